@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# One make for the whole tree; each folder adds its files in a local.mk.
+
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -include config.h \
+  -DFLM_DATADIR='"$(pkgdatadir)"' -DG_LOG_DOMAIN='"flm"' \
+  $(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GSL_CFLAGS) $(GCRYPT_CFLAGS) $(YAML_CFLAGS) \
+    $(JANSSON_CFLAGS) $(ARCHIVE_CFLAGS) $(CAIRO_CFLAGS) $(CURL_CFLAGS))
+
+# Identical bits need every rounding to be the one that the source asks for.
+AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARN_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+noinst_LIBRARIES = libflm.a
+libflm_a_SOURCES =
+nodist_libflm_a_SOURCES =
+FLM_ARCHIVES = libflm.a
+FLM_LIBS = $(FLM_ARCHIVES) $(GSL_LIBS) $(GCRYPT_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) \
+  $(ARCHIVE_LIBS) $(CSV_LIBS) $(CAIRO_LIBS) $(CURL_LIBS) $(GLIB_LIBS)
+
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = bootstrap HACKING
+
+# The layers, lowest first.  A layer includes only those above it in this list.
+include src/base/local.mk
+include src/random/local.mk
+include src/kernel/local.mk
+include src/corpus/local.mk
+include src/graph/local.mk
+include src/model/local.mk
+include src/oracle/local.mk
+include src/stats/local.mk
+include src/study/local.mk
+include src/audit/local.mk
+include src/cli/local.mk
+
+include yaml/local.mk
+include audit/local.mk
+include doc/local.mk
+include tests/local.mk

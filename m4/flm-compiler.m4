@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Compiler flags.
+
+# FLM_INSTRUCTION_SETS: x86-64 gets two more builds of the kernels, chosen at run time.
+AC_DEFUN([FLM_INSTRUCTION_SETS], [
+AS_IF([test "$host_cpu" = x86_64],
+  [AC_DEFINE([FLM_X86_KERNELS], [1], [Define if the AVX2 and AVX-512 kernels are built.])])
+AM_CONDITIONAL([X86_KERNELS], [test "$host_cpu" = x86_64])
+])
+
+# FLM_WARNINGS: strict warnings always; errors on request, since a new compiler
+# must not break a user's build.
+AC_DEFUN([FLM_WARNINGS], [
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+WARN_CFLAGS="-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
+WARN_CFLAGS="$WARN_CFLAGS -Wformat=2 -Wundef -Wwrite-strings -Wvla -Wpointer-arith"
+AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
+AC_SUBST([WARN_CFLAGS])
+])

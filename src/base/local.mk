@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+libflm_a_SOURCES += \
+  src/base/error.h src/base/error.c \
+  src/base/libraries.h src/base/libraries.c \
+  src/base/digest.h src/base/digest.c \
+  src/base/file.h src/base/file.c \
+  src/base/json.h src/base/json.c \
+  src/base/elementary.h src/base/elementary.c \
+  src/base/tensors.h src/base/tensors.c \
+  src/base/settings.h

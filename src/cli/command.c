@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Dispatch, help and exit status  */
+
+#include "cli/command.h"
+
+#include "base/libraries.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum
+{
+  STATUS_USAGE = 2
+};
+
+bool
+flm_command_parse (FlmInvocation *call, const GOptionEntry *options, uint32_t least, uint32_t most,
+                   GError **error)
+{
+  const FlmCommand *command = call->command;
+  g_auto (GStrv) operands = NULL;
+  const GOptionEntry rest[] = {
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, command->operands },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_option_context_set_summary (context, command->summary);
+  g_option_context_add_main_entries (context, rest, NULL);
+  if (options)
+    g_option_context_add_main_entries (context, options, NULL);
+
+  g_autoptr (GError) cause = NULL;
+  if (!g_option_context_parse_strv (context, &call->arguments, &cause))
+    return flm_fail (error, FLM_ERROR_USAGE, "%s", cause->message);
+  g_strfreev (call->arguments);
+  call->arguments = operands ? g_steal_pointer (&operands) : g_new0 (char *, 1);
+  const uint32_t count = g_strv_length (call->arguments);
+  if (count < least)
+    return flm_fail (error, FLM_ERROR_USAGE, "missing operand; expected %s", command->operands);
+  if (count > most)
+    return flm_fail (error, FLM_ERROR_USAGE, "extra operand '%s'", call->arguments[most]);
+  return true;
+}
+
+bool
+flm_command_integer (const char *option, const char *text, uint64_t least, uint64_t most,
+                     uint64_t *value, GError **error)
+{
+  guint64 parsed = *value;
+  if (text && !g_ascii_string_to_unsigned (text, 10, least, most, &parsed, NULL))
+    return flm_fail (error, FLM_ERROR_USAGE, "%s takes a whole number from %ju to %ju, not '%s'",
+                     option, (uintmax_t)least, (uintmax_t)most, text);
+  *value = parsed;
+  return true;
+}
+
+static void
+print_help (const char *program, const char *summary, const FlmCommand *const *commands)
+{
+  printf ("Usage: %s COMMAND [OPTION]... [OPERAND]...\n%s\n\nCommands:\n", program, summary);
+  for (; *commands; commands++)
+    printf ("  %-16s%s\n", (*commands)->name, (*commands)->summary);
+  printf ("\nOptions:\n"
+          "  --help          Show this text; after a command, its operands and options.\n"
+          "  --version       Show the version.\n\n"
+          "The exit status is 0 for success, 1 for a failure and 2 for wrong usage.\n"
+          "The manual is 'info flm'.\n");
+}
+
+static void
+print_version (const char *program)
+{
+  printf ("%s (" PACKAGE_NAME ") " PACKAGE_VERSION "\n"
+          "License GPLv3+: GNU GPL version 3 or later <https://gnu.org/licenses/gpl.html>.\n"
+          "This is free software, with NO WARRANTY to the extent permitted by law.\n",
+          program);
+}
+
+/* How many of WORDS spell NAME; 0 if they do not.  */
+static size_t
+words_matched (const char *name, char *const *words)
+{
+  g_auto (GStrv) parts = g_strsplit (name, " ", 0);
+  size_t count = 0;
+  for (; parts[count]; count++)
+    if (g_strcmp0 (parts[count], words[count]) != 0)
+      return 0;
+  return count;
+}
+
+static bool
+dispatch (const char *program, const char *summary, const FlmCommand *const *commands, char **words,
+          GError **error)
+{
+  if (!words[0])
+    return flm_fail (error, FLM_ERROR_USAGE, "missing command");
+  for (const FlmCommand *const *command = commands; *command; command++)
+    {
+      const size_t length = words_matched ((*command)->name, words);
+      if (length == 0)
+        continue;
+      g_autofree char *full_name = g_strjoin (" ", program, (*command)->name, NULL);
+      g_set_prgname (full_name);
+      FlmInvocation call = { *command, g_strdupv (words + length - 1) };
+      const bool succeeded = (*command)->run (&call, error);
+      g_strfreev (call.arguments);
+      return succeeded;
+    }
+  if (strcmp (words[0], "--version") == 0)
+    print_version (program);
+  else if (g_strv_contains ((const char *const *)words, "--help") || strcmp (words[0], "-h") == 0)
+    print_help (program, summary, commands);
+  else
+    return flm_fail (error, FLM_ERROR_USAGE, "unknown command '%s'", words[0]);
+  return true;
+}
+
+/** The user's locale is never consulted, so that it can change no number and
+    no order.  Text is UTF-8 throughout.  A write past a file size limit must
+    fail like one to a full disk, not kill the process.  */
+
+int
+flm_command_main (const char *program, const char *summary, const FlmCommand *const *commands,
+                  char **arguments)
+{
+  setlocale (LC_CTYPE, "C.UTF-8");
+  signal (SIGXFSZ, SIG_IGN);
+  flm_libraries_start ();
+
+  g_autoptr (GError) error = NULL;
+  bool succeeded = dispatch (program, summary, commands, arguments + 1, &error);
+  if ((fflush (stdout) != 0 || ferror (stdout)) && !error)
+    succeeded = flm_fail_errno (&error, "standard output", "write");
+  if (error)
+    fprintf (stderr, "%s: %s\n", program, error->message);
+  if (!g_error_matches (error, FLM_ERROR, FLM_ERROR_USAGE))
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+  fprintf (stderr, "Try '%s --help'.\n", g_get_prgname () ? g_get_prgname () : program);
+  return STATUS_USAGE;
+}

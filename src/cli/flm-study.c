@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The program @command{flm-study}  */
+
+#include "cli/study-commands.h"
+
+int
+main (G_GNUC_UNUSED int count, char **arguments)
+{
+  static const FlmCommand *const commands[] = {
+    NULL,
+  };
+  return flm_command_main ("flm-study",
+                           "Run a preregistered study of a connectome as a language model.",
+                           commands, arguments);
+}

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+libflm_a_SOURCES += src/cli/command.h src/cli/command.c
+
+bin_PROGRAMS = flm-study flm-audit
+
+flm_study_SOURCES = \
+  src/cli/study-commands.h src/cli/flm-study.c
+
+flm_audit_SOURCES = \
+  src/cli/audit-commands.h src/cli/flm-audit.c
+
+flm_study_LDADD = $(FLM_LIBS)
+flm_audit_LDADD = $(FLM_LIBS)

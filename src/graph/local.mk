@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+libflm_a_SOURCES += \
+  src/graph/graph.h src/graph/graph.c

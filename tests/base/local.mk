@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+check_PROGRAMS += \
+  tests/base/test-elementary \
+  tests/base/test-file

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# libFuzzer harnesses, one for each parser of our own.  HACKING says how to run them.
+fuzzers =
+
+EXTRA_PROGRAMS = $(fuzzers)
+CLEANFILES += $(fuzzers)
+$(fuzzers): AM_LDFLAGS += -fsanitize=fuzzer
+
+.PHONY: fuzzers
+fuzzers: $(fuzzers)
