@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** An audit and its result
+
+    An audit reads a study's folder and checks each rule of the protocol again,
+    from the files alone.  It writes nothing, and it cannot fail: whatever is
+    wrong with the folder is a finding.
+
+    @enumerate
+    @item Every audit lists the same checks in the same order.
+    @item A check passes only if it compared something, found no difference and
+    left nothing out.
+    @item The result holds no time, host or absolute path, and does not depend
+    on the number of threads.
+    @item Every string is valid UTF-8, but may quote the study: it is text, and
+    whoever prints it must escape it.
+    @end enumerate  */
+
+#pragma once
+
+#include "base/digest.h"
+#include "base/json.h"
+
+typedef enum
+{
+  FLM_LEVEL_RECORDS, /* digests, tensors, the sampler and every sum */
+  FLM_LEVEL_RESCORE, /* also the sources, and the scores by the reference model */
+  FLM_LEVEL_REPLAY   /* also training between checkpoints */
+} FlmAuditLevel;
+
+typedef struct
+{
+  FlmAuditLevel level;
+  const FlmDigest *identity; /* what the author published before training, or NULL */
+  uint64_t replay_seed;      /* picks one interval of each run */
+  bool replay_all;
+  uint32_t threads; /* at least 1 */
+} FlmAuditOptions;
+
+typedef enum
+{
+  FLM_VERDICT_PASS,
+  FLM_VERDICT_FAIL,
+  FLM_VERDICT_NOT_RUN
+} FlmVerdict;
+
+typedef struct
+{
+  char *file;    /* relative to the study's folder */
+  char *subject; /* what was compared, as in "SHA-256" or "score.documents[3].nll" */
+  char *expected;
+  char *found;
+} FlmEvidence;
+
+enum
+{
+  FLM_EVIDENCE_LIMIT = 20 /* differences kept for one check; the rest are only counted */
+};
+
+/** The evidence of a failed check is its differences.  Any other check that
+    compared something keeps one comparison: where there is a bound, the one
+    that came closest to it, and otherwise the first.  */
+
+typedef struct
+{
+  const char *id;      /* stable, as in "checkpoint.frozen" */
+  const char *rule;    /* "P1" to "P14" */
+  const char *claim;   /* a sentence that is true if the check passes */
+  FlmAuditLevel level; /* the lowest at which it runs */
+  FlmVerdict verdict;
+  uint64_t comparisons, differences;
+  char *omission;      /* why all or part of it was not run; or NULL */
+  GPtrArray *evidence; /* of FlmEvidence */
+} FlmCheck;
+
+typedef enum
+{
+  FLM_OPINION_CLEAN,
+  FLM_OPINION_QUALIFIED, /* nothing failed, but something is unfinished, unbound or unchecked */
+  FLM_OPINION_ADVERSE    /* a check failed */
+} FlmOpinion;
+
+/** The records come with the result, so that a report shows the very values
+    that were checked.  A record is @code{NULL} if it is absent, unreadable or
+    not of its documented shape.  One that is there has the right types, but
+    under an adverse opinion its values may be anything.  */
+
+typedef struct
+{
+  uint32_t update;
+  json_t *manifest;
+  json_t *validation;
+  double seconds; /* of training since the checkpoint before, as its history logs them */
+} FlmAuditedCheckpoint;
+
+typedef struct
+{
+  char *name;         /* as in "full-s42" */
+  uint32_t condition; /* an index into the declaration's conditions */
+  uint32_t seed;      /* 0 for a model that has none */
+  bool adopted;       /* from an earlier study */
+  bool complete;
+  GArray *checkpoints; /* of FlmAuditedCheckpoint: those committed, earliest first */
+  json_t *score;
+  GArray *replayed; /* of uint32_t: the last update of each interval that was trained again */
+} FlmAuditedRun;
+
+typedef struct
+{
+  FlmAuditLevel level;
+  bool anchored; /* held to a published identity digest */
+  bool replay_all;
+  uint64_t replay_seed;
+
+  FlmOpinion opinion;
+  GPtrArray *reasons; /* sentences; at least one */
+  GArray *checks;     /* of FlmCheck */
+
+  struct FlmDeclaration *declaration;
+  json_t *identity;
+  FlmDigest identity_digest; /* empty without the file */
+  GPtrArray *runs;           /* of FlmAuditedRun, as declared; none without a declaration */
+  json_t *selection;
+  json_t *results;
+} FlmAudit;
+
+/* Fails only if FOLDER is not a study's folder at all.  */
+FlmAudit *flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **error);
+void flm_audit_free (FlmAudit *audit);
+
+/* NULL if there is no check with that id.  */
+const FlmCheck *flm_audit_find (const FlmAudit *audit, const char *id);
+uint32_t flm_audit_count (const FlmAudit *audit, FlmVerdict verdict);
+
+const char *flm_level_name (FlmAuditLevel level);  /* "records", "rescore", "replay" */
+const char *flm_verdict_name (FlmVerdict verdict); /* "pass", "fail", "not run" */
+const char *flm_opinion_name (FlmOpinion opinion); /* "clean", "qualified", "adverse" */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmAudit, flm_audit_free)
