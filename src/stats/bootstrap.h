@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The paired bootstrap over documents
+
+    Two fitted models score the same documents.  With @math{d_i} the first
+    model's loss on document @math{i} less the second's, and @math{b_i} its
+    bytes, their difference in bits per byte is
+    @math{\sum d_i / (\ln 2 \sum b_i)}: negative favours the first.  Drawing
+    documents with replacement shows how much that depends on the choice of
+    documents.  It says nothing about training again with another seed.  */
+
+#pragma once
+
+#include "stats/scores.h"
+
+enum
+{
+  FLM_BOOTSTRAP_LEAST_DOCUMENTS = 10,
+  FLM_BOOTSTRAP_DEFAULT_DRAWS = 10000,
+  FLM_BOOTSTRAP_LEAST_DRAWS = 100,
+  FLM_BOOTSTRAP_MOST_DRAWS = 10000000
+};
+
+typedef struct
+{
+  size_t documents;
+  double difference;
+  double lower, upper;     /* the 95% interval; NaN if there is none */
+  const char *no_interval; /* why there is none, as static text; or NULL */
+} FlmBootstrap;
+
+/* Pairs documents by name, in whatever order they come.  Fails, naming one,
+   if the documents or their byte counts differ; tokens may.  The result has
+   the same bits on every machine.  */
+bool flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, uint64_t seed,
+                    FlmBootstrap *result, GError **error);
+
+/* "difference", "lower" and "upper"; without an interval the last two are
+   null, and "no_interval" gives the reason.  */
+json_t *flm_bootstrap_to_json (const FlmBootstrap *result);
