@@ -7,8 +7,10 @@
 
     @enumerate
     @item Every @code{row} and @code{col} is less than @code{neurons}.
-    @item Every @code{pool} is less than @code{pools}, and some neuron is in the last.
-    @item Every weight is finite.
+    @item No pair of neurons has two edges in the same direction, and no id stands twice.
+    @item Every @code{pool} is less than @code{pools}, and no pool is empty.
+    @item Every sign is @math{-1}, 0 or 1.  Every weight is finite, and is zero or has the sign
+    of its source.  No contact count is negative.
     @item Edges keep the order of their file, which need not be sorted: edge
     parameters follow it.
     @end enumerate  */
@@ -16,6 +18,12 @@
 #pragma once
 
 #include "base/digest.h"
+
+enum
+{
+  FLM_MAX_NEURONS = 1 << 24,
+  FLM_MAX_EDGES = 1 << 28
+};
 
 typedef struct
 {
@@ -33,6 +41,26 @@ typedef struct
 
 /* Every array is zero.  */
 FlmGraph *flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools);
+FlmGraph *flm_graph_copy (const FlmGraph *graph);
 void flm_graph_free (FlmGraph *graph);
+
+/* Checks the invariants.  NAME stands for the graph in the message.  */
+bool flm_graph_check (const FlmGraph *graph, const char *name, GError **error);
+
+/* Puts the neurons, in their order, into pools of sizes as equal as can be.  */
+void flm_graph_assign_pools (FlmGraph *graph);
+
+/* Sets the weights from the contacts and the signs.  Every edge has a contact.  */
+void flm_graph_assign_weights (FlmGraph *graph);
+
+/** Digests are taken of the arrays, not of a file, so they do not depend on
+    compression or on the width of an integer.  The wiring is every array but
+    @code{pool}.  */
+
+FlmDigest flm_graph_wiring_digest (const FlmGraph *graph);
+FlmDigest flm_graph_pools_digest (const FlmGraph *graph);
+
+/* Of col alone, as little-endian int32: what NumPy can repeat in a line.  */
+FlmDigest flm_graph_sources_digest (const FlmGraph *graph);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmGraph, flm_graph_free)
