@@ -10,4 +10,5 @@ libflm_a_SOURCES += \
   src/base/json.h src/base/json.c \
   src/base/elementary.h src/base/elementary.c \
   src/base/tensors.h src/base/tensors.c \
+  src/base/safetensors.h src/base/safetensors.c \
   src/base/settings.h
