@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Documents
+
+    A document is the unit of everything that follows: a model's state is reset
+    at its start, no training window crosses its end, and the bootstrap draws
+    whole documents.
+
+    @enumerate
+    @item A document is valid UTF-8 and holds more than white space.  It may
+    hold NUL, and none ends in one as a C string would.
+    @item A list of documents is never empty when it comes from a source, and
+    never changes.
+    @end enumerate  */
+
+#pragma once
+
+#include "base/digest.h"
+
+/* Bytes of text in one source, after decompression.  */
+#define FLM_TEXT_LIMIT ((size_t)4000 * 1000 * 1000)
+
+typedef struct
+{
+  const char *bytes;
+  size_t size;
+} FlmText;
+
+typedef struct FlmDocuments FlmDocuments;
+
+size_t flm_documents_count (const FlmDocuments *documents);
+FlmText flm_documents_text (const FlmDocuments *documents, size_t index);
+
+/* The bytes of all the documents together.  */
+uint64_t flm_documents_size (const FlmDocuments *documents);
+
+/* Of their text, joined with nothing between.  */
+FlmDigest flm_documents_digest (const FlmDocuments *documents);
+
+/* Where a document begins, as "FILE:LINE", for messages.  */
+char *flm_documents_origin (const FlmDocuments *documents, size_t index);
+
+/* The documents whose entry in GROUPS is GROUP, in order.  The text is shared.  */
+FlmDocuments *flm_documents_select (const FlmDocuments *documents, const uint8_t *groups,
+                                    uint8_t group);
+void flm_documents_free (FlmDocuments *documents);
+
+/** Readers append to a draft's text and say where each document ends.  */
+
+typedef struct
+{
+  GString *text;
+  GArray *places;
+  GPtrArray *files;
+  size_t start; /* of the document being written */
+} FlmDraft;
+
+FlmDraft *flm_draft_new (void);
+
+/* Later documents come from the file NAME.  */
+void flm_draft_enter_file (FlmDraft *draft, const char *name);
+
+/* Makes a document, which began on LINE, of the text since the last one.  Text
+   that is only white space is dropped, and the result is false.  */
+bool flm_draft_end_document (FlmDraft *draft, size_t line);
+
+/* Frees DRAFT.  */
+FlmDocuments *flm_draft_finish (FlmDraft *draft);
+void flm_draft_free (FlmDraft *draft);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmDocuments, flm_documents_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmDraft, flm_draft_free)

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Text that stands in two places
+
+    A held-out score means little where the model has read the same words.
+    Text is compared without its ASCII white space, so that wrapping it anew or
+    cutting it into other documents hides nothing.  Time is linear in both
+    texts.  */
+
+#pragma once
+
+#include "corpus/documents.h"
+
+enum
+{
+  FLM_OVERLAP_PASSAGE = 50, /* bytes of the passages that are looked for */
+  FLM_OVERLAP_ARTICLE = 100 /* a document with fewer is a short repeat, not an article */
+};
+
+typedef struct
+{
+  uint64_t documents; /* all of whose passages were found */
+  uint64_t bytes;     /* in passages that were found */
+  double share;       /* those bytes over all bytes */
+} FlmOverlap;
+
+/* How much of DOCUMENTS also stands in KNOWN.  */
+FlmOverlap flm_overlap_measure (const FlmDocuments *documents, const FlmDocuments *known);
+
+typedef struct
+{
+  size_t document;
+  size_t known; /* a document that holds its beginning */
+} FlmRepeat;
+
+/* An array of FlmRepeat, in order: the DOCUMENTS of at least LEAST bytes that
+   stand whole in KNOWN, as a document or, from 200 bytes on, inside one.  */
+GArray *flm_overlap_find_whole (const FlmDocuments *documents, const FlmDocuments *known,
+                                size_t least);

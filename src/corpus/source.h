@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Sources of text
+
+    A source is a file, a member of an archive or a folder, compressed or not.
+    Its layout says how it falls into documents.  A byte-order mark and the
+    carriage returns of line ends are removed first, in every format, so that
+    the system on which a text was saved changes no result.  */
+
+#pragma once
+
+#include "corpus/documents.h"
+
+typedef enum
+{
+  FLM_TEXT_WIKITEXT,
+  FLM_TEXT_PLAIN,
+  FLM_TEXT_JSONL
+} FlmTextFormat;
+
+typedef enum
+{
+  FLM_DOCUMENTS_BY_FILE,
+  FLM_DOCUMENTS_BY_BLANK_LINE
+} FlmDocumentRule;
+
+/* As users write them, in the order of the enumerations, ending in NULL.  */
+extern const char *const flm_text_format_names[];   /* wikitext, text, jsonl */
+extern const char *const flm_document_rule_names[]; /* file, blank_line */
+
+typedef struct
+{
+  FlmTextFormat format;
+  FlmDocumentRule documents; /* for FLM_TEXT_PLAIN */
+  const char *field;         /* for FLM_TEXT_JSONL; NULL means "text" */
+} FlmTextLayout;
+
+typedef struct
+{
+  const char *path;   /* a file or a folder */
+  const char *member; /* of the archive PATH, or NULL */
+} FlmTextSource;
+
+/** The digest of a file is that of its content as read: decompressed, and
+    before anything is removed.  That of a folder is the digest of the lines
+    @samp{@var{digest}  @var{relative-name}}, in the order of reading.  */
+
+typedef struct
+{
+  FlmDigest digest;
+  uint64_t files;
+  uint64_t bytes;            /* as read */
+  uint64_t byte_order_marks; /* removed */
+  uint64_t carriage_returns; /* removed from line ends */
+  uint64_t empty_documents;  /* files and records without text, left out */
+} FlmSourceFacts;
+
+/* FACTS may be NULL.  A source without any text is an error.  */
+FlmDocuments *flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout,
+                               FlmSourceFacts *facts, GError **error);
+
+/* The same for a file's content that is in memory.  NAME is for messages.  */
+FlmDocuments *flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
+                                FlmSourceFacts *facts, GError **error);

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The token cache
+
+    A split's documents as ids, each between its two boundaries, with the length
+    in bytes of every id.  That is all that training and scoring need of the
+    text.  The form in memory is the file, so opening one maps it, and runs on
+    one machine share its pages.  The same text, tokenizer and prefix give the
+    same bytes.  */
+
+#pragma once
+
+#include "corpus/tokenizer.h"
+
+/* Boundaries are not counted.  */
+typedef struct
+{
+  uint64_t documents;
+  uint64_t tokens;
+  uint64_t bytes;
+} FlmTextCount;
+
+typedef struct FlmTokens FlmTokens;
+
+/* Documents are named PREFIX-0000 and so on, with more digits if they need them.  */
+FlmTokens *flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
+                              const char *prefix);
+
+/* Both check every id and count, so nothing that follows can go out of bounds.  */
+FlmTokens *flm_tokens_parse (GBytes *image, const char *name, GError **error);
+FlmTokens *flm_tokens_open (const char *path, GError **error);
+void flm_tokens_free (FlmTokens *tokens);
+
+/* The file's bytes, to write or hash.  They belong to TOKENS.  */
+GBytes *flm_tokens_image (const FlmTokens *tokens);
+
+uint32_t flm_tokens_vocabulary (const FlmTokens *tokens);
+FlmTextCount flm_tokens_count (const FlmTokens *tokens);
+char *flm_tokens_name (const FlmTokens *tokens, size_t document);
+
+/* With both boundaries.  */
+size_t flm_tokens_length (const FlmTokens *tokens, size_t document);
+
+/* Copies COUNT ids of DOCUMENT, from its id number FIRST on.  */
+void flm_tokens_copy (const FlmTokens *tokens, size_t document, size_t first, size_t count,
+                      uint32_t *ids);
+
+/* The bytes that COUNT ids stand for.  */
+uint64_t flm_tokens_bytes_of (const FlmTokens *tokens, const uint32_t *ids, size_t count);
+
+/* The text of each document again, as GBytes.  TOKENIZER has the same vocabulary.  */
+GPtrArray *flm_tokens_decode (const FlmTokens *tokens, const FlmTokenizer *tokenizer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTokens, flm_tokens_free)
