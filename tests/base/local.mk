@@ -2,4 +2,6 @@
 
 check_PROGRAMS += \
   tests/base/test-elementary \
+  tests/base/test-quote \
+  tests/base/test-stream \
   tests/base/test-file

@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "base/file.h"
+#include "base/stream.h"
+#include "support/support.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+static const int filters[] = { ARCHIVE_FILTER_NONE, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_XZ,
+                               ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_BZIP2 };
+
+/* Each of NAMES holds TEXT and then its own name.  */
+static char *
+pack (int format, int filter, const char *const *names, const char *text)
+{
+  char *path = flm_test_scratch ("packed");
+  struct archive *archive = archive_write_new ();
+  archive_write_set_format (archive, format);
+  archive_write_add_filter (archive, filter);
+  archive_write_set_options (archive, filter == ARCHIVE_FILTER_XZ ? "compression-level=0" : "");
+  g_assert_cmpint (archive_write_open_filename (archive, path), ==, ARCHIVE_OK);
+  for (; *names; names++)
+    {
+      g_autofree char *whole = g_strconcat (text, *names, NULL);
+      struct archive_entry *entry = archive_entry_new ();
+      archive_entry_set_pathname (entry, *names);
+      archive_entry_set_mode (entry, g_str_has_suffix (*names, "/") ? AE_IFDIR : AE_IFREG);
+      archive_entry_set_size (entry, (la_int64_t)strlen (whole));
+      g_assert_cmpint (archive_write_header (archive, entry), ==, ARCHIVE_OK);
+      archive_write_data (archive, whole, strlen (whole));
+      archive_entry_free (entry);
+    }
+  g_assert_cmpint (archive_write_free (archive), ==, ARCHIVE_OK);
+  return path;
+}
+
+static const char *const lone[] = { "end", NULL };
+
+/* Short lines, empty ones, and one longer than any block.  */
+static char *
+random_lines (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  GString *text = g_string_new (NULL);
+  for (int line = 0; line < 3000; line++)
+    {
+      for (int left = line == 1500 ? 300000 : g_rand_int_range (random, 0, 90); left > 0; left--)
+        g_string_append_c (text, (char)g_rand_int_range (random, 'a', 'e'));
+      g_string_append_c (text, '\n');
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+assert_holds (const char *path, const char *member, const char *expected)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) bytes = flm_stream_read_all (path, member, strlen (expected), &error);
+  g_assert_no_error (error);
+  g_assert_cmpuint (g_bytes_get_size (bytes), ==, strlen (expected));
+  g_assert_cmpstr (g_bytes_get_data (bytes, NULL), ==, expected);
+}
+
+static void
+assert_refused (const char *path, const char *member, uint64_t limit, const char *part)
+{
+  GError *error = NULL;
+  g_assert_null (flm_stream_read_all (path, member, limit, &error));
+  flm_test_refused (&error, part);
+}
+
+static void
+test_lines (void)
+{
+  g_autofree char *text = random_lines ();
+  g_auto (GStrv) expected = g_strsplit (text, "\n", 0);
+  for (size_t i = 0; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
+      g_autoptr (FlmStream) stream = flm_stream_open (path, NULL, UINT64_MAX, NULL);
+      FlmSpan line;
+      for (char **wanted = expected; wanted[1]; wanted++)
+        {
+          g_assert_true (flm_stream_line (stream, &line));
+          g_assert_cmpuint (line.size, ==, strlen (*wanted) + 1);
+          g_assert_true (memcmp (line.bytes, *wanted, line.size - 1) == 0);
+        }
+      g_assert_true (flm_stream_line (stream, &line));
+      g_assert_true (line.size == 3 && memcmp (line.bytes, "end", 3) == 0);
+      g_assert_false (flm_stream_line (stream, &line));
+      g_assert_true (flm_stream_finish (stream, NULL));
+    }
+}
+
+static void
+test_blocks (void)
+{
+  g_autofree char *text = random_lines ();
+  g_autofree char *path = flm_test_file ("plain", text);
+  g_autoptr (FlmStream) stream = flm_stream_open (path, NULL, UINT64_MAX, NULL);
+  g_autoptr (GString) seen = g_string_new (NULL);
+  const FlmSpan head = flm_stream_peek (stream);
+  g_assert_cmpuint (head.size, >=, 1 << 16);
+  g_assert_true (memcmp (head.bytes, text, head.size) == 0);
+  for (FlmSpan block; flm_stream_block (stream, &block);)
+    g_string_append_len (seen, block.bytes, (gssize)block.size);
+  g_assert_cmpstr (seen->str, ==, text);
+  g_assert_cmpuint (flm_stream_peek (stream).size, ==, 0);
+}
+
+static void
+test_text_is_no_archive (void)
+{
+  g_autofree char *padding = g_strnfill (257, 'x');
+  g_autofree char *like_tar = g_strconcat (padding, "ustar  ", padding, NULL);
+  const char *const texts[]
+      = { "", "x", "PK001,PK002,3\n", "BZh9 is a name\n", "#mtree\n", "!<arch>\n", like_tar };
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autofree char *path = flm_test_file ("text.zip", texts[i]);
+      assert_holds (path, NULL, texts[i]);
+      assert_refused (path, "x", 1000, "not a zip or tar archive");
+      g_assert_true (flm_folder_remove (path, NULL));
+    }
+}
+
+static void
+test_members (void)
+{
+  const int kinds[][2] = { { ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE },
+                           { ARCHIVE_FORMAT_TAR_GNUTAR, ARCHIVE_FILTER_NONE },
+                           { ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP } };
+  const char *const two[] = { "./a", "in/", "in/b\033", NULL };
+  const char *const one[] = { "in/", "in/b", "__MACOSX/in/._b", "in/.DS_Store", NULL };
+  for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
+    {
+      g_autofree char *path = pack (kinds[i][0], kinds[i][1], two, "I am ");
+      assert_holds (path, "a", "I am ./a");
+      assert_holds (path, "in/b\033", "I am in/b\033");
+      assert_refused (path, NULL, 99, "name one of its members: 'a', 'in/b\\u001b'");
+      assert_refused (path, "c", 99, "has no member 'c'; it holds 'a', ");
+      assert_refused (path, "a", 7, "packed(a): holds more than the limit of 7 bytes");
+      g_autoptr (GPtrArray) names = flm_stream_members (path, NULL);
+      g_assert_cmpuint (names->len, ==, 2);
+      g_free (pack (kinds[i][0], kinds[i][1], one, "I am "));
+      assert_holds (path, NULL, "I am in/b");
+    }
+}
+
+static void
+assert_cuts_refused (const char *path)
+{
+  g_autoptr (GBytes) whole = flm_file_read (path, SIZE_MAX, NULL);
+  g_autofree char *cut = flm_test_scratch ("cut");
+  const size_t size = g_bytes_get_size (whole);
+  const size_t kept[] = { 40, size / 2, size - 1 };
+  for (size_t i = 0; i < G_N_ELEMENTS (kept); i++)
+    {
+      g_assert_true (flm_file_write (cut, g_bytes_get_data (whole, NULL), kept[i], NULL));
+      assert_refused (cut, NULL, UINT64_MAX, "truncated or damaged");
+    }
+}
+
+static void
+test_truncation (void)
+{
+  g_autofree char *text = random_lines ();
+  for (size_t i = 1; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
+      assert_cuts_refused (path);
+    }
+  g_autofree char *path = pack (ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, lone, text);
+  assert_cuts_refused (path);
+}
+
+static void
+test_refusals (void)
+{
+  g_autofree char *text = random_lines ();
+  g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_ZSTD, lone, text);
+  assert_refused (path, NULL, 10, "more than the limit of 10 bytes");
+  assert_refused (path, NULL, strlen (text) + 2, "more than the limit");
+  g_autofree char *folder = flm_test_scratch ("");
+  g_autofree char *absent = flm_test_scratch ("absent");
+  assert_refused (folder, NULL, 10, "a folder");
+  assert_refused (absent, NULL, 10, "absent: cannot read: No such file");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  g_test_add_func ("/stream/lines", test_lines);
+  g_test_add_func ("/stream/blocks", test_blocks);
+  g_test_add_func ("/stream/text-is-no-archive", test_text_is_no_archive);
+  g_test_add_func ("/stream/members", test_members);
+  g_test_add_func ("/stream/truncation", test_truncation);
+  g_test_add_func ("/stream/refusals", test_refusals);
+  return g_test_run ();
+}
