@@ -11,4 +11,8 @@ libflm_a_SOURCES += \
   src/base/elementary.h src/base/elementary.c \
   src/base/tensors.h src/base/tensors.c \
   src/base/safetensors.h src/base/safetensors.c \
+  src/base/machine.h src/base/machine.c \
+  src/base/lock.h src/base/lock.c \
+  src/base/stop.h src/base/stop.c \
+  src/base/progress.h src/base/progress.c \
   src/base/settings.h

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** What this process may use
+
+    On a cluster or in a container a process gets a part of the machine.  These
+    are the sizes of that part.  They decide how work is spread and whether it is
+    begun, and never a result.  */
+
+#pragma once
+
+#include <stdint.h>
+
+/* At least 1: the CPU affinity, or the control group's quota if that is less.  */
+uint32_t flm_machine_cores (void);
+
+/* In bytes: the least of the physical memory, the control group's limit and
+   the limit on the address space.  */
+uint64_t flm_machine_memory (void);
