@@ -4,6 +4,8 @@
 
 #include "base/safetensors.h"
 
+#include "base/quote.h"
+
 #define METADATA_KEY "__metadata__"
 
 enum
@@ -118,8 +120,8 @@ compare_places (const void *first, const void *second)
 static bool
 refuse_tensor (const char *file, const char *tensor, const char *cause, GError **error)
 {
-  g_autofree char *shown = g_strescape (tensor, NULL);
-  return flm_fail (error, FLM_ERROR_INPUT, "%s: tensor '%.200s': %s", file, shown, cause);
+  g_autofree char *shown = flm_quote_terminal (tensor, strnlen (tensor, 200));
+  return flm_fail (error, FLM_ERROR_INPUT, "%s: tensor '%s': %s", file, shown, cause);
 }
 
 static bool

@@ -5,3 +5,5 @@ check_PROGRAMS += \
   tests/base/test-quote \
   tests/base/test-stream \
   tests/base/test-file
+
+check_PROGRAMS += tests/base/test-safetensors tests/base/test-process
