@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** A prepared study
+
+    Every step after preparation begins here.  A study that opens has
+
+    @enumerate
+    @item the declaration that its identity binds, byte for byte;
+    @item every prepared file as its identity lists it;
+    @item no source that has changed, though any may be gone.
+    @end enumerate
+
+    The test tokens are hashed but not loaded: only the gate hands them out.
+    An open study never changes, so threads may share it.  */
+
+#pragma once
+
+#include "study/identity.h"
+
+typedef struct
+{
+  char *folder;
+  FlmDeclaration *declaration;
+  json_t *identity;
+  FlmDigest identity_digest;
+  FlmTokenizer *tokenizer;
+  FlmTokens *train, *validation;
+} FlmStudy;
+
+/* Whether FOLDER has an identity, sound or not.  */
+bool flm_study_is_prepared (const char *folder);
+
+/* Whether FOLDER has a committed checkpoint of its own, a selection or a score.  */
+bool flm_study_has_begun (const char *folder);
+
+FlmStudy *flm_study_open (const char *folder, GError **error);
+void flm_study_free (FlmStudy *study);
+
+/* The path of NAME in the study's folder.  */
+char *flm_study_path (const FlmStudy *study, const char *name);
+
+/* The condition's, with the tokenizer's vocabulary.  */
+FlmBlueprint flm_study_blueprint (const FlmStudy *study, const FlmCondition *condition);
+
+/* Reads and verifies the graph of CONDITION, after any rewiring, for the caller
+   to free.  *GRAPH is NULL for an architecture without one.  */
+bool flm_study_graph (const FlmStudy *study, const FlmCondition *condition, FlmGraph **graph,
+                      GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmStudy, flm_study_free)
