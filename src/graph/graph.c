@@ -4,6 +4,8 @@
 
 #include "graph/graph.h"
 
+#include "base/elementary.h"
+
 FlmGraph *
 flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools)
 {
@@ -36,4 +38,93 @@ flm_graph_free (FlmGraph *graph)
   g_free (graph->source_sign);
   g_free (graph->pool);
   g_free (graph);
+}
+
+FlmGraphArray
+flm_graph_array (const FlmGraph *graph, uint32_t index)
+{
+  const FlmGraphArray arrays[FLM_GRAPH_ARRAYS] = {
+    { "row", graph->row, true, false, sizeof *graph->row, graph->edges },
+    { "col", graph->col, true, false, sizeof *graph->col, graph->edges },
+    { "weight", graph->weight, true, true, sizeof *graph->weight, graph->edges },
+    { "contacts", graph->contacts, true, false, sizeof *graph->contacts, graph->edges },
+    { "body_ids", graph->body_ids, false, false, sizeof *graph->body_ids, graph->neurons },
+    { "source_sign", graph->source_sign, false, false, sizeof *graph->source_sign, graph->neurons },
+    { "pool", graph->pool, false, false, sizeof *graph->pool, graph->neurons },
+  };
+  return arrays[index];
+}
+
+FlmGraph *
+flm_graph_copy (const FlmGraph *graph)
+{
+  FlmGraph *copy = flm_graph_new (graph->neurons, graph->edges, graph->pools);
+  for (uint32_t i = 0; i < FLM_GRAPH_ARRAYS; i++)
+    {
+      const FlmGraphArray array = flm_graph_array (graph, i);
+      if (array.count > 0)
+        memcpy (flm_graph_array (copy, i).data, array.data, (size_t)array.count * array.width);
+    }
+  return copy;
+}
+
+void
+flm_graph_assign_pools (FlmGraph *graph)
+{
+  for (uint32_t i = 0; i < graph->neurons; i++)
+    graph->pool[i] = (uint32_t)((uint64_t)i * graph->pools / graph->neurons);
+}
+
+/** An edge @math{e} with @math{c_e} contacts from a source of sign @math{s} has the weight
+    @math{s \log(1 + c_e) / \sum_f \log(1 + c_f)}, where @math{f} runs over the edges into the
+    same target.  It is computed in double precision and rounded once.  */
+
+void
+flm_graph_assign_weights (FlmGraph *graph)
+{
+  g_autofree double *total = g_new0 (double, graph->neurons);
+  g_autofree double *strength = g_new (double, graph->edges);
+  for (uint32_t e = 0; e < graph->edges; e++)
+    {
+      strength[e] = flm_log (1 + (double)graph->contacts[e]);
+      total[graph->row[e]] += strength[e];
+    }
+  for (uint32_t e = 0; e < graph->edges; e++)
+    graph->weight[e]
+        = (float)(graph->source_sign[graph->col[e]] * strength[e] / total[graph->row[e]]);
+}
+
+/** Each array enters a digest as a line with its name and length, and then its little-endian
+    bytes at the width that it has in memory.  */
+
+static FlmDigest
+digest_arrays (const FlmGraph *graph, uint32_t first, uint32_t end)
+{
+  g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+  for (uint32_t i = first; i < end; i++)
+    {
+      const FlmGraphArray array = flm_graph_array (graph, i);
+      g_autofree char *line = g_strdup_printf ("%s %u\n", array.name, array.count);
+      flm_hasher_add (hasher, line, strlen (line));
+      flm_hasher_add (hasher, array.data, (size_t)array.count * array.width);
+    }
+  return flm_hasher_digest (hasher);
+}
+
+FlmDigest
+flm_graph_wiring_digest (const FlmGraph *graph)
+{
+  return digest_arrays (graph, 0, FLM_GRAPH_ARRAYS - 1);
+}
+
+FlmDigest
+flm_graph_pools_digest (const FlmGraph *graph)
+{
+  return digest_arrays (graph, FLM_GRAPH_ARRAYS - 1, FLM_GRAPH_ARRAYS);
+}
+
+FlmDigest
+flm_graph_sources_digest (const FlmGraph *graph)
+{
+  return flm_digest_bytes (graph->col, graph->edges * sizeof *graph->col);
 }

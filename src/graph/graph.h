@@ -44,6 +44,25 @@ FlmGraph *flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools);
 FlmGraph *flm_graph_copy (const FlmGraph *graph);
 void flm_graph_free (FlmGraph *graph);
 
+/* One array of a graph, for code that treats all of them alike.  */
+typedef struct
+{
+  const char *name;
+  void *data;
+  bool per_edge; /* else per neuron */
+  bool real;     /* else integer */
+  uint32_t width;
+  uint32_t count;
+} FlmGraphArray;
+
+enum
+{
+  FLM_GRAPH_ARRAYS = 7
+};
+
+/* In the order of the structure, so that pool comes last.  */
+FlmGraphArray flm_graph_array (const FlmGraph *graph, uint32_t index);
+
 /* Checks the invariants.  NAME stands for the graph in the message.  */
 bool flm_graph_check (const FlmGraph *graph, const char *name, GError **error);
 

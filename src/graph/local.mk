@@ -2,7 +2,9 @@
 
 libflm_a_SOURCES += \
   src/graph/graph.h src/graph/graph.c \
-  src/graph/npz.h \
-  src/graph/synthetic.h \
-  src/graph/null.h \
+  src/graph/groups.h src/graph/groups.c src/graph/invariants.c \
+  src/graph/npz.h src/graph/npy.h src/graph/npy.c src/graph/npz.c \
+  src/graph/synthetic.h src/graph/synthetic.c \
+  src/graph/null.h src/graph/null.c \
+  src/graph/rewire.h src/graph/pairs.h src/graph/rewire.c src/graph/promises.c \
   src/graph/describe.h

@@ -1,1 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+
+check_PROGRAMS += \
+  tests/graph/test-npz \
+  tests/graph/test-null
