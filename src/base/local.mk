@@ -15,4 +15,5 @@ libflm_a_SOURCES += \
   src/base/lock.h src/base/lock.c \
   src/base/stop.h src/base/stop.c \
   src/base/progress.h src/base/progress.c \
+  src/base/download.h src/base/download.c \
   src/base/settings.h

@@ -9,3 +9,8 @@ libflm_a_SOURCES += \
   src/study/study.h \
   src/study/preflight.h \
   src/study/prepare.h
+
+# Inputs, and using what was trained.
+libflm_a_SOURCES += \
+  src/study/input.h \
+  src/study/fetch.h src/study/fetch.c

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 check_PROGRAMS += \
+  tests/base/test-download \
   tests/base/test-elementary \
   tests/base/test-quote \
   tests/base/test-stream \

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Finding an input
+
+    An input is looked for in three places, and never on the network:
+
+    @enumerate
+    @item at its declared path;
+    @item under @file{bundled/}, where a bundle keeps an input that cannot lie
+    at that path;
+    @item in the user's cache, under its pinned digest.
+    @end enumerate
+
+    A file in the first two places is the user's: if it is not the pinned one,
+    that is an error, and no other is taken in its stead.  A damaged copy in the
+    cache counts as absent.  */
+
+#pragma once
+
+#include "study/declaration.h"
+
+#define FLM_BUNDLED_FOLDER "bundled"
+
+/** The digest of a file is what @command{sha256sum} prints for it, after
+    unpacking if it is a member.  That of a folder is the digest of what it prints
+    for the files that are read there, in their order.  */
+
+typedef struct
+{
+  char *path;
+  const char *member; /* of the archive PATH, or NULL; belongs to the input */
+  FlmDigest digest;
+} FlmResolved;
+
+/* Whether there is a file to resolve, be it right or wrong.  */
+bool flm_input_is_present (const char *folder, const FlmInput *input);
+
+/* Declare RESOLVED as "g_auto (FlmResolved) resolved = { 0 }".  */
+bool flm_input_resolve (const char *folder, const FlmInput *input, FlmResolved *resolved,
+                        GError **error);
+void flm_resolved_clear (FlmResolved *resolved);
+
+/* Fails unless the file PATH, or its MEMBER, has the digest PINNED.  */
+bool flm_input_check (const char *path, const char *member, const FlmDigest *pinned,
+                      GError **error);
+
+/* Tells the user which file to put where.  */
+char *flm_input_advice (const char *folder, const FlmInput *input);
+
+/* Relative to the study's folder.  */
+char *flm_input_bundled_name (const FlmInput *input);
+
+/* $XDG_CACHE_HOME/flm/DIGEST.  */
+char *flm_cache_path (const FlmDigest *digest);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmResolved, flm_resolved_clear)
