@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Pairing and resampling
+
+    Documents are sorted bytewise by name before anything is drawn, so the order
+    of a file changes no bit of the result.  */
+
+#include "stats/bootstrap.h"
+
+#include "random/pcg64.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+typedef struct
+{
+  double difference;
+  uint64_t bytes;
+} Pair;
+
+static int
+compare_names (const void *first, const void *second)
+{
+  return strcmp (((const FlmDocumentScore *)first)->name, ((const FlmDocumentScore *)second)->name);
+}
+
+/* The names still belong to SCORES.  */
+static FlmDocumentScore *
+sorted_by_name (const FlmScores *scores)
+{
+  FlmDocumentScore *sorted = g_memdup2 (scores->documents, scores->count * sizeof *sorted);
+  if (sorted)
+    qsort (sorted, scores->count, sizeof *sorted, compare_names);
+  return sorted;
+}
+
+/* Names come from files, and messages go to terminals.  */
+G_GNUC_PRINTF (3, 4)
+static bool fail_on_document (GError **error, const char *name, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *cause = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_autoptr (json_t) text = json_string (name);
+  g_autofree char *quoted = g_strchomp (flm_json_format (text));
+  return flm_fail (error, FLM_ERROR_INPUT, "document %s %s", quoted, cause);
+}
+
+static bool
+pair_documents (const FlmScores *first, const FlmScores *second, Pair *pairs, GError **error)
+{
+  g_autofree FlmDocumentScore *left = sorted_by_name (first);
+  g_autofree FlmDocumentScore *right = sorted_by_name (second);
+  for (size_t i = 0; i < MAX (first->count, second->count); i++)
+    {
+      if (i == second->count || (i < first->count && compare_names (&left[i], &right[i]) < 0))
+        return fail_on_document (error, left[i].name, "is in the first score only");
+      if (i == first->count || compare_names (&left[i], &right[i]) > 0)
+        return fail_on_document (error, right[i].name, "is in the second score only");
+      if (left[i].bytes != right[i].bytes)
+        return fail_on_document (error, left[i].name,
+                                 "has %ju bytes in the first score and %ju in the second",
+                                 (uintmax_t)left[i].bytes, (uintmax_t)right[i].bytes);
+      pairs[i] = (Pair){ left[i].nll - right[i].nll, left[i].bytes };
+    }
+  return true;
+}
+
+/** This is @code{gsl_stats_quantile_from_sorted_data}, written out because a
+    distribution may build GSL with its multiplications and additions fused.  */
+
+static double
+quantile (const double *sorted, size_t count, double share)
+{
+  const double place = share * (double)(count - 1);
+  const size_t below = (size_t)place;
+  const double past = place - (double)below;
+  return below + 1 < count ? (1 - past) * sorted[below] + past * sorted[below + 1] : sorted[below];
+}
+
+static void
+resample (const Pair *pairs, uint32_t count, uint32_t draws, uint64_t seed, FlmBootstrap *result)
+{
+  FlmPcg64 generator = flm_pcg64_seed (seed);
+  g_autofree double *replicates = g_new (double, draws);
+  for (uint32_t draw = 0; draw < draws; draw++)
+    {
+      Pair sum = { 0 };
+      for (uint32_t i = 0; i < count; i++)
+        {
+          const Pair *pair = &pairs[flm_pcg64_below (&generator, count)];
+          sum.difference += pair->difference;
+          sum.bytes += pair->bytes;
+        }
+      if (sum.bytes == 0)
+        {
+          result->no_interval = "so many documents are empty that a resample held no text";
+          return;
+        }
+      replicates[draw] = flm_bits_per_byte (sum.difference, sum.bytes);
+    }
+  gsl_sort (replicates, 1, draws);
+  result->lower = quantile (replicates, draws, 0.025);
+  result->upper = quantile (replicates, draws, 0.975);
+}
+
+bool
+flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, uint64_t seed,
+               FlmBootstrap *result, GError **error)
+{
+  g_assert (draws > 0 && first->count <= UINT32_MAX);
+  g_autofree Pair *pairs = g_new0 (Pair, first->count);
+  if (!pair_documents (first, second, pairs, error))
+    return false;
+  Pair sum = { 0 };
+  for (size_t i = 0; i < first->count; i++)
+    {
+      sum.difference += pairs[i].difference;
+      sum.bytes += pairs[i].bytes;
+    }
+  if (sum.bytes == 0)
+    return flm_fail (error, FLM_ERROR_INPUT, "the documents hold no bytes");
+
+  *result = (FlmBootstrap){ .documents = first->count,
+                            .difference = flm_bits_per_byte (sum.difference, sum.bytes),
+                            .lower = NAN,
+                            .upper = NAN };
+  if (first->count < FLM_BOOTSTRAP_LEAST_DOCUMENTS)
+    result->no_interval = "fewer than 10 documents are too few to resample";
+  else
+    resample (pairs, (uint32_t)first->count, draws, seed, result);
+  return true;
+}
+
+json_t *
+flm_bootstrap_to_json (const FlmBootstrap *result)
+{
+  return json_pack ("{s:o, s:o, s:o, s:s*}", "difference", flm_json_finite (result->difference),
+                    "lower", flm_json_finite (result->lower), "upper",
+                    flm_json_finite (result->upper), "no_interval", result->no_interval);
+}

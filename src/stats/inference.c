@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The tests  */
+
+#include "stats/inference.h"
+
+#include "stats/scores.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+double
+flm_mean (const double *values, size_t count)
+{
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += values[i];
+  return sum / (double)count;
+}
+
+/* Half the width of the interval that leaves TAIL on either side.  */
+static double
+half_width (const FlmPairedT *test, double tail)
+{
+  return gsl_cdf_tdist_Qinv (tail, (double)(test->seeds - 1)) * test->standard_error;
+}
+
+static double
+chance_above (const FlmPairedT *test, double t)
+{
+  return gsl_cdf_tdist_Q (t, (double)(test->seeds - 1));
+}
+
+/** Differences of scores carry rounding errors near @math{10^{-16}} bits per
+    byte, and no two runs that really differ agree to @math{10^{-12}}.  A spread
+    below that is none, and dividing by it would make a finding out of rounding.  */
+
+static const double least_deviation = 1e-12;
+
+FlmPairedT
+flm_paired_t (const double *differences, size_t seeds)
+{
+  FlmPairedT test = { .seeds = seeds,
+                      .mean = flm_mean (differences, seeds),
+                      .standard_error = NAN,
+                      .lower = NAN,
+                      .upper = NAN,
+                      .t = NAN,
+                      .p = NAN };
+  if (seeds < FLM_LEAST_SEEDS)
+    {
+      test.no_test = "fewer than 3 seeds are too few to estimate their spread";
+      return test;
+    }
+  double squares = 0;
+  for (size_t i = 0; i < seeds; i++)
+    squares += (differences[i] - test.mean) * (differences[i] - test.mean);
+  const double deviation = sqrt (squares / (double)(seeds - 1));
+  if (deviation < least_deviation)
+    {
+      test.no_test = "the difference is the same for every seed";
+      return test;
+    }
+  test.standard_error = deviation / sqrt ((double)seeds);
+  test.lower = test.mean - half_width (&test, FLM_TEST_LEVEL / 2);
+  test.upper = test.mean + half_width (&test, FLM_TEST_LEVEL / 2);
+  test.t = test.mean / test.standard_error;
+  test.p = 2 * chance_above (&test, fabs (test.t));
+  return test;
+}
+
+/** The @math{i}th smallest of @math{m} p-values, from 0, is multiplied by
+    @math{m - i}, and then raised to the largest product before it.  */
+
+void
+flm_holm (const double *p, size_t count, double *adjusted)
+{
+  g_autofree double *keys = g_new (double, count);
+  g_autofree size_t *order = g_new (size_t, count);
+  for (size_t i = 0; i < count; i++)
+    keys[i] = isnan (p[i]) ? INFINITY : p[i];
+  gsl_sort_index (order, keys, 1, count);
+  double largest = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      largest = fmax (largest, (double)(count - i) * keys[order[i]]);
+      adjusted[order[i]] = isnan (p[order[i]]) ? NAN : fmin (largest, 1);
+    }
+}
+
+FlmEquivalence
+flm_equivalence (const FlmPairedT *test, double margin)
+{
+  if (test->no_test)
+    return (FlmEquivalence){ .margin = margin, .lower = NAN, .upper = NAN, .p = NAN };
+  const double p = chance_above (test, (margin - fabs (test->mean)) / test->standard_error);
+  return (FlmEquivalence){ .margin = margin,
+                           .lower = test->mean - half_width (test, FLM_TEST_LEVEL),
+                           .upper = test->mean + half_width (test, FLM_TEST_LEVEL),
+                           .p = p,
+                           .equivalent = p <= FLM_TEST_LEVEL };
+}
+
+FlmRank
+flm_rank (double measured, const double *nulls, size_t count)
+{
+  FlmRank result = { .nulls = count, .rank = 1, .smallest_p = 1 / (double)(count + 1) };
+  for (size_t i = 0; i < count; i++)
+    {
+      result.rank += nulls[i] <= measured;
+      result.ties += nulls[i] == measured;
+    }
+  result.p = (double)result.rank / (double)(count + 1);
+  return result;
+}
+
+FlmWiringEffect
+flm_wiring_effect (const FlmFamily *family)
+{
+  const size_t seeds = family->seeds;
+  g_autofree double *differences = g_new0 (double, seeds);
+  for (size_t seed = 0; seed < seeds; seed++)
+    {
+      for (size_t graph = 0; graph < family->nulls; graph++)
+        differences[seed] += family->measured[seed] - family->null[graph * seeds + seed];
+      differences[seed] /= (double)family->nulls;
+    }
+  g_autofree double *means = g_new (double, family->nulls);
+  for (size_t graph = 0; graph < family->nulls; graph++)
+    means[graph] = flm_mean (&family->null[graph * seeds], seeds);
+  return (FlmWiringEffect){
+    .over_seeds = flm_paired_t (differences, seeds),
+    .over_graphs = flm_rank (flm_mean (family->measured, seeds), means, family->nulls),
+  };
+}
+
+static double *
+subtract (const double *first, const double *second, size_t count)
+{
+  double *differences = g_new0 (double, count);
+  for (size_t i = 0; i < count; i++)
+    differences[i] = first[i] - second[i];
+  return differences;
+}
+
+FlmWiringEffect
+flm_interaction (const FlmFamily *first, const FlmFamily *second)
+{
+  g_assert (first->nulls == second->nulls && first->seeds == second->seeds);
+  g_autofree double *measured = subtract (first->measured, second->measured, first->seeds);
+  g_autofree double *null = subtract (first->null, second->null, first->nulls * first->seeds);
+  return flm_wiring_effect (&(FlmFamily){ first->nulls, first->seeds, measured, null });
+}
+
+json_t *
+flm_paired_t_to_json (const FlmPairedT *test)
+{
+  return json_pack ("{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:s*}", "seeds", (json_int_t)test->seeds,
+                    "mean", flm_json_finite (test->mean), "standard_error",
+                    flm_json_finite (test->standard_error), "lower", flm_json_finite (test->lower),
+                    "upper", flm_json_finite (test->upper), "t", flm_json_finite (test->t), "p",
+                    flm_json_finite (test->p), "no_test", test->no_test);
+}
+
+json_t *
+flm_equivalence_to_json (const FlmEquivalence *test)
+{
+  return json_pack ("{s:f, s:o, s:o, s:o, s:b}", "margin", test->margin, "lower",
+                    flm_json_finite (test->lower), "upper", flm_json_finite (test->upper), "p",
+                    flm_json_finite (test->p), "equivalent", test->equivalent);
+}
+
+json_t *
+flm_wiring_effect_to_json (const FlmWiringEffect *effect)
+{
+  const FlmRank *rank = &effect->over_graphs;
+  return json_pack ("{s:o, s:{s:I, s:I, s:I, s:f, s:f}}", "over_seeds",
+                    flm_paired_t_to_json (&effect->over_seeds), "over_graphs", "nulls",
+                    (json_int_t)rank->nulls, "rank", (json_int_t)rank->rank, "ties",
+                    (json_int_t)rank->ties, "p", rank->p, "smallest_p", rank->smallest_p);
+}

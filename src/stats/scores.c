@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Totals, and scores as JSON  */
+
+#include "stats/scores.h"
+
+#include "base/elementary.h"
+
+#include <math.h>
+
+/* No sum of counts in a file that can be read overflows, or loses a digit as a double.  */
+static const uint64_t most_count = (uint64_t)1 << 53;
+
+/* Far above any real loss, and low enough that sums and resampled sums stay finite.  */
+static const double most_nll = 1e100;
+
+FlmScores *
+flm_scores_new (void)
+{
+  return g_new0 (FlmScores, 1);
+}
+
+void
+flm_scores_add (FlmScores *scores, const char *name, double nll, uint64_t tokens, uint64_t bytes)
+{
+  const bool is_full = (scores->count & (scores->count + 1)) == 0;
+  if (is_full)
+    scores->documents = g_renew (FlmDocumentScore, scores->documents, 2 * scores->count + 1);
+  scores->documents[scores->count++] = (FlmDocumentScore){ g_strdup (name), nll, tokens, bytes };
+}
+
+void
+flm_scores_free (FlmScores *scores)
+{
+  if (!scores)
+    return;
+  for (size_t i = 0; i < scores->count; i++)
+    g_free (scores->documents[i].name);
+  g_free (scores->documents);
+  g_free (scores);
+}
+
+double
+flm_bits_per_byte (double nll, uint64_t bytes)
+{
+  return bytes ? nll / ((double)bytes * M_LN2) : NAN;
+}
+
+FlmTotals
+flm_scores_totals (const FlmScores *scores)
+{
+  FlmTotals totals = { 0 };
+  for (size_t i = 0; i < scores->count; i++)
+    {
+      totals.nll += scores->documents[i].nll;
+      totals.tokens += scores->documents[i].tokens;
+      totals.bytes += scores->documents[i].bytes;
+    }
+  totals.bits_per_byte = flm_bits_per_byte (totals.nll, totals.bytes);
+  totals.token_perplexity = totals.tokens ? flm_exp (totals.nll / (double)totals.tokens) : NAN;
+  return totals;
+}
+
+json_t *
+flm_json_finite (double value)
+{
+  return isfinite (value) ? json_real (value) : json_null ();
+}
+
+json_t *
+flm_scores_to_json (const FlmScores *scores)
+{
+  json_t *documents = json_array ();
+  for (size_t i = 0; i < scores->count; i++)
+    {
+      const FlmDocumentScore *document = &scores->documents[i];
+      json_array_append_new (documents,
+                             json_pack ("{s:s, s:o, s:I, s:I}", "document", document->name, "nll",
+                                        flm_json_finite (document->nll), "tokens",
+                                        (json_int_t)document->tokens, "bytes",
+                                        (json_int_t)document->bytes));
+    }
+  const FlmTotals totals = flm_scores_totals (scores);
+  return json_pack ("{s:o, s:o, s:o, s:I, s:I, s:o}", "bits_per_byte",
+                    flm_json_finite (totals.bits_per_byte), "token_perplexity",
+                    flm_json_finite (totals.token_perplexity), "nll", flm_json_finite (totals.nll),
+                    "tokens", (json_int_t)totals.tokens, "bytes", (json_int_t)totals.bytes,
+                    "documents", documents);
+}
+
+/* A document and the totals both have these three numbers.  */
+static bool
+read_sums (json_t *object, const char *place, FlmTotals *sums, GError **error)
+{
+  json_int_t tokens = 0, bytes = 0;
+  if (!flm_json_unpack (object, place, error, "{s:F, s:I, s:I}", "nll", &sums->nll, "tokens",
+                        &tokens, "bytes", &bytes))
+    return false;
+  if (sums->nll < 0 || tokens < 0 || bytes < 0)
+    return flm_fail (error, FLM_ERROR_INPUT, "%s: nll, tokens and bytes cannot be negative", place);
+  sums->tokens = (uint64_t)tokens;
+  sums->bytes = (uint64_t)bytes;
+  return true;
+}
+
+static bool
+read_ratio (json_t *score, const char *key, const char *source, double *ratio, GError **error)
+{
+  const json_t *value = json_object_get (score, key);
+  *ratio = json_is_number (value) ? json_number_value (value) : NAN;
+  return json_is_number (value) || json_is_null (value)
+         || flm_fail (error, FLM_ERROR_INPUT, "%s: '%s' is missing or no number", source, key);
+}
+
+static bool
+read_documents (json_t *documents, const char *source, FlmScores *scores, GError **error)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  uint64_t tokens = 0, bytes = 0;
+  for (size_t i = 0; i < json_array_size (documents); i++)
+    {
+      json_t *document = json_array_get (documents, i);
+      g_autofree char *place = g_strdup_printf ("%s: document %zu", source, i + 1);
+      char *name = NULL;
+      FlmTotals sums = { 0 };
+      if (!flm_json_unpack (document, place, error, "{s:s}", "document", &name)
+          || !read_sums (document, place, &sums, error))
+        return false;
+      if (!g_hash_table_add (names, name))
+        return flm_fail (error, FLM_ERROR_INPUT, "%s: an earlier one has the same name", place);
+      tokens += sums.tokens;
+      bytes += sums.bytes;
+      if (tokens > most_count || bytes > most_count || sums.nll > most_nll)
+        return flm_fail (error, FLM_ERROR_LIMIT, "%s: its numbers are too large to add", place);
+      flm_scores_add (scores, name, sums.nll, sums.tokens, sums.bytes);
+    }
+  return scores->count > 0
+         || flm_fail (error, FLM_ERROR_INPUT, "%s: the score has no list of documents", source);
+}
+
+FlmScores *
+flm_scores_from_json (json_t *score, const char *source, FlmTotals *stated, GError **error)
+{
+  g_autoptr (FlmScores) scores = flm_scores_new ();
+  if (!read_documents (json_object_get (score, "documents"), source, scores, error))
+    return NULL;
+  if (stated
+      && !(read_sums (score, source, stated, error)
+           && read_ratio (score, "bits_per_byte", source, &stated->bits_per_byte, error)
+           && read_ratio (score, "token_perplexity", source, &stated->token_perplexity, error)))
+    return NULL;
+  return g_steal_pointer (&scores);
+}
