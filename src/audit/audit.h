@@ -20,6 +20,7 @@
 
 #include "base/digest.h"
 #include "base/json.h"
+#include "base/progress.h"
 
 typedef enum
 {
@@ -34,7 +35,9 @@ typedef struct
   const FlmDigest *identity; /* what the author published before training, or NULL */
   uint64_t replay_seed;      /* picks one interval of each run */
   bool replay_all;
-  uint32_t threads; /* at least 1 */
+  bool outside_sources;  /* read declared sources that lie outside the folder */
+  uint32_t threads;      /* at least 1 */
+  FlmProgress *progress; /* or NULL */
 } FlmAuditOptions;
 
 typedef enum
@@ -90,6 +93,7 @@ typedef struct
   uint32_t update;
   json_t *manifest;
   json_t *validation;
+  FlmDigest manifest_digest, checkpoint_digest; /* as found; empty if unreadable */
   double seconds; /* of training since the checkpoint before, as its history logs them */
 } FlmAuditedCheckpoint;
 
@@ -122,6 +126,9 @@ typedef struct
   GPtrArray *runs;           /* of FlmAuditedRun, as declared; none without a declaration */
   json_t *selection;
   json_t *results;
+
+  char *folder;     /* the one path: the study's folder, which in a bundle is data/ */
+  GPtrArray *files; /* the names, in order, of the files that the records list; no source */
 } FlmAudit;
 
 /* Fails only if FOLDER is not a study's folder at all.  */
