@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The reference wiring
+
+    This is the term @math{g W h} of FLM.  An edge with base weight @math{w} and
+    log gain @math{x}, clamped to @math{[-3, 3]}, has @math{v = w e^x}; its
+    entry of @math{W} is @math{v / Z}, where @math{Z} sums @math{|v|} over the
+    edges into its target and is at least @math{10^{-8}}.  @math{W} is never
+    stored as a matrix: a product walks the list of edges.  */
+
+#pragma once
+
+#include "oracle/core.h"
+
+typedef struct FlmOracleWiring FlmOracleWiring;
+
+FlmOracleWiring *flm_oracle_wiring_new (const FlmOracle *oracle);
+void flm_oracle_wiring_free (FlmOracleWiring *wiring);
+
+/* Adds g W STATE to DRIVE.  Both have a row for each lane.  */
+void flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *state,
+                                gsl_matrix *drive);
+
+/* Adds to D_STATE, and gathers what the parameters' gradients need.  */
+void flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
+                                 const gsl_matrix *d_drive, gsl_matrix *d_state);
+
+/* After the last backward step: adds to the gradients of the edges and the gain.  */
+void flm_oracle_wiring_finish (const FlmOracleWiring *wiring);
