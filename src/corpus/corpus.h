@@ -89,6 +89,7 @@ void flm_corpus_free (FlmCorpus *corpus);
     @example
     @{"sources": [@{"sha256", "files", "bytes", "byte_order_marks_removed",
                   "carriage_returns_removed", "empty_documents"@}, @dots{}],
+     "tokenizer": @{"sha256", "vocabulary", "thinning"@},
      "splits": @{"train": @{"documents", "tokens", "bytes", "text_sha256",
                           "repeats_left_out"@},
                 "validation": @{@dots{}, "overlap": @{"documents", "bytes", "share"@}@},

@@ -16,15 +16,10 @@
 #pragma once
 
 #include "base/digest.h"
+#include "corpus/words.h"
 
 /* Bytes of text in one source, after decompression.  */
 #define FLM_TEXT_LIMIT ((size_t)4000 * 1000 * 1000)
-
-typedef struct
-{
-  const char *bytes;
-  size_t size;
-} FlmText;
 
 typedef struct FlmDocuments FlmDocuments;
 
@@ -45,23 +40,29 @@ FlmDocuments *flm_documents_select (const FlmDocuments *documents, const uint8_t
                                     uint8_t group);
 void flm_documents_free (FlmDocuments *documents);
 
-/** Readers append to a draft's text and say where each document ends.  */
+/** A draft becomes a list of documents.  A reader appends a file to its text
+    and then keeps parts of that, which move down over what was not kept, so a
+    corpus is in memory only once.  */
 
 typedef struct
 {
   GString *text;
+  size_t start; /* of the document being written */
+  size_t end;   /* of what has been kept */
   GArray *places;
   GPtrArray *files;
-  size_t start; /* of the document being written */
 } FlmDraft;
 
 FlmDraft *flm_draft_new (void);
 
-/* Later documents come from the file NAME.  */
+/* Forgets what was not kept.  Later documents come from the file NAME.  */
 void flm_draft_enter_file (FlmDraft *draft, const char *name);
 
-/* Makes a document, which began on LINE, of the text since the last one.  Text
-   that is only white space is dropped, and the result is false.  */
+/* Adds PART to the document being written.  It fits in the draft's text.  */
+void flm_draft_keep (FlmDraft *draft, FlmText part);
+
+/* Makes a document, which began on LINE, of what was kept since the last one.
+   Text that is only white space is dropped, and the result is false.  */
 bool flm_draft_end_document (FlmDraft *draft, size_t line);
 
 /* Frees DRAFT.  */

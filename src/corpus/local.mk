@@ -1,12 +1,21 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 libflm_a_SOURCES += \
-  src/corpus/documents.h \
-  src/corpus/source.h \
-  src/corpus/synthetic.h \
-  src/corpus/overlap.h \
+  src/corpus/words.h src/corpus/words.c \
+  src/corpus/documents.h src/corpus/documents.c \
+  src/corpus/source.h src/corpus/source.c \
+  src/corpus/formats.h src/corpus/formats.c \
+  src/corpus/synthetic.h src/corpus/synthetic.c \
+  src/corpus/overlap.h src/corpus/overlap.c \
   src/corpus/tokenizer.h \
-  src/corpus/tokens.h \
-  src/corpus/passages.h \
-  src/corpus/sampler.h \
-  src/corpus/corpus.h
+  src/corpus/lexicon.h src/corpus/lexicon.c \
+  src/corpus/heap.h \
+  src/corpus/pieces.h src/corpus/pieces.c \
+  src/corpus/census.h src/corpus/census.c \
+  src/corpus/fit.c \
+  src/corpus/encoder.c \
+  src/corpus/tokenizer-json.c \
+  src/corpus/tokens.h src/corpus/tokens.c \
+  src/corpus/passages.h src/corpus/passages.c \
+  src/corpus/sampler.h src/corpus/sampler.c \
+  src/corpus/corpus.h src/corpus/splits.c src/corpus/corpus.c

@@ -62,3 +62,6 @@ FlmDocuments *flm_source_read (const FlmTextSource *source, const FlmTextLayout 
 /* The same for a file's content that is in memory.  NAME is for messages.  */
 FlmDocuments *flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
                                 FlmSourceFacts *facts, GError **error);
+
+/* The files that are read of FOLDER, in order, by their names relative to it.  */
+GPtrArray *flm_source_list (const char *folder, GError **error);

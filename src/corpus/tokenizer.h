@@ -31,6 +31,9 @@ FlmTokenizer *flm_tokenizer_new_bytes (void);
 /* The result has fewer than VOCABULARY ids if the text runs out of pairs.  */
 FlmTokenizer *flm_tokenizer_fit (const FlmDocuments *documents, uint32_t vocabulary);
 
+/* 1, or k if the text had so many distinct words that one part in k was fitted on.  */
+uint32_t flm_tokenizer_thinning (const FlmTokenizer *tokenizer);
+
 /* From a byte-level BPE tokenizer.json.  A setting that would give other ids
    than ours is refused by name.  */
 FlmTokenizer *flm_tokenizer_parse (GBytes *json, const char *name, GError **error);
@@ -55,6 +58,10 @@ FlmEncoder *flm_encoder_new (const FlmTokenizer *tokenizer);
 /* Appends to IDS, an array of uint32_t, the ids of TEXT, which is valid UTF-8.
    Adds no boundary.  */
 void flm_encoder_encode (FlmEncoder *encoder, FlmText text, GArray *ids);
+
+/* The same for some of the words from the offset START on, so that a long text
+   needs no long array.  Gives the offset at which to go on.  */
+size_t flm_encoder_encode_part (FlmEncoder *encoder, FlmText text, size_t start, GArray *ids);
 void flm_encoder_free (FlmEncoder *encoder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTokenizer, flm_tokenizer_free)

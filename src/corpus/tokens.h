@@ -41,6 +41,9 @@ char *flm_tokens_name (const FlmTokens *tokens, size_t document);
 /* With both boundaries.  */
 size_t flm_tokens_length (const FlmTokens *tokens, size_t document);
 
+/* In bytes of text.  */
+uint64_t flm_tokens_size (const FlmTokens *tokens, size_t document);
+
 /* Copies COUNT ids of DOCUMENT, from its id number FIRST on.  */
 void flm_tokens_copy (const FlmTokens *tokens, size_t document, size_t first, size_t count,
                       uint32_t *ids);

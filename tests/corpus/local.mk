@@ -1,1 +1,4 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+
+check_PROGRAMS += \
+  tests/corpus/test-published

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Keeping documents
+
+    All the text of a source lies in one block, which selections share.  A
+    document costs sixteen bytes beside its text, since a source is shorter than
+    @math{2^{32}} bytes.  */
+
+#include "corpus/documents.h"
+
+typedef struct
+{
+  uint32_t start, size;
+  uint32_t file, line;
+} Place;
+
+struct FlmDocuments
+{
+  GBytes *text;
+  GArray *places;
+  GPtrArray *files;
+};
+
+static const Place *
+place_of (const FlmDocuments *documents, size_t index)
+{
+  g_assert (index < documents->places->len);
+  return &g_array_index (documents->places, Place, index);
+}
+
+size_t
+flm_documents_count (const FlmDocuments *documents)
+{
+  return documents->places->len;
+}
+
+FlmText
+flm_documents_text (const FlmDocuments *documents, size_t index)
+{
+  const Place *place = place_of (documents, index);
+  const char *text = g_bytes_get_data (documents->text, NULL);
+  return (FlmText){ text + place->start, place->size };
+}
+
+uint64_t
+flm_documents_size (const FlmDocuments *documents)
+{
+  uint64_t size = 0;
+  for (size_t i = 0; i < documents->places->len; i++)
+    size += place_of (documents, i)->size;
+  return size;
+}
+
+FlmDigest
+flm_documents_digest (const FlmDocuments *documents)
+{
+  g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+  for (size_t i = 0; i < documents->places->len; i++)
+    {
+      const FlmText text = flm_documents_text (documents, i);
+      flm_hasher_add (hasher, text.bytes, text.size);
+    }
+  return flm_hasher_digest (hasher);
+}
+
+char *
+flm_documents_origin (const FlmDocuments *documents, size_t index)
+{
+  const Place *place = place_of (documents, index);
+  return g_strdup_printf ("%s:%u", (const char *)documents->files->pdata[place->file], place->line);
+}
+
+FlmDocuments *
+flm_documents_select (const FlmDocuments *documents, const uint8_t *groups, uint8_t group)
+{
+  FlmDocuments *selection = g_new (FlmDocuments, 1);
+  selection->text = g_bytes_ref (documents->text);
+  selection->files = g_ptr_array_ref (documents->files);
+  selection->places = g_array_new (FALSE, FALSE, sizeof (Place));
+  for (size_t i = 0; i < documents->places->len; i++)
+    if (groups[i] == group)
+      g_array_append_vals (selection->places, place_of (documents, i), 1);
+  return selection;
+}
+
+void
+flm_documents_free (FlmDocuments *documents)
+{
+  if (!documents)
+    return;
+  g_bytes_unref (documents->text);
+  g_array_unref (documents->places);
+  g_ptr_array_unref (documents->files);
+  g_free (documents);
+}
+
+FlmDraft *
+flm_draft_new (void)
+{
+  FlmDraft *draft = g_new0 (FlmDraft, 1);
+  draft->text = g_string_new (NULL);
+  draft->places = g_array_new (FALSE, FALSE, sizeof (Place));
+  draft->files = g_ptr_array_new_with_free_func (g_free);
+  return draft;
+}
+
+void
+flm_draft_enter_file (FlmDraft *draft, const char *name)
+{
+  g_string_truncate (draft->text, draft->end);
+  g_ptr_array_add (draft->files, g_strdup (name));
+}
+
+void
+flm_draft_keep (FlmDraft *draft, FlmText part)
+{
+  g_assert (part.size <= draft->text->len - draft->end);
+  char *target = draft->text->str + draft->end;
+  if (target != part.bytes)
+    memmove (target, part.bytes, part.size);
+  draft->end += part.size;
+}
+
+bool
+flm_draft_end_document (FlmDraft *draft, size_t line)
+{
+  const FlmText text = { draft->text->str + draft->start, draft->end - draft->start };
+  if (flm_text_strip (text).size == 0)
+    {
+      draft->end = draft->start;
+      return false;
+    }
+  const Place place
+      = { (uint32_t)draft->start, (uint32_t)text.size, draft->files->len - 1, (uint32_t)line };
+  g_array_append_val (draft->places, place);
+  draft->start = draft->end;
+  return true;
+}
+
+FlmDocuments *
+flm_draft_finish (FlmDraft *draft)
+{
+  FlmDocuments *documents = g_new (FlmDocuments, 1);
+  char *text = g_realloc (g_string_free (draft->text, FALSE), draft->end);
+  *documents = (FlmDocuments){ g_bytes_new_take (text, draft->end), draft->places, draft->files };
+  g_free (draft);
+  return documents;
+}
+
+void
+flm_draft_free (FlmDraft *draft)
+{
+  flm_documents_free (flm_draft_finish (draft));
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Formats of text  */
+
+#pragma once
+
+#include "corpus/source.h"
+
+/* Makes documents of the file that DRAFT has entered, whose bytes follow what
+   DRAFT has kept.  Counts in FACTS what it removes.  */
+bool flm_format_cut (FlmDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *facts,
+                     GError **error);

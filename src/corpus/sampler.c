@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Drawing windows
+
+    The draws are those of NumPy's @code{choice} with probabilities, for all the
+    windows of an update, and then of @code{integers} for each.  The cumulative
+    shares are therefore rounded as NumPy rounds them: summed in order, then
+    divided by the last.  */
+
+#include "corpus/sampler.h"
+
+typedef struct
+{
+  double cumulative_share;
+  size_t document;
+} Choice;
+
+struct FlmSampler
+{
+  const FlmTokens *tokens;
+  size_t batch, sequence, burn_in;
+  GArray *choices;
+  size_t *picks;
+  uint32_t *windows;
+  int64_t *hashed; /* an update's inputs, then its targets */
+  FlmHasher *hasher;
+  FlmSamplerState state; /* but for its digest */
+};
+
+/* The places at which a window can start; 0 if the document takes no part.  */
+static uint32_t
+count_starts (const FlmTokens *tokens, size_t document, size_t sequence)
+{
+  const size_t length = flm_tokens_length (tokens, document);
+  return length > sequence + 1 ? (uint32_t)(length - sequence) : 0;
+}
+
+FlmTextCount
+flm_sampler_reach (const FlmTokens *tokens, uint32_t sequence)
+{
+  FlmTextCount reach = flm_tokens_count (tokens);
+  for (size_t i = 0, count = (size_t)reach.documents; i < count; i++)
+    if (count_starts (tokens, i, sequence) == 0)
+      {
+        reach.documents--;
+        reach.tokens -= flm_tokens_length (tokens, i) - 2;
+        reach.bytes -= flm_tokens_size (tokens, i);
+      }
+  return reach;
+}
+
+static GArray *
+list_choices (const FlmTokens *tokens, size_t sequence)
+{
+  const size_t count = (size_t)flm_tokens_count (tokens).documents;
+  uint64_t total = 0;
+  for (size_t i = 0; i < count; i++)
+    total += count_starts (tokens, i, sequence);
+
+  GArray *choices = g_array_new (FALSE, FALSE, sizeof (Choice));
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    if (count_starts (tokens, i, sequence) > 0)
+      {
+        sum += count_starts (tokens, i, sequence) / (double)total;
+        g_array_append_vals (choices, &((const Choice){ sum, i }), 1);
+      }
+  for (size_t i = 0; i < choices->len; i++)
+    g_array_index (choices, Choice, i).cumulative_share /= sum;
+  return choices;
+}
+
+static void
+refuse_short_documents (const FlmTokens *tokens, uint32_t sequence, GError **error)
+{
+  size_t longest = 0;
+  for (size_t i = 0; i < flm_tokens_count (tokens).documents; i++)
+    longest = MAX (longest, flm_tokens_length (tokens, i) - 2);
+  g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT,
+               "no training document is as long as 'sequence' (%u): the longest has %zu tokens; "
+               "lower 'sequence' or use longer documents",
+               sequence, longest);
+}
+
+FlmSampler *
+flm_sampler_new (const FlmTokens *tokens, const FlmTraining *training, uint64_t seed,
+                 GError **error)
+{
+  const size_t batch = training->batch, sequence = training->sequence;
+  g_autoptr (GArray) choices = list_choices (tokens, sequence);
+  if (choices->len == 0)
+    {
+      refuse_short_documents (tokens, training->sequence, error);
+      return NULL;
+    }
+  FlmSampler *sampler = g_new (FlmSampler, 1);
+  *sampler = (FlmSampler){ .tokens = tokens,
+                           .batch = batch,
+                           .sequence = sequence,
+                           .burn_in = training->burn_in,
+                           .choices = g_steal_pointer (&choices),
+                           .picks = g_new (size_t, batch),
+                           .windows = g_new (uint32_t, (sequence + 1) * batch),
+                           .hashed = g_new (int64_t, 2 * batch * sequence),
+                           .hasher = flm_hasher_new (),
+                           .state = { .generator = flm_pcg64_seed (seed) } };
+  return sampler;
+}
+
+void
+flm_sampler_free (FlmSampler *sampler)
+{
+  if (!sampler)
+    return;
+  g_array_unref (sampler->choices);
+  g_free (sampler->picks);
+  g_free (sampler->windows);
+  g_free (sampler->hashed);
+  flm_hasher_free (sampler->hasher);
+  g_free (sampler);
+}
+
+/* The first document whose cumulative share exceeds DRAW.  */
+static size_t
+pick_document (const GArray *choices, double draw)
+{
+  const Choice *first = &g_array_index (choices, Choice, 0);
+  for (size_t count = choices->len; count > 1; count -= count / 2)
+    first += first[count / 2 - 1].cumulative_share > draw ? 0 : count / 2;
+  return first->document;
+}
+
+static void
+account_for_window (FlmSampler *sampler, size_t row)
+{
+  const size_t sequence = sampler->sequence, burn_in = sampler->burn_in;
+  const uint32_t *window = sampler->windows + row * (sequence + 1);
+  int64_t *inputs = sampler->hashed + row * sequence, *targets = inputs + sampler->batch * sequence;
+  for (size_t t = 0; t < sequence; t++)
+    {
+      inputs[t] = window[t];
+      targets[t] = window[t + 1];
+    }
+  FlmSamplerState *state = &sampler->state;
+  state->presented_tokens += sequence;
+  state->presented_bytes += flm_tokens_bytes_of (sampler->tokens, window, sequence);
+  state->scored_bytes
+      += flm_tokens_bytes_of (sampler->tokens, window + 1 + burn_in, sequence - burn_in);
+}
+
+const uint32_t *
+flm_sampler_next (FlmSampler *sampler)
+{
+  FlmPcg64 *generator = &sampler->state.generator;
+  const size_t length = sampler->sequence + 1;
+  for (size_t row = 0; row < sampler->batch; row++)
+    sampler->picks[row] = pick_document (sampler->choices, flm_pcg64_real (generator));
+  for (size_t row = 0; row < sampler->batch; row++)
+    {
+      const size_t document = sampler->picks[row];
+      const uint32_t starts = count_starts (sampler->tokens, document, sampler->sequence);
+      flm_tokens_copy (sampler->tokens, document, flm_pcg64_below (generator, starts), length,
+                       sampler->windows + row * length);
+    }
+  for (size_t row = 0; row < sampler->batch; row++)
+    account_for_window (sampler, row);
+  flm_hasher_add (sampler->hasher, sampler->hashed,
+                  2 * sampler->batch * sampler->sequence * sizeof *sampler->hashed);
+  sampler->state.updates++;
+  return sampler->windows;
+}
+
+void
+flm_sampler_advance (FlmSampler *sampler, uint32_t updates)
+{
+  while (sampler->state.updates < updates)
+    flm_sampler_next (sampler);
+}
+
+FlmSamplerState
+flm_sampler_state (const FlmSampler *sampler)
+{
+  FlmSamplerState state = sampler->state;
+  state.stream = flm_hasher_digest (sampler->hasher);
+  return state;
+}
+
+json_t *
+flm_sampler_state_to_json (const FlmSamplerState *state)
+{
+  const FlmPcg64 *generator = &state->generator;
+  const FlmDecimal128 position = flm_word128_format (generator->state);
+  const FlmDecimal128 increment = flm_word128_format (generator->increment);
+  return json_pack (
+      "{sI ss sI sI sI s{ss ss si sI}}", "update", (json_int_t)state->updates, "stream_sha256",
+      state->stream.hex, "presented_tokens", (json_int_t)state->presented_tokens, "presented_bytes",
+      (json_int_t)state->presented_bytes, "scored_bytes", (json_int_t)state->scored_bytes, "pcg64",
+      "state", position.digits, "inc", increment.digits, "has_uint32", (int)generator->has_spare,
+      "uinteger", (json_int_t)generator->spare);
+}

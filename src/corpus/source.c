@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Reading files and folders
+
+    A folder is read depth first, in bytewise order of names, so neither the
+    file system nor the locale orders the documents.  Names that begin with a
+    dot belong to version control and file managers, and are passed over.  */
+
+#include "corpus/source.h"
+
+#include "base/file.h"
+#include "base/stream.h"
+#include "corpus/formats.h"
+
+enum
+{
+  DEEPEST_FOLDER = 32,
+  LONGEST_WORD = 32 * 1000 * 1000 /* encoding takes some thirty times a word's size */
+};
+
+typedef struct
+{
+  FlmDraft *draft;
+  const FlmTextLayout *layout;
+  FlmSourceFacts facts; /* whose digest is that of the last file */
+} Reader;
+
+static bool
+cut_file (Reader *reader, GError **error)
+{
+  const FlmDraft *draft = reader->draft;
+  const size_t size = draft->text->len - draft->end;
+  reader->facts.digest = flm_digest_bytes (draft->text->str + draft->end, size);
+  reader->facts.files++;
+  reader->facts.bytes += size;
+  return flm_format_cut (reader->draft, reader->layout, &reader->facts, error);
+}
+
+static bool
+read_file (Reader *reader, const char *path, const char *member, GError **error)
+{
+  g_autoptr (FlmStream) stream = flm_stream_open (path, member, FLM_TEXT_LIMIT, error);
+  if (!stream)
+    return false;
+  const char *name = flm_stream_name (stream);
+  flm_draft_enter_file (reader->draft, name);
+  GString *text = reader->draft->text;
+  for (FlmSpan block; flm_stream_block (stream, &block);)
+    {
+      if (block.size > FLM_TEXT_LIMIT - text->len)
+        return flm_fail (error, FLM_ERROR_LIMIT, "%s: the source passes the limit of %zu bytes",
+                         name, FLM_TEXT_LIMIT);
+      g_string_append_len (text, block.bytes, (gssize)block.size);
+    }
+  return flm_stream_finish (stream, error) && cut_file (reader, error);
+}
+
+/* Appends to FILES the names, relative to ROOT, of all files below ROOT/FOLDER.  */
+static bool
+list_files (const char *root, const char *folder, int depth, GPtrArray *files, GError **error)
+{
+  if (depth > DEEPEST_FOLDER)
+    return flm_fail (error, FLM_ERROR_LIMIT,
+                     "%s: folders lie more than %d deep; does a link lead in a circle?", root,
+                     DEEPEST_FOLDER);
+  g_autofree char *path = g_build_filename (root, folder, NULL);
+  g_autoptr (GPtrArray) names = flm_folder_list (path, error);
+  for (size_t i = 0; names && i < names->len; i++)
+    {
+      const char *name = names->pdata[i];
+      if (name[0] == '.')
+        continue;
+      g_autofree char *relative = g_build_filename (folder, name, NULL);
+      g_autofree char *entry = g_build_filename (path, name, NULL);
+      if (!g_file_test (entry, G_FILE_TEST_IS_DIR))
+        g_ptr_array_add (files, g_steal_pointer (&relative));
+      else if (!list_files (root, relative, depth + 1, files, error))
+        return false;
+    }
+  return names != NULL;
+}
+
+GPtrArray *
+flm_source_list (const char *folder, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
+  return list_files (folder, "", 0, files, error) ? g_steal_pointer (&files) : NULL;
+}
+
+static bool
+read_folder (Reader *reader, const char *root, GError **error)
+{
+  g_autoptr (GPtrArray) files = flm_source_list (root, error);
+  if (!files)
+    return false;
+  g_autoptr (FlmHasher) listing = flm_hasher_new ();
+  for (size_t i = 0; i < files->len; i++)
+    {
+      g_autofree char *path = g_build_filename (root, files->pdata[i], NULL);
+      if (!read_file (reader, path, NULL, error))
+        return false;
+      g_autofree char *line
+          = g_strconcat (reader->facts.digest.hex, "  ", files->pdata[i], "\n", NULL);
+      flm_hasher_add (listing, line, strlen (line));
+    }
+  reader->facts.digest = flm_hasher_digest (listing);
+  return true;
+}
+
+static bool
+check_words (const FlmDocuments *documents, size_t index, GError **error)
+{
+  const FlmText text = flm_documents_text (documents, index);
+  for (size_t start = 0, end; text.size - start > LONGEST_WORD; start = end)
+    {
+      end = flm_word_end (text, start);
+      if (end - start > LONGEST_WORD)
+        {
+          g_autofree char *origin = flm_documents_origin (documents, index);
+          return flm_fail (error, FLM_ERROR_LIMIT,
+                           "%s: this document has a word of %zu bytes, but the limit is %d", origin,
+                           end - start, LONGEST_WORD);
+        }
+    }
+  return true;
+}
+
+static FlmDocuments *
+finish (Reader *reader, bool read, const char *name, FlmSourceFacts *facts, GError **error)
+{
+  g_autoptr (FlmDocuments) documents = flm_draft_finish (reader->draft);
+  const size_t count = flm_documents_count (documents);
+  bool sound = read && (count > 0 || flm_fail (error, FLM_ERROR_INPUT, "%s: holds no text", name));
+  for (size_t i = 0; sound && i < count; i++)
+    sound = check_words (documents, i, error);
+  if (facts)
+    *facts = reader->facts;
+  return sound ? g_steal_pointer (&documents) : NULL;
+}
+
+FlmDocuments *
+flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout, FlmSourceFacts *facts,
+                 GError **error)
+{
+  Reader reader = { .draft = flm_draft_new (), .layout = layout };
+  const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
+                        ? read_folder (&reader, source->path, error)
+                        : read_file (&reader, source->path, source->member, error);
+  return finish (&reader, read, source->path, facts, error);
+}
+
+FlmDocuments *
+flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
+                  FlmSourceFacts *facts, GError **error)
+{
+  g_assert (content.size <= FLM_TEXT_LIMIT);
+  Reader reader = { .draft = flm_draft_new (), .layout = layout };
+  flm_draft_enter_file (reader.draft, name);
+  g_string_append_len (reader.draft->text, content.bytes, (gssize)content.size);
+  return finish (&reader, cut_file (&reader, error), name, facts, error);
+}
