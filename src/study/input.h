@@ -11,6 +11,8 @@
     @item in the user's cache, under its pinned digest.
     @end enumerate
 
+    The second goes before the first if the path leaves the study's folder,
+    since such a path means nothing where a bundle is unpacked.
     A file in the first two places is the user's: if it is not the pinned one,
     that is an error, and no other is taken in its stead.  A damaged copy in the
     cache counts as absent.  */
@@ -32,6 +34,12 @@ typedef struct
   FlmDigest digest;
 } FlmResolved;
 
+/* The path that would be resolved, or NULL.  Opens nothing but the cache.  */
+char *flm_input_locate (const char *folder, const FlmInput *input);
+
+/* Whether the declared path is absolute or has a part "..".  */
+bool flm_input_leaves_folder (const FlmInput *input);
+
 /* Whether there is a file to resolve, be it right or wrong.  */
 bool flm_input_is_present (const char *folder, const FlmInput *input);
 
@@ -46,6 +54,8 @@ bool flm_input_check (const char *path, const char *member, const FlmDigest *pin
 
 /* Tells the user which file to put where.  */
 char *flm_input_advice (const char *folder, const FlmInput *input);
+
+char *flm_input_declared_path (const char *folder, const FlmInput *input);
 
 /* Relative to the study's folder.  */
 char *flm_input_bundled_name (const FlmInput *input);
