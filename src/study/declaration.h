@@ -22,7 +22,7 @@
 
 enum
 {
-  FLM_DECLARATION_LIMIT = 1 << 20, /* bytes */
+  FLM_DECLARATION_LIMIT = 256 << 10, /* bytes */
   FLM_MOST_SEEDS = 1000,
   FLM_MOST_CONDITIONS = 10000,
   FLM_MOST_RUNS = 100000,
@@ -92,6 +92,7 @@ typedef struct
 {
   const char *name;
   uint32_t index;
+  uint32_t first_run;            /* an index into the runs */
   uint32_t line;                 /* in the declaration */
   FlmBlueprint blueprint;        /* with a vocabulary of 0, since the tokenizer decides that */
   const FlmNull *null;           /* NULL for the declared graph */
@@ -209,5 +210,13 @@ const FlmRun *flm_declaration_run_of (const FlmDeclaration *declaration,
 
 /* The first update after UPDATE at which a checkpoint is due; UPDATE is not the last.  */
 uint32_t flm_declaration_next_checkpoint (const FlmDeclaration *declaration, uint32_t update);
+
+bool flm_declaration_uses (const FlmDeclaration *declaration, FlmArchitecture architecture);
+
+/* Either may be NULL, for the declared graph.  */
+bool flm_null_equal (const FlmNull *first, const FlmNull *second);
+
+/* The key of a switch or size, other than the null, in which the two differ; or NULL.  */
+const char *flm_condition_difference (const FlmCondition *first, const FlmCondition *second);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmDeclaration, flm_declaration_free)

@@ -14,17 +14,25 @@
 
 #define FLM_DECLARATION_FILE "study.yaml"
 #define FLM_IDENTITY_FILE "identity.json"
+#define FLM_RUNS_FOLDER "runs"
 #define FLM_PREPARED_FOLDER "prepared"
 #define FLM_PREPARED_DECLARATION "prepared/study.yaml"
 #define FLM_PREPARED_TOKENIZER "prepared/tokenizer.json"
 #define FLM_PREPARED_GRAPH "prepared/graph.npz"
 #define FLM_PREPARED_CARD "prepared/graph.card.json"
 
+enum
+{
+  FLM_IDENTITY_FORMAT = 1
+};
+
 /* Refuses a newer format, and a record that lacks a part or lists a file
    outside prepared/.  DIGEST is set whenever the file could be read.  */
 json_t *flm_identity_read (const char *folder, FlmDigest *digest, GError **error);
 
 /* Each of these gives NULL if the identity has no such entry.  */
+json_t *flm_identity_find (const json_t *identity, const char *list, const char *key,
+                           const char *text);
 json_t *flm_identity_sampler (const json_t *identity, uint32_t seed, uint32_t update);
 json_t *flm_identity_start (const json_t *identity, FlmArchitecture architecture, uint32_t seed);
 json_t *flm_identity_reference (const json_t *identity, const FlmRun *run);

@@ -3,12 +3,29 @@
 # Declaring and preparing.
 libflm_a_SOURCES += \
   src/study/declaration.h \
-  src/study/build.h \
-  src/study/sources.h \
-  src/study/identity.h \
-  src/study/study.h \
+  src/study/yaml-reader.h src/study/yaml-tree.c src/study/yaml-values.c \
+  src/study/declaration-parts.h src/study/declaration.c src/study/declaration-conditions.c \
+  src/study/declaration-runs.c src/study/declaration-inputs.c src/study/declaration-contrasts.c \
+  src/study/version-control.h src/study/version-control.c \
+  src/study/build.h src/study/build.c \
+  src/study/sources.h src/study/sources.c \
+  src/study/identity.h src/study/identity.c \
+  src/study/study.h src/study/study.c \
   src/study/preflight.h \
   src/study/prepare.h
+
+# The script runs every time, and touches the header only when it has changed.
+src/study/build.$(OBJEXT): build-info.h
+build-info.h: always
+	@$(SHELL) $(srcdir)/build-aux/build-info header $(srcdir) $@
+
+dist-hook: dist-source-stamp
+dist-source-stamp:
+	$(SHELL) $(srcdir)/build-aux/build-info stamp $(srcdir) $(distdir)/build-aux/source-stamp
+
+.PHONY: always dist-source-stamp
+EXTRA_DIST += build-aux/build-info
+CLEANFILES += build-info.h
 
 # Inputs, and using what was trained.
 libflm_a_SOURCES += \
