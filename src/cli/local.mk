@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 libflm_a_SOURCES += src/cli/command.h src/cli/command.c
+libflm_a_SOURCES += src/cli/values.h src/cli/values.c
 
 bin_PROGRAMS = flm-study flm-audit
 

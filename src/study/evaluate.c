@@ -46,10 +46,10 @@ check_texts (const FlmStudy *study, const GArray *texts, const char *const *name
 }
 
 bool
-flm_check_prompt (const FlmStudy *study, FlmText prompt, GError **error)
+flm_check_prompt (const FlmStudy *study, const char *prompt, GError **error)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (FlmText));
-  g_array_append_val (texts, prompt);
+  g_array_append_vals (texts, &(FlmText){ prompt, strlen (prompt) }, 1);
   return check_texts (study, texts, (const char *[]){ "the prompt" }, error);
 }
 

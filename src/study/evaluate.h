@@ -24,4 +24,4 @@ bool flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRows ro
                    uint32_t threads, FILE *output, FlmTotals *totals, GError **error);
 
 /* Fails if PROMPT, in UTF-8, may not reach a model yet.  */
-bool flm_check_prompt (const FlmStudy *study, FlmText prompt, GError **error);
+bool flm_check_prompt (const FlmStudy *study, const char *prompt, GError **error);

@@ -7,7 +7,6 @@
 #include "base/elementary.h"
 #include "base/quote.h"
 #include "model/score.h"
-#include "study/evaluate.h"
 
 #include <math.h>
 
@@ -112,9 +111,6 @@ bool
 flm_generate (const FlmFitted *fitted, const FlmGeneration *request, FILE *output, uint64_t *drawn,
               GError **error)
 {
-  const FlmText prompt = { request->prompt, strlen (request->prompt) };
-  if (!flm_check_prompt (fitted->study, prompt, error))
-    return false;
   g_autoptr (FlmPredictor) predictor = fitted->model ? flm_predictor_new (fitted->model) : NULL;
   g_autoptr (GString) text = g_string_new (request->prompt);
   Author author = { .fitted = fitted, .predictor = predictor, .text = text };

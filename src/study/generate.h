@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  const char *prompt;   /* UTF-8 */
+  const char *prompt;   /* UTF-8, and past flm_check_prompt */
   uint64_t most_tokens; /* for an n-gram, bytes */
   uint64_t seed;
   FlmChoice choice;
