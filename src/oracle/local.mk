@@ -6,4 +6,5 @@ libflm_a_SOURCES += \
   src/oracle/wiring.h src/oracle/wiring.c src/oracle/flm.c \
   src/oracle/gru.c \
   src/oracle/attention.h src/oracle/attention.c src/oracle/transformer.c \
-  src/oracle/training.c src/oracle/scoring.c
+  src/oracle/training.c src/oracle/scoring.c \
+  src/oracle/ngram.h src/oracle/ngram.c
