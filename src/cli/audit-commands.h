@@ -5,3 +5,5 @@
 #pragma once
 
 #include "cli/command.h"
+
+extern const FlmCommand flm_compare_command;

@@ -10,6 +10,7 @@ flm_study_SOURCES = \
 
 flm_audit_SOURCES = \
   src/cli/audit-commands.h src/cli/flm-audit.c
+flm_audit_SOURCES += src/cli/audit-compare.c
 
 flm_study_LDADD = $(FLM_LIBS)
 flm_audit_LDADD = $(FLM_LIBS)

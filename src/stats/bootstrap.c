@@ -7,6 +7,7 @@
 
 #include "stats/bootstrap.h"
 
+#include "base/quote.h"
 #include "random/pcg64.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -34,17 +35,11 @@ sorted_by_name (const FlmScores *scores)
   return sorted;
 }
 
-/* Names come from files, and messages go to terminals.  */
-G_GNUC_PRINTF (3, 4)
-static bool fail_on_document (GError **error, const char *name, const char *format, ...)
+static bool
+fail_on_document (GError **error, const char *name, const char *cause)
 {
-  va_list arguments;
-  va_start (arguments, format);
-  g_autofree char *cause = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-  g_autoptr (json_t) text = json_string (name);
-  g_autofree char *quoted = g_strchomp (flm_json_format (text));
-  return flm_fail (error, FLM_ERROR_INPUT, "document %s %s", quoted, cause);
+  g_autofree char *shown = flm_quote_terminal (name, strlen (name));
+  return flm_fail (error, FLM_ERROR_INPUT, "document '%s' %s", shown, cause);
 }
 
 static bool
@@ -59,9 +54,12 @@ pair_documents (const FlmScores *first, const FlmScores *second, Pair *pairs, GE
       if (i == first->count || compare_names (&left[i], &right[i]) > 0)
         return fail_on_document (error, right[i].name, "is in the second score only");
       if (left[i].bytes != right[i].bytes)
-        return fail_on_document (error, left[i].name,
-                                 "has %ju bytes in the first score and %ju in the second",
+        {
+          g_autofree char *cause
+              = g_strdup_printf ("has %ju bytes in the first score and %ju in the second",
                                  (uintmax_t)left[i].bytes, (uintmax_t)right[i].bytes);
+          return fail_on_document (error, left[i].name, cause);
+        }
       pairs[i] = (Pair){ left[i].nll - right[i].nll, left[i].bytes };
     }
   return true;

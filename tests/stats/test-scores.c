@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Score records and the bootstrap, against the published files and against NumPy.  */
+
+#include "stats/bootstrap.h"
+#include "support/support.h"
+
+#include <math.h>
+
+/* COUNT made-up documents under one of two models; the second lists them backward.  */
+static FlmScores *
+made_up (uint32_t count, bool second)
+{
+  FlmScores *scores = flm_scores_new ();
+  for (uint32_t place = 0; place < count; place++)
+    {
+      const uint32_t i = second ? count - 1 - place : place;
+      g_autofree char *name = g_strdup_printf ("d%02u", i);
+      const double nll = second ? 151 + 6.5 * (i * 5 % 13) : 150 + 7.25 * (i * i % 17);
+      flm_scores_add (scores, name, nll, second ? 30 : 40, 100 + 37 * i % 101);
+    }
+  return scores;
+}
+
+static void
+test_published_totals (void)
+{
+  g_autoptr (json_t) file = flm_test_data_json ("oracle/published-full-s42.json");
+  if (!file)
+    return;
+  FlmTotals stated;
+  g_autoptr (FlmScores) scores
+      = flm_scores_from_json (json_object_get (file, "score"), "full", &stated, NULL);
+  const FlmTotals totals = flm_scores_totals (scores);
+  g_assert_true (totals.tokens == stated.tokens && totals.bytes == stated.bytes);
+  g_assert_cmpfloat_with_epsilon (totals.nll, stated.nll, 1e-8);
+  g_assert_cmpfloat_with_epsilon (totals.bits_per_byte, stated.bits_per_byte, 1e-14);
+  g_assert_cmpfloat_with_epsilon (totals.token_perplexity, stated.token_perplexity, 1e-12);
+}
+
+static void
+test_round_trip (void)
+{
+  g_autoptr (FlmScores) scores = made_up (70, false);
+  scores->documents[3].nll = 1 / 3.0;
+  g_autoptr (json_t) written = flm_scores_to_json (scores);
+  g_autofree char *text = flm_json_format (written);
+  g_autoptr (json_t) parsed = json_loads (text, 0, NULL);
+  FlmTotals stated;
+  g_autoptr (FlmScores) again = flm_scores_from_json (parsed, "scores", &stated, NULL);
+  g_autoptr (json_t) rewritten = flm_scores_to_json (again);
+  g_assert_true (json_equal (written, rewritten));
+  g_assert_cmpfloat (stated.bits_per_byte, ==, flm_scores_totals (scores).bits_per_byte);
+}
+
+static void
+test_perplexity_overflows (void)
+{
+  g_autoptr (FlmScores) scores = flm_scores_new ();
+  flm_scores_add (scores, "hopeless", 1000, 1, 1);
+  g_autoptr (json_t) record = flm_scores_to_json (scores);
+  FlmTotals stated;
+  g_autoptr (FlmScores) again = flm_scores_from_json (record, "scores", &stated, NULL);
+  g_assert_nonnull (again);
+  g_assert_true (isnan (stated.token_perplexity) && isfinite (stated.bits_per_byte));
+}
+
+static void
+refuse_documents (const char *documents, const char *message)
+{
+  g_autofree char *text = g_strdelimit (g_strdup_printf ("{'documents': %s}", documents), "'", '"');
+  g_autoptr (json_t) score = json_loads (text, 0, NULL);
+  g_autoptr (GError) error = NULL;
+  FlmTotals stated;
+  g_assert_nonnull (score);
+  g_assert_null (flm_scores_from_json (score, "s.json", &stated, &error));
+  flm_test_refused (&error, message);
+}
+
+#define SOUND "{'document': 'a', 'nll': 1, 'tokens': 1, 'bytes': 1}"
+
+static void
+test_bad_records (void)
+{
+  refuse_documents ("[]", "s.json: the score has no list");
+  refuse_documents ("7", "s.json: the score has no list");
+  refuse_documents ("[" SOUND ", 7]", "s.json: document 2:");
+  refuse_documents ("[" SOUND ", " SOUND "]", "document 2: an earlier one has the same name");
+  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1}]", "bytes");
+  refuse_documents ("[{'document': 'a', 'nll': -1, 'tokens': 1, 'bytes': 1}]", "negative");
+  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1, 'bytes': -1}]", "negative");
+  refuse_documents ("[{'document': 'a', 'nll': 1e308, 'tokens': 1, 'bytes': 1}]", "too large");
+  refuse_documents ("[" SOUND "]", "nll");
+  refuse_documents ("[" SOUND "], 'nll': 1, 'tokens': 1, 'bytes': 1", "'bits_per_byte' is missing");
+}
+
+/* NumPy: default_rng (9).integers (0, 13, (1000, 13)), the ratio of sums, and quantile.  */
+static void
+test_against_numpy (void)
+{
+  g_autoptr (FlmScores) first = made_up (13, false);
+  g_autoptr (FlmScores) second = made_up (13, true);
+  FlmBootstrap result, reversed;
+  g_assert_true (flm_bootstrap (first, second, 1000, 9, &result, NULL));
+  g_assert_null (result.no_interval);
+  g_assert_cmpfloat_with_epsilon (result.difference, 0.19243677813253218, 1e-16);
+  g_assert_cmpfloat_with_epsilon (result.lower, -0.010819866785870047, 1e-15);
+  g_assert_cmpfloat_with_epsilon (result.upper, 0.40794985369606496, 1e-15);
+
+  g_assert_true (flm_bootstrap (second, first, 1000, 9, &reversed, NULL));
+  g_assert_cmpfloat (reversed.difference, ==, -result.difference);
+  g_assert_cmpfloat_with_epsilon (reversed.lower, -result.upper, 1e-14);
+}
+
+static void
+test_no_interval (void)
+{
+  FlmBootstrap result;
+  g_autoptr (FlmScores) nine = made_up (9, false);
+  g_assert_true (flm_bootstrap (nine, nine, 100, 1, &result, NULL));
+  g_autoptr (json_t) record = flm_bootstrap_to_json (&result);
+  g_assert_true (json_is_real (json_object_get (record, "difference")));
+  g_assert_true (json_is_null (json_object_get (record, "upper")));
+  g_assert_nonnull (strstr (json_string_value (json_object_get (record, "no_interval")), "10"));
+
+  g_autoptr (FlmScores) ten = made_up (10, false);
+  g_assert_true (flm_bootstrap (ten, ten, 100, 1, &result, NULL));
+  g_assert_true (!result.no_interval && result.lower == 0 && result.upper == 0);
+  for (size_t i = 1; i < ten->count; i++)
+    ten->documents[i].bytes = 0;
+  g_assert_true (flm_bootstrap (ten, ten, 100, 1, &result, NULL));
+  g_assert_nonnull (strstr (result.no_interval, "empty"));
+}
+
+static void
+test_mismatch (void)
+{
+  g_autoptr (FlmScores) short_list = made_up (12, false);
+  g_autoptr (FlmScores) long_list = made_up (13, true);
+  g_autoptr (GError) error = NULL;
+  FlmBootstrap result;
+  g_assert_false (flm_bootstrap (short_list, long_list, 100, 1, &result, &error));
+  flm_test_refused (&error, "'d12' is in the second score only");
+  g_assert_false (flm_bootstrap (long_list, short_list, 100, 1, &result, &error));
+  flm_test_refused (&error, "'d12' is in the first score only");
+  short_list->documents[1].name[0] = '\033';
+  g_assert_false (flm_bootstrap (short_list, long_list, 100, 1, &result, &error));
+  flm_test_refused (&error, "'\\u001b01' is in the first score only");
+  short_list->documents[1].name[0] = 'd';
+  short_list->documents[0].bytes++;
+  g_assert_false (flm_bootstrap (short_list, long_list, 100, 1, &result, &error));
+  flm_test_refused (&error, "'d00' has 101 bytes in the first score and 100 in the second");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  g_test_add_func ("/scores/published-totals", test_published_totals);
+  g_test_add_func ("/scores/round-trip", test_round_trip);
+  g_test_add_func ("/scores/perplexity-overflows", test_perplexity_overflows);
+  g_test_add_func ("/scores/bad-records", test_bad_records);
+  g_test_add_func ("/bootstrap/numpy", test_against_numpy);
+  g_test_add_func ("/bootstrap/no-interval", test_no_interval);
+  g_test_add_func ("/bootstrap/mismatch", test_mismatch);
+  return g_test_run ();
+}
