@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 #include "base/libraries.h"
+#include "base/quote.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -134,7 +135,10 @@ flm_command_main (const char *program, const char *summary, const FlmCommand *co
   if ((fflush (stdout) != 0 || ferror (stdout)) && !error)
     succeeded = flm_fail_errno (&error, "standard output", "write");
   if (error)
-    fprintf (stderr, "%s: %s\n", program, error->message);
+    {
+ g_autofree char *message = flm_quote_terminal (error->message);
+ fprintf (stderr, "%s: %s\n", program, message);
+}
   if (!g_error_matches (error, FLM_ERROR, FLM_ERROR_USAGE))
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
   fprintf (stderr, "Try '%s --help'.\n", g_get_prgname () ? g_get_prgname () : program);

@@ -54,7 +54,8 @@ char *
 flm_test_file (const char *name, const char *text)
 {
   char *path = flm_test_scratch (name);
-  g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+  g_assert_true (
+      g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
   return path;
 }
 

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** One product, two providers
+
+    Every dense product of every model passes through here.  @code{exact} is our
+    kernel, whose order of summation is fixed.  @code{cblas} is whichever CBLAS
+    GSL was linked with, which promises no order.  */
+
+#include "kernel/engine.h"
+
+#include <glib.h>
+#include <gsl/gsl_blas.h>
+
+enum
+{
+  WORK_FOR_A_THREAD = 1 << 20 /* about ten microseconds */
+};
+
+int
+flm_engine_team (const FlmEngine *engine, size_t work)
+{
+  return work < 2 * WORK_FOR_A_THREAD ? 1 : (int)engine->threads;
+}
+
+FlmEngine
+flm_engine_alone (const FlmEngine *engine)
+{
+  return (FlmEngine){ engine->kernels, engine->arithmetic, 1 };
+}
+
+/* MATRIX as it lies in memory, and whether that is its transpose.  */
+static gsl_matrix_float
+as_stored (FlmMatrix matrix, CBLAS_TRANSPOSE_t *transposed)
+{
+  const bool turned = matrix.column_stride != 1 || matrix.row_stride < matrix.columns;
+  if (turned)
+    matrix = flm_transposed (matrix);
+  *transposed = turned ? CblasTrans : CblasNoTrans;
+  return (gsl_matrix_float){ .size1 = matrix.rows,
+                             .size2 = matrix.columns,
+                             .tda = matrix.row_stride,
+                             .data = (float *)matrix.data };
+}
+
+static void
+product_by_cblas (const FlmProduct *product)
+{
+  gsl_matrix_float result = { .size1 = product->left.rows,
+                              .size2 = product->right.columns,
+                              .tda = product->result_stride,
+                              .data = product->result };
+  if (product->start && product->start != product->result)
+    for (size_t row = 0; row < result.size1; row++)
+      memcpy (result.data + row * result.tda, product->start + row * product->start_stride,
+              result.size2 * sizeof (float));
+  CBLAS_TRANSPOSE_t turn_left, turn_right;
+  const gsl_matrix_float left = as_stored (product->left, &turn_left);
+  const gsl_matrix_float right = as_stored (product->right, &turn_right);
+  gsl_blas_sgemm (turn_left, turn_right, 1, &left, &right, product->start ? 1 : 0, &result);
+}
+
+/** Threads take bands across the longer side of the result.  */
+
+static void
+run_product (const FlmEngine *engine, const FlmProduct *whole)
+{
+  void (*const provider) (const FlmProduct *)
+      = engine->arithmetic == FLM_ARITHMETIC_CBLAS ? product_by_cblas : engine->kernels->product;
+  const size_t rows = whole->left.rows, columns = whole->right.columns;
+  if (rows == 0)
+    return;
+  const size_t work = rows * columns * whole->left.columns;
+  const size_t team = (size_t)flm_engine_team (engine, work), length = MAX (rows, columns);
+  if (team == 1)
+    {
+      provider (whole);
+      return;
+    }
+  const size_t band = flm_round_up (flm_parts (length, team), FLM_LANES);
+  FLM_PARALLEL (engine, work)
+  for (size_t at = 0; at < length; at += band)
+    {
+      const size_t size = MIN (band, length - at);
+      const FlmProduct part = rows >= columns ? flm_product_part (whole, at, size, 0, columns)
+                                              : flm_product_part (whole, 0, rows, at, size);
+      provider (&part);
+    }
+}
+
+void
+flm_multiply (const FlmEngine *engine, FlmMatrix left, FlmMatrix right, const float *bias,
+              float *result, size_t stride)
+{
+  run_product (engine, &(FlmProduct){ left, right, bias, 0, result, stride });
+}
+
+void
+flm_multiply_add (const FlmEngine *engine, FlmMatrix left, FlmMatrix right, float *result,
+                  size_t stride)
+{
+  run_product (engine, &(FlmProduct){ left, right, result, stride, result, stride });
+}

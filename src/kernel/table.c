@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** One build of the kernels
+
+    This file is compiled once for each instruction set.  Everything in it is
+    private but the table.  */
+
+#include "kernel/dense.h"
+#include "kernel/gates.h"
+#include "kernel/neurons.h"
+#include "kernel/rows.h"
+#include "kernel/softmax.h"
+#include "kernel/sparse.h"
+
+#if defined FLM_BUILD_AVX512
+#define TABLE flm_kernels_avx512
+#elif defined FLM_BUILD_AVX2
+#define TABLE flm_kernels_avx2
+#else
+#define TABLE flm_kernels_generic
+#endif
+
+const FlmKernels TABLE = {
+  .product = product,
+  .transpose = transpose,
+  .add = add,
+  .multiply = multiply,
+  .add_products = add_products,
+  .sum = sum,
+  .dot = dot,
+  .normalise = normalise,
+  .normalise_back = normalise_back,
+  .adam = adam,
+  .exp = exp_values,
+  .sigmoid = sigmoid_values,
+  .gelu = gelu,
+  .exponentiate = exponentiate,
+  .sparse_product = sparse_product,
+  .edge_gradients = edge_gradients,
+  .spread = spread,
+  .collect = collect,
+  .leak = leak,
+  .pool = pool,
+  .leak_back = leak_back,
+  .gate = gate,
+  .gate_back = gate_back,
+};

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Vectors
+
+    This header is all that differs between instruction sets.  A @code{Vector}
+    has the machine's own width, because wider ones would spill; @code{Lanes}
+    is as many of them as make sixteen floats.  Ordinary arithmetic comes from
+    the compiler's vector extension.  */
+
+#pragma once
+
+#include "base/elementary.h"
+#include "kernel/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+#if defined FLM_BUILD_AVX512
+#include <immintrin.h>
+#define WIDTH 16
+#define REGISTERS 32
+#define ZIP(n)                                                                                     \
+  n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4, n + 20, n + 5, n + 21, n + 6,     \
+      n + 22, n + 7, n + 23
+#define X86(operation) _mm512_##operation##_ps
+#elif defined FLM_BUILD_AVX2
+#include <immintrin.h>
+#define WIDTH 8
+#define REGISTERS 16
+#define ZIP(n) n, n + 8, n + 1, n + 9, n + 2, n + 10, n + 3, n + 11
+#define X86(operation) _mm256_##operation##_ps
+#else
+#define WIDTH 4
+#define ZIP(n) n, n + 4, n + 1, n + 5
+#ifdef __aarch64__
+#include <arm_neon.h>
+#define REGISTERS 32
+#else
+#define REGISTERS 16
+#endif
+#endif
+
+#define PARTS (FLM_LANES / WIDTH)
+#define INLINE static inline __attribute__ ((always_inline))
+
+/* A loop of a few rounds that must be unrolled for its values to stay in registers.  */
+#define UNROLLED _Pragma ("GCC unroll 16")
+
+typedef float Vector __attribute__ ((vector_size (4 * WIDTH)));
+typedef uint32_t Bits __attribute__ ((vector_size (4 * WIDTH)));
+
+typedef struct
+{
+  Vector part[PARTS];
+} Lanes;
+
+INLINE Vector
+splat (float value)
+{
+  return value - (Vector){ 0 };
+}
+
+INLINE Vector
+load (const float *from)
+{
+  Vector vector;
+  memcpy (&vector, from, sizeof vector);
+  return vector;
+}
+
+INLINE void
+store (float *to, Vector vector)
+{
+  memcpy (to, &vector, sizeof vector);
+}
+
+/** A ragged end touches no memory past its @var{count} floats, and reads as
+    zero there.  */
+
+INLINE Vector
+load_some (const float *from, size_t count)
+{
+  if (__builtin_expect (count >= WIDTH, true))
+    return load (from);
+#if WIDTH == 16
+  return _mm512_maskz_loadu_ps ((__mmask16)((1U << count) - 1), from);
+#elif WIDTH == 8
+  return _mm256_maskload_ps (from, (__m256i)((Bits){ 0, 1, 2, 3, 4, 5, 6, 7 } < (uint32_t)count));
+#else
+  return (Vector){ count > 0 ? from[0] : 0, count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0 };
+#endif
+}
+
+INLINE void
+store_some (float *to, size_t count, Vector vector)
+{
+  if (__builtin_expect (count >= WIDTH, true))
+    store (to, vector);
+  else
+#if WIDTH == 16
+    _mm512_mask_storeu_ps (to, (__mmask16)((1U << count) - 1), vector);
+#else
+    for (size_t i = 0; i < count; i++)
+      to[i] = vector[i];
+#endif
+}
+
+/* A B + C, rounded once.  */
+INLINE Vector
+fused (Vector a, Vector b, Vector c)
+{
+#if defined X86
+  return X86 (fmadd) (a, b, c);
+#elif defined __aarch64__
+  return vfmaq_f32 (c, a, b);
+#else
+  return (Vector){ fmaf (a[0], b[0], c[0]), fmaf (a[1], b[1], c[1]), fmaf (a[2], b[2], c[2]),
+                   fmaf (a[3], b[3], c[3]) };
+#endif
+}
+
+INLINE Vector
+square_root (Vector a)
+{
+#ifdef X86
+  return X86 (sqrt) (a);
+#else
+  return (Vector){ sqrtf (a[0]), sqrtf (a[1]), sqrtf (a[2]), sqrtf (a[3]) };
+#endif
+}
+
+INLINE Vector
+choose (Bits condition, Vector yes, Vector no)
+{
+  return (Vector)((condition & (Bits)yes) | (~condition & (Bits)no));
+}
+
+/** On a tie or a NaN these two give @var{b}, on every machine.  A limit
+    therefore goes first, so that a NaN passes through and stops the run.  */
+
+INLINE Vector
+larger (Vector a, Vector b)
+{
+#ifdef X86
+  return X86 (max) (a, b);
+#else
+  return choose ((Bits)(a > b), a, b);
+#endif
+}
+
+INLINE Vector
+smaller (Vector a, Vector b)
+{
+#ifdef X86
+  return X86 (min) (a, b);
+#else
+  return choose ((Bits)(a < b), a, b);
+#endif
+}
+
+/** The fixed tree adds lane @math{i+8} to lane @math{i}, then @math{i+4},
+    @math{i+2} and @math{i+1}.  */
+
+INLINE float
+fold (Lanes lanes)
+{
+#if WIDTH == 4
+  const Vector four = (lanes.part[0] + lanes.part[2]) + (lanes.part[1] + lanes.part[3]);
+#else
+#if WIDTH == 16
+  const Vector all = lanes.part[0];
+  const __m256 eight = __builtin_shufflevector (all, all, 0, 1, 2, 3, 4, 5, 6, 7)
+                       + __builtin_shufflevector (all, all, 8, 9, 10, 11, 12, 13, 14, 15);
+#else
+  const Vector eight = lanes.part[0] + lanes.part[1];
+#endif
+  const __m128 four = __builtin_shufflevector (eight, eight, 0, 1, 2, 3)
+                      + __builtin_shufflevector (eight, eight, 4, 5, 6, 7);
+#endif
+  const __typeof__ (four) two = four + __builtin_shufflevector (four, four, 2, 3, 2, 3);
+  return two[0] + two[1];
+}
+
+/** Interleaving the first half of the rows with the second, once for each bit
+    of the width, transposes a square.  */
+
+INLINE void
+transpose_square (Vector rows[WIDTH])
+{
+  UNROLLED
+  for (size_t span = 1; span < WIDTH; span += span)
+    {
+      Vector zipped[WIDTH];
+      UNROLLED
+      for (size_t i = 0; i < WIDTH / 2; i++)
+        {
+          zipped[2 * i] = __builtin_shufflevector (rows[i], rows[i + WIDTH / 2], ZIP (0));
+          zipped[2 * i + 1]
+              = __builtin_shufflevector (rows[i], rows[i + WIDTH / 2], ZIP (WIDTH / 2));
+        }
+      UNROLLED
+      for (size_t i = 0; i < WIDTH; i++)
+        rows[i] = zipped[i];
+    }
+}
+
+INLINE size_t
+least (size_t a, size_t b)
+{
+  return a < b ? a : b;
+}

@@ -1,0 +1,297 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Heads of attention
+
+    Each head of each lane is a small problem of its own, and threads share
+    those out.  Queries are taken a block at a time against the keys that any of
+    them can see, so time and memory grow with the window and not with the
+    square of the sequence.  As in the vocabulary head, the weights lie with a
+    row for each key and a column for each query.
+
+    A pass that scores remembers the last keys and values of each lane,
+    unturned.  Rotary attention depends only on the distance between positions,
+    so each batch turns them again by their place in its own short memory, and
+    no angle grows with the length of a document.  */
+
+#include "model/attention.h"
+
+#include "base/elementary.h"
+
+#include <math.h>
+
+enum
+{
+  QUERIES = 32 /* in a block */
+};
+
+/* One head of one lane.  All but the weights are [place][size].  */
+typedef struct
+{
+  float *unturned, *keys, *values, *queries;
+  float *by_keys, *by_values, *by_weights;
+  float *weights; /* [block][key][QUERIES] */
+} Head;
+
+struct FlmAttention
+{
+  const FlmPass *pass;
+  size_t width, heads, size, window;
+  size_t places; /* for the remembered and the new */
+  size_t reach;  /* the most keys that a block sees */
+  size_t head_floats;
+  size_t *remembered; /* by lane */
+  float *turns;       /* [place][size]: a cosine and a sine for each pair */
+  float *memory, *zeros;
+};
+
+FlmAttention *
+flm_attention_build (FlmPass *pass)
+{
+  const FlmBlueprint *blueprint = &pass->model->blueprint;
+  const size_t width = blueprint->transformer.width, heads = blueprint->transformer.heads;
+  const size_t window = blueprint->transformer.window, size = width / heads;
+  const size_t places = pass->steps + (pass->learning ? 0 : window - 1);
+  const size_t reach = MIN (places, window - 1 + QUERIES);
+  const size_t head_floats = flm_round_up (6 * places * size, FLM_LANES)
+                             + (flm_parts (pass->steps, QUERIES) + 1) * reach * QUERIES;
+  pass->multiply_adds
+      += 2 * (double)(pass->lanes * pass->steps) * (double)(MIN (window, places) * width);
+  FlmAttention *attention = flm_pass_record (pass, sizeof *attention);
+  *attention = (FlmAttention){
+    .pass = pass,
+    .width = width,
+    .heads = heads,
+    .size = size,
+    .window = window,
+    .places = places,
+    .reach = reach,
+    .head_floats = head_floats,
+    .remembered = flm_pass_take (pass, pass->lanes, sizeof (size_t)),
+    .turns = flm_pass_floats (pass, places, size),
+    .memory = flm_pass_floats (pass, pass->lanes * heads, head_floats),
+    .zeros = flm_pass_floats (pass, reach, 1),
+  };
+  return attention;
+}
+
+/** Pair @math{i} of a head of size @math{d} turns by @math{10000^{-2i/d}}
+    radians a place.  */
+
+void
+flm_attention_arrange (FlmAttention *attention)
+{
+  const size_t size = attention->size;
+  for (size_t i = 0; i < size; i += 2)
+    {
+      const double pace = flm_exp (-flm_log (10000) * (double)i / (double)size) / (2 * G_PI);
+      for (size_t place = 0; place < attention->places; place++)
+        {
+          attention->turns[place * size + i] = (float)flm_cos_turns ((double)place * pace);
+          attention->turns[place * size + i + 1] = (float)flm_sin_turns ((double)place * pace);
+        }
+    }
+}
+
+void
+flm_attention_forget (FlmAttention *attention, size_t lane)
+{
+  attention->remembered[lane] = 0;
+}
+
+static Head
+head_at (const FlmAttention *attention, size_t index)
+{
+  const size_t part = attention->places * attention->size;
+  float *const tiles = attention->memory + index * attention->head_floats;
+  float *const rows = tiles + attention->head_floats - 6 * part;
+  return (Head){ rows,
+                 rows + part,
+                 rows + 2 * part,
+                 rows + 3 * part,
+                 rows + 4 * part,
+                 rows + 5 * part,
+                 tiles,
+                 tiles + attention->reach * QUERIES };
+}
+
+/* Turns FROM to PLACE (SENSE 1) or back from it (SENSE -1), and scales it.  */
+static void
+turn (const FlmAttention *attention, const float *from, size_t place, float sense, float scale,
+      float *to)
+{
+  const float *const turns = attention->turns + place * attention->size;
+  for (size_t i = 0; i < attention->size; i += 2)
+    {
+      const float cosine = turns[i] * scale, sine = turns[i + 1] * (sense * scale);
+      const float x = from[i], y = from[i + 1];
+      to[i] = x * cosine - y * sine;
+      to[i + 1] = x * sine + y * cosine;
+    }
+}
+
+static float
+query_scale (const FlmAttention *attention)
+{
+  return 1 / sqrtf ((float)attention->size);
+}
+
+/* A block of queries and the keys that it sees, by their places.  */
+typedef struct
+{
+  size_t first_query, first_key;
+  FlmMatrix queries, keys, values, weights;
+  float *tile;
+} Block;
+
+static Block
+block_at (const FlmAttention *attention, const Head *head, size_t past, size_t step, size_t steps)
+{
+  const size_t size = attention->size, count = MIN (QUERIES, steps - step), query = past + step;
+  const size_t key = query - MIN (query, attention->window - 1), keys = query + count - key;
+  float *const tile = head->weights + step * attention->reach;
+  return (Block){ .first_query = query,
+                  .first_key = key,
+                  .queries = flm_matrix (head->queries + step * size, count, size, size),
+                  .keys = flm_matrix (head->keys + key * size, keys, size, size),
+                  .values = flm_matrix (head->values + key * size, keys, size, size),
+                  .weights = flm_matrix (tile, keys, count, QUERIES),
+                  .tile = tile };
+}
+
+static void
+weigh (const FlmAttention *attention, const FlmEngine *engine, const Block *block)
+{
+  const size_t keys = block->keys.rows, count = block->queries.rows;
+  flm_multiply (engine, block->keys, flm_transposed (block->queries), NULL, block->tile, QUERIES);
+  for (size_t row = 0; row < keys; row++)
+    {
+      const size_t key = block->first_key + row, end = key + attention->window;
+      for (size_t query = block->first_query; query < key; query++)
+        block->tile[row * QUERIES + query - block->first_query] = -INFINITY;
+      for (size_t query = end; query < block->first_query + count; query++)
+        block->tile[row * QUERIES + query - block->first_query] = -INFINITY;
+    }
+  float peak[QUERIES], total[QUERIES];
+  engine->kernels->exponentiate (block->tile, QUERIES, keys, count, attention->zeros, peak, total);
+  for (size_t i = 0; i < count; i++)
+    total[i] = 1 / total[i];
+  for (size_t row = 0; row < keys; row++)
+    engine->kernels->multiply (block->tile + row * QUERIES, total, count,
+                               block->tile + row * QUERIES);
+}
+
+static size_t
+still_remembered (const FlmAttention *attention, size_t places)
+{
+  return attention->pass->learning ? 0 : MIN (places, attention->window - 1);
+}
+
+static void
+head_forward (const FlmAttention *attention, const FlmBatch *batch, size_t index, const float *qkv,
+              float *mixed)
+{
+  const FlmEngine alone = flm_engine_alone (&attention->pass->engine);
+  const Head head = head_at (attention, index);
+  const size_t size = attention->size, width = attention->width, bytes = size * sizeof (float);
+  const size_t lane = index / attention->heads, column = index % attention->heads * size;
+  const size_t past = attention->remembered[lane], places = past + batch->steps;
+  for (size_t step = 0; step < batch->steps; step++)
+    {
+      const float *const row = qkv + (step * batch->lanes + lane) * 3 * width + column;
+      turn (attention, row, past + step, 1, query_scale (attention), head.queries + step * size);
+      memcpy (head.unturned + (past + step) * size, row + width, bytes);
+      memcpy (head.values + (past + step) * size, row + 2 * width, bytes);
+    }
+  for (size_t place = 0; place < places; place++)
+    turn (attention, head.unturned + place * size, place, 1, 1, head.keys + place * size);
+  for (size_t step = 0; step < batch->steps; step += QUERIES)
+    {
+      const Block block = block_at (attention, &head, past, step, batch->steps);
+      weigh (attention, &alone, &block);
+      flm_multiply (&alone, flm_transposed (block.weights), block.values, NULL,
+                    mixed + (step * batch->lanes + lane) * width + column, batch->lanes * width);
+    }
+  const size_t kept = still_remembered (attention, places);
+  memmove (head.unturned, head.unturned + (places - kept) * size, kept * bytes);
+  memmove (head.values, head.values + (places - kept) * size, kept * bytes);
+}
+
+static size_t
+batch_work (const FlmAttention *attention, const FlmBatch *batch)
+{
+  return batch->lanes * batch->steps * attention->reach * attention->width * 4;
+}
+
+void
+flm_attention_forward (FlmAttention *attention, const FlmBatch *batch, const float *qkv,
+                       float *mixed)
+{
+  FLM_PARALLEL (&attention->pass->engine, batch_work (attention, batch))
+  for (size_t index = 0; index < batch->lanes * attention->heads; index++)
+    head_forward (attention, batch, index, qkv, mixed);
+  for (size_t lane = 0; lane < batch->lanes; lane++)
+    attention->remembered[lane]
+        = still_remembered (attention, attention->remembered[lane] + batch->steps);
+}
+
+/** With weights @math{p} and the gradient @math{g} by them, that by a query's
+    scores is @math{p g - p \sum p g}, the sum running over its keys.  */
+
+static void
+block_backward (const FlmEngine *engine, const Head *head, const Block *block, FlmMatrix by_mixed,
+                float *by_queries, size_t stride)
+{
+  const size_t keys = block->keys.rows, count = block->queries.rows, size = block->keys.columns;
+  float *const by_scores = head->by_weights;
+  flm_multiply_add (engine, block->weights, by_mixed, head->by_values + block->first_key * size,
+                    size);
+  flm_multiply (engine, block->values, flm_transposed (by_mixed), NULL, by_scores, QUERIES);
+  engine->kernels->multiply (by_scores, block->tile, keys * QUERIES, by_scores);
+  float sums[QUERIES] = { 0 };
+  for (size_t row = 0; row < keys; row++)
+    for (size_t i = 0; i < QUERIES; i++)
+      sums[i] -= by_scores[row * QUERIES + i];
+  for (size_t row = 0; row < keys; row++)
+    engine->kernels->add_products (by_scores + row * QUERIES, block->tile + row * QUERIES, sums,
+                                   count);
+  const FlmMatrix scores = flm_matrix (by_scores, keys, count, QUERIES);
+  flm_multiply_add (engine, scores, block->queries, head->by_keys + block->first_key * size, size);
+  flm_multiply (engine, flm_transposed (scores), block->keys, NULL, by_queries, stride);
+}
+
+static void
+head_backward (const FlmAttention *attention, const FlmBatch *batch, size_t index,
+               const float *by_mixed, float *by_qkv)
+{
+  const FlmEngine alone = flm_engine_alone (&attention->pass->engine);
+  const Head head = head_at (attention, index);
+  const size_t size = attention->size, width = attention->width, stride = batch->lanes * width;
+  const size_t lane = index / attention->heads, column = index % attention->heads * size;
+  by_mixed += lane * width + column;
+  by_qkv += lane * 3 * width + column;
+  memset (head.by_keys, 0, batch->steps * size * sizeof (float));
+  memset (head.by_values, 0, batch->steps * size * sizeof (float));
+  for (size_t step = 0; step < batch->steps; step += QUERIES)
+    {
+      const Block block = block_at (attention, &head, 0, step, batch->steps);
+      block_backward (&alone, &head, &block,
+                      flm_matrix (by_mixed + step * stride, block.queries.rows, size, stride),
+                      by_qkv + step * 3 * stride, 3 * stride);
+    }
+  for (size_t step = 0; step < batch->steps; step++)
+    {
+      float *const row = by_qkv + step * 3 * stride;
+      turn (attention, row, step, -1, query_scale (attention), row);
+      turn (attention, head.by_keys + step * size, step, -1, 1, row + width);
+      memcpy (row + 2 * width, head.by_values + step * size, size * sizeof (float));
+    }
+}
+
+void
+flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *by_mixed,
+                        float *by_qkv)
+{
+  FLM_PARALLEL (&attention->pass->engine, batch_work (attention, batch))
+  for (size_t index = 0; index < batch->lanes * attention->heads; index++)
+    head_backward (attention, batch, index, by_mixed, by_qkv);
+}

@@ -1,0 +1,362 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** FLM
+
+    Each neuron has a fast state @math{h} and a slow state @math{s}.  For a
+    token with the embedding @math{x},
+
+    @displaymath
+    h \leftarrow (1 - \alpha) h + \alpha \tanh (U x + u + g W h), \qquad
+    s \leftarrow (1 - \beta) s + \beta h,
+    @end displaymath
+
+    @noindent
+    and the features are the layer-normalised means of @math{h} and of @math{s}
+    in each pool.  The conditions change numbers, not code: without temporal
+    state the factors @math{1 - \alpha} and @math{1 - \beta} are 0, without a
+    slow state @math{\beta} is 0, and without lateral recurrence there is no
+    wiring.  Lanes go through in groups of sixteen, one group after another.  */
+
+#include "model/layers.h"
+#include "model/wiring.h"
+
+#include <math.h>
+
+/* A rate is LOW + RANGE sigmoid (logit).  */
+typedef struct
+{
+  float low, range;
+  FlmWeight logit;
+  float *sigmoid, *gradient;
+} Rate;
+
+typedef struct
+{
+  const FlmPass *pass;
+  const FlmGraph *graph;
+  FlmLookup drive;
+  FlmWiring *wiring; /* NULL without lateral recurrence */
+  FlmNorm norm;
+  Rate alpha, beta;
+  FlmNeuron *neurons;
+  uint32_t *pool_first, *pool_member;
+  size_t padded;   /* the neurons, rounded up to whole lanes */
+  size_t stride;   /* from one state to the next */
+  size_t history;  /* fast states that a group keeps */
+  size_t sweep;    /* steps whose edge gradients are taken together */
+  size_t now;      /* steps taken so far, in a pass that scores */
+  float *fast;     /* [group][history][neuron][lane] */
+  float *slow;     /* [group][neuron][lane] */
+  float *pooled;   /* [2 pools][lane] */
+  float *by_input; /* [step in the ring][neuron][lane] */
+  FlmAdjoint *adjoints;
+} Core;
+
+/* Up to sixteen lanes of a batch.  */
+typedef struct
+{
+  const FlmBatch *batch;
+  size_t index, first_lane, lanes;
+} Group;
+
+enum
+{
+  EDGE_WORK = 4 * FLM_LANES,    /* of an edge in one step, in multiply-adds */
+  NEURON_WORK = 32 * FLM_LANES, /* and of a neuron */
+  SWEEP_NEURONS = 32768         /* beyond this, the states of a sweep outgrow every cache */
+};
+
+static size_t
+declare (GArray *table, const FlmBlueprint *blueprint, const FlmGraph *graph)
+{
+  const FlmShape by_neuron = { 1, { graph->neurons } };
+  const bool isolated = !blueprint->flm.lateral;
+  flm_declare (table, "edge_log_gain", "",
+               (FlmParameter){ .shape = { 1, { graph->edges } }, .disconnected = isolated });
+  flm_declare (table, "alpha_logit", "",
+               (FlmParameter){ .shape = by_neuron, .built = { FLM_START_SPACED, -1.5, 1.5 } });
+  flm_declare (table, "beta_logit", "",
+               (FlmParameter){ .shape = by_neuron,
+                               .built = { FLM_START_SPACED, -2.5, 0.5 },
+                               .disconnected = !blueprint->flm.slow });
+  flm_declare (table, "recurrent_logit", "", (FlmParameter){ .disconnected = isolated });
+  flm_declare_vocabulary (table, blueprint);
+  const double bound = 0.7 * sqrt (6 / ((double)graph->neurons + blueprint->embedding));
+  flm_declare_affine (table, "input", blueprint->embedding, graph->neurons,
+                      (FlmStart){ FLM_START_UNIFORM, bound, 0 });
+  flm_declare_norm (table, "norm", 2 * (size_t)graph->pools);
+  return 2 * (size_t)graph->pools;
+}
+
+static Rate
+build_rate (FlmPass *pass, const char *name, float low, float range)
+{
+  const size_t neurons = pass->model->graph->neurons;
+  return (Rate){ low, range, flm_pass_weight (pass, name, "_logit"),
+                 flm_pass_floats (pass, neurons, 1), flm_pass_floats (pass, neurons, 1) };
+}
+
+/** States lie a few cache lines further apart than they need to, so that one
+    neuron's states at successive steps fall into different sets of the cache.  */
+
+static void *
+build (FlmPass *pass)
+{
+  const FlmBlueprint *blueprint = &pass->model->blueprint;
+  const FlmGraph *graph = pass->model->graph;
+  const size_t padded = flm_round_up (graph->neurons, FLM_LANES), stride = (padded + 5) * FLM_LANES;
+  const size_t groups = flm_parts (pass->lanes, FLM_LANES), features = 2 * (size_t)graph->pools;
+  const size_t history = pass->learning ? pass->steps + 1 : 2;
+  const size_t sweep = graph->neurons <= SWEEP_NEURONS ? FLM_EDGE_STEPS : 1;
+  Core *core = flm_pass_record (pass, sizeof *core);
+  *core = (Core){
+    .pass = pass,
+    .graph = graph,
+    .drive = flm_lookup (pass, flm_affine (pass, "input", blueprint->embedding, graph->neurons)),
+    .wiring = blueprint->flm.lateral ? flm_wiring_build (pass) : NULL,
+    .norm = flm_norm (pass, "norm", features),
+    .alpha = build_rate (pass, "alpha", 0.05F, 0.9F),
+    .beta = build_rate (pass, "beta", 0.002F, 0.098F),
+    .neurons = flm_pass_take (pass, graph->neurons, sizeof (FlmNeuron)),
+    .pool_first = flm_pass_take (pass, (size_t)graph->pools + 1, sizeof (uint32_t)),
+    .pool_member = flm_pass_take (pass, graph->neurons, sizeof (uint32_t)),
+    .padded = padded,
+    .stride = stride,
+    .history = history,
+    .sweep = sweep,
+    .fast = flm_pass_floats (pass, groups * history, stride),
+    .slow = flm_pass_floats (pass, groups, stride),
+    .pooled = flm_pass_floats (pass, features, FLM_LANES),
+    .by_input = flm_pass_floats (pass, pass->learning ? MAX (sweep, 2) : 0, stride),
+    .adjoints = flm_pass_take (pass, pass->learning ? graph->neurons : 0, sizeof (FlmAdjoint)),
+  };
+  return core;
+}
+
+static void
+arrange (void *state)
+{
+  Core *core = state;
+  const FlmGraph *graph = core->graph;
+  flm_group (graph->pool, graph->neurons, graph->pools, core->pool_first, core->pool_member);
+  if (core->wiring)
+    flm_wiring_arrange (core->wiring);
+}
+
+static void
+refresh (void *state)
+{
+  Core *core = state;
+  const FlmBlueprint *blueprint = &core->pass->model->blueprint;
+  const size_t count = core->graph->neurons;
+  core->pass->engine.kernels->sigmoid (core->alpha.logit.value, count, core->alpha.sigmoid);
+  core->pass->engine.kernels->sigmoid (core->beta.logit.value, count, core->beta.sigmoid);
+  for (size_t i = 0; i < count; i++)
+    {
+      const float alpha = core->alpha.low + core->alpha.range * core->alpha.sigmoid[i];
+      const float beta = core->beta.low + core->beta.range * core->beta.sigmoid[i];
+      core->neurons[i] = (FlmNeuron){ .alpha = alpha,
+                                      .inverse_alpha = 1 / alpha,
+                                      .beta = blueprint->flm.slow ? beta : 0,
+                                      .keep_fast = blueprint->flm.temporal ? 1 - alpha : 0,
+                                      .keep_slow = blueprint->flm.temporal ? 1 - beta : 0,
+                                      .pool = core->graph->pool[i] };
+    }
+  if (core->wiring)
+    flm_wiring_refresh (core->wiring);
+}
+
+/* The fast state of group GROUP before step STEP of the batch.  */
+static float *
+fast_state (const Core *core, size_t group, size_t step)
+{
+  return core->fast + (group * core->history + (core->now + step) % core->history) * core->stride;
+}
+
+static void
+forget (void *state, size_t lane)
+{
+  const Core *core = state;
+  float *const fast = fast_state (core, lane / FLM_LANES, 0) + lane % FLM_LANES;
+  float *const slow = core->slow + lane / FLM_LANES * core->stride + lane % FLM_LANES;
+  for (size_t i = 0; i < core->graph->neurons; i++)
+    fast[i * FLM_LANES] = slow[i * FLM_LANES] = 0;
+}
+
+static Group
+group_at (const FlmBatch *batch, size_t lane)
+{
+  return (Group){ batch, lane / FLM_LANES, lane, MIN (FLM_LANES, batch->lanes - lane) };
+}
+
+/* Idle lanes repeat the last live one, and get no gradient.  */
+static void
+find_drives (const Core *core, Group group, size_t step, uint32_t rows[FLM_LANES])
+{
+  const uint32_t *place = core->drive.distinct.place + step * group.batch->lanes + group.first_lane;
+  for (size_t lane = 0; lane < FLM_LANES; lane++)
+    rows[lane] = place[MIN (lane, group.lanes - 1)];
+}
+
+/* Where the features of GROUP at STEP begin.  */
+static size_t
+feature_offset (const Core *core, Group group, size_t step)
+{
+  return ((step - group.batch->burn_in) * group.batch->lanes + group.first_lane) * core->norm.size;
+}
+
+static size_t
+step_work (const Core *core)
+{
+  return (core->wiring ? (size_t)core->graph->edges * EDGE_WORK : 0) + core->padded * NEURON_WORK;
+}
+
+static void
+step_forward (const Core *core, Group group, size_t step)
+{
+  const FlmEngine *engine = &core->pass->engine;
+  const size_t neurons = core->graph->neurons, pools = core->graph->pools;
+  const float *const before = fast_state (core, group.index, step);
+  float *const after = fast_state (core, group.index, step + 1);
+  uint32_t rows[FLM_LANES];
+  find_drives (core, group, step, rows);
+  FLM_PARALLEL (engine, step_work (core))
+  for (size_t first = 0; first < neurons; first += FLM_SPAN)
+    {
+      _Alignas(64) float input[FLM_SPAN * FLM_LANES];
+      engine->kernels->spread (core->drive.table + first, core->drive.stride, rows,
+                               MIN (FLM_SPAN, core->padded - first), input);
+      if (core->wiring)
+        flm_wiring_hear (core->wiring, first, before, input);
+      engine->kernels->leak (core->neurons + first, MIN (FLM_SPAN, neurons - first), input,
+                             before + first * FLM_LANES, after + first * FLM_LANES);
+    }
+
+  FLM_PARALLEL (engine, neurons * NEURON_WORK)
+  for (size_t first = 0; first < pools; first += FLM_LANES)
+    engine->kernels->pool (
+        &(FlmGroups){ core->pool_first + first, core->pool_member, MIN (FLM_LANES, pools - first) },
+        core->neurons, after, core->slow + group.index * core->stride,
+        core->pooled + first * FLM_LANES, core->pooled + (pools + first) * FLM_LANES);
+  if (step >= group.batch->burn_in)
+    engine->kernels->transpose (core->pooled, FLM_LANES, 2 * pools, group.lanes,
+                                core->norm.output + feature_offset (core, group, step), 2 * pools);
+}
+
+static float *
+forward (void *state, const FlmBatch *batch)
+{
+  Core *core = state;
+  flm_lookup_forward (&core->drive, batch);
+  for (size_t lane = 0; lane < batch->lanes; lane += FLM_LANES)
+    {
+      const Group group = group_at (batch, lane);
+      if (core->pass->learning)
+        memset (core->slow + group.index * core->stride, 0, core->stride * sizeof (float));
+      for (size_t step = 0; step < batch->steps; step++)
+        step_forward (core, group, step);
+    }
+  if (!core->pass->learning)
+    core->now += batch->steps;
+  return flm_norm_forward (&core->norm, core->norm.output, flm_batch_scored (batch));
+}
+
+/** On the way back a pool's gradient is shared equally among its members.  The
+    gradients by the neurons' input lie in a ring, until the wiring has seen a
+    whole sweep of them.  */
+
+static void
+unpool (const Core *core, Group group, size_t step, const float *by_features)
+{
+  const size_t pools = core->graph->pools;
+  memset (core->pooled, 0, 2 * pools * FLM_LANES * sizeof (float));
+  if (step < group.batch->burn_in)
+    return;
+  core->pass->engine.kernels->transpose (by_features + feature_offset (core, group, step),
+                                         2 * pools, group.lanes, 2 * pools, core->pooled,
+                                         FLM_LANES);
+  for (size_t feature = 0; feature < 2 * pools; feature++)
+    {
+      const uint32_t *first = core->pool_first + (feature < pools ? feature : feature - pools);
+      const float size = (float)MAX (first[1] - first[0], 1);
+      for (size_t lane = 0; lane < FLM_LANES; lane++)
+        core->pooled[feature * FLM_LANES + lane] /= size;
+    }
+}
+
+static float *
+input_gradient (const Core *core, size_t step)
+{
+  return core->by_input + step % MAX (core->sweep, 2) * core->stride;
+}
+
+static void
+step_backward (const Core *core, Group group, size_t step)
+{
+  const FlmEngine *engine = &core->pass->engine;
+  const size_t neurons = core->graph->neurons;
+  uint32_t rows[FLM_LANES];
+  find_drives (core, group, step, rows);
+  FLM_PARALLEL (engine, step_work (core))
+  for (size_t first = 0; first < neurons; first += FLM_SPAN)
+    {
+      _Alignas(64) float heard[FLM_SPAN * FLM_LANES] = { 0 };
+      float *const by_input = input_gradient (core, step) + first * FLM_LANES;
+      if (core->wiring && step + 1 < group.batch->steps)
+        flm_wiring_hear_back (core->wiring, first, input_gradient (core, step + 1), heard);
+      engine->kernels->leak_back (&(FlmLeakGradient){
+          .neurons = core->neurons + first,
+          .count = MIN (FLM_SPAN, neurons - first),
+          .carry = core->pass->model->blueprint.flm.temporal,
+          .before = fast_state (core, group.index, step) + first * FLM_LANES,
+          .after = fast_state (core, group.index, step + 1) + first * FLM_LANES,
+          .heard = heard,
+          .by_fast_pool = core->pooled,
+          .by_slow_pool = core->pooled + (size_t)core->graph->pools * FLM_LANES,
+          .adjoints = core->adjoints + first,
+          .by_input = by_input,
+          .by_alpha = core->alpha.gradient + first,
+          .by_beta = core->beta.gradient + first,
+      });
+      engine->kernels->collect (by_input, MIN (FLM_SPAN, core->padded - first), rows,
+                                core->drive.table + first, core->drive.stride);
+    }
+}
+
+static void
+finish_rate (const Rate *rate, size_t neurons)
+{
+  for (size_t i = 0; rate->logit.gradient && i < neurons; i++)
+    rate->logit.gradient[i]
+        += rate->gradient[i] * rate->range * rate->sigmoid[i] * (1 - rate->sigmoid[i]);
+  memset (rate->gradient, 0, neurons * sizeof (float));
+}
+
+static void
+backward (void *state, const FlmBatch *batch, float *by_features)
+{
+  const Core *core = state;
+  flm_norm_backward (&core->norm, by_features, flm_batch_scored (batch));
+  flm_lookup_clear (&core->drive);
+  for (size_t lane = 0; lane < batch->lanes; lane += FLM_LANES)
+    {
+      const Group group = group_at (batch, lane);
+      memset (core->adjoints, 0, core->graph->neurons * sizeof (FlmAdjoint));
+      for (size_t step = batch->steps; step-- > 0;)
+        {
+          unpool (core, group, step, by_features);
+          step_backward (core, group, step);
+          if (core->wiring && step % core->sweep == 0)
+            flm_wiring_observe (core->wiring, input_gradient (core, step),
+                                fast_state (core, group.index, step), core->stride,
+                                MIN (core->sweep, batch->steps - step));
+        }
+    }
+  finish_rate (&core->alpha, core->graph->neurons);
+  finish_rate (&core->beta, core->graph->neurons);
+  if (core->wiring)
+    flm_wiring_backward (core->wiring);
+  flm_lookup_backward (&core->drive);
+}
+
+const FlmCore flm_core_flm = { declare, build, arrange, refresh, forget, forward, backward };

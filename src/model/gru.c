@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The GRU baseline
+
+    One layer of gated recurrent units on the embedding, with its state as the
+    features.  Only the state's share of the gates must go step by step; the
+    gradient of its weights is one product over all steps afterwards.  */
+
+#include "model/layers.h"
+
+#include <math.h>
+
+enum
+{
+  GATES = 3,
+  KEPT = 4 /* vectors that a step leaves for the way back */
+};
+
+typedef struct
+{
+  const FlmPass *pass;
+  size_t size;
+  FlmLookup input;
+  FlmAffine recurrent;
+  float *across;  /* the recurrent weights, transposed */
+  float *carried; /* [lane][size] */
+  float *states;  /* [step + 1][lane][size] */
+  float *gates;   /* [step][lane][KEPT size] */
+  float *features, *by_state;
+} Core;
+
+static size_t
+declare (GArray *table, const FlmBlueprint *blueprint, G_GNUC_UNUSED const FlmGraph *graph)
+{
+  const size_t size = blueprint->gru.hidden;
+  const FlmStart built = { FLM_START_UNIFORM, 1 / sqrt ((double)size), 0 };
+  const struct
+  {
+    const char *name;
+    FlmShape shape;
+  } rows[] = { { "weight_ih_l0", { 2, { GATES * size, blueprint->embedding } } },
+               { "weight_hh_l0", { 2, { GATES * size, size } } },
+               { "bias_ih_l0", { 1, { GATES * size } } },
+               { "bias_hh_l0", { 1, { GATES * size } } } };
+  flm_declare_vocabulary (table, blueprint);
+  for (size_t i = 0; i < G_N_ELEMENTS (rows); i++)
+    flm_declare (table, "core.", rows[i].name,
+                 (FlmParameter){ .shape = rows[i].shape, .built = built });
+  return size;
+}
+
+static FlmAffine
+gate_affine (FlmPass *pass, const char *suffix, size_t inputs)
+{
+  return flm_affine_of (pass, flm_pass_weight (pass, "core.weight_", suffix),
+                        flm_pass_weight (pass, "core.bias_", suffix), inputs,
+                        GATES * (size_t)pass->model->blueprint.gru.hidden);
+}
+
+static void *
+build (FlmPass *pass)
+{
+  const size_t size = pass->model->blueprint.gru.hidden, rows = pass->lanes * pass->steps;
+  Core *core = flm_pass_record (pass, sizeof *core);
+  *core = (Core){
+    .pass = pass,
+    .size = size,
+    .input = flm_lookup (pass, gate_affine (pass, "ih_l0", pass->model->blueprint.embedding)),
+    .recurrent = gate_affine (pass, "hh_l0", size),
+    .across = flm_pass_floats (pass, size, flm_round_up (GATES * size, FLM_LANES)),
+    .carried = flm_pass_floats (pass, pass->lanes, size),
+    .states = flm_pass_floats (pass, rows + pass->lanes, size),
+    .gates = flm_pass_floats (pass, rows, KEPT * size),
+    .features = flm_pass_floats (pass, rows, size),
+    .by_state = flm_pass_floats (pass, pass->lanes, size),
+  };
+  return core;
+}
+
+static FlmMatrix
+weights_across (const Core *core)
+{
+  return flm_matrix (core->across, core->size, GATES * core->size,
+                     flm_round_up (GATES * core->size, FLM_LANES));
+}
+
+static void
+refresh (void *state)
+{
+  const Core *core = state;
+  core->pass->engine.kernels->transpose (core->recurrent.weight.value, core->size,
+                                         GATES * core->size, core->size, core->across,
+                                         weights_across (core).row_stride);
+}
+
+static void
+forget (void *state, size_t lane)
+{
+  const Core *core = state;
+  memset (core->carried + lane * core->size, 0, core->size * sizeof (float));
+}
+
+static float *
+forward (void *state, const FlmBatch *batch)
+{
+  Core *core = state;
+  const FlmEngine *engine = &core->pass->engine;
+  const size_t size = core->size, lanes = batch->lanes, step_size = lanes * size;
+  flm_lookup_forward (&core->input, batch);
+  memcpy (core->states, core->carried, step_size * sizeof (float));
+  for (size_t first = 0; first < batch->steps * lanes; first += lanes)
+    {
+      flm_multiply (engine, flm_matrix (core->states + first * size, lanes, size, size),
+                    weights_across (core), core->recurrent.bias.value,
+                    core->gates + first * KEPT * size, KEPT * size);
+      for (size_t row = first; row < first + lanes; row++)
+        engine->kernels->gate (flm_lookup_row (&core->input, row), core->gates + row * KEPT * size,
+                               core->states + row * size, size,
+                               core->states + (row + lanes) * size);
+    }
+  if (!core->pass->learning)
+    memcpy (core->carried, core->states + batch->steps * step_size, step_size * sizeof (float));
+  return memcpy (core->features, core->states + (batch->burn_in + 1) * step_size,
+                 flm_batch_scored (batch) * size * sizeof (float));
+}
+
+static void
+backward (void *state, const FlmBatch *batch, float *by_features)
+{
+  const Core *core = state;
+  const FlmEngine *engine = &core->pass->engine;
+  const size_t size = core->size, lanes = batch->lanes, step_size = lanes * size;
+  const FlmMatrix weights = flm_matrix (core->recurrent.weight.value, GATES * size, size, size);
+  flm_lookup_clear (&core->input);
+  memset (core->by_state, 0, step_size * sizeof (float));
+  for (size_t step = batch->steps; step-- > 0;)
+    {
+      float *const gates = core->gates + step * KEPT * step_size;
+      if (step >= batch->burn_in)
+        engine->kernels->add (core->by_state, by_features + (step - batch->burn_in) * step_size,
+                              step_size);
+      for (size_t lane = 0; lane < lanes; lane++)
+        engine->kernels->gate_back (
+            gates + lane * KEPT * size, core->states + step * step_size + lane * size, size,
+            core->by_state + lane * size, flm_lookup_row (&core->input, step * lanes + lane));
+      flm_multiply_add (engine, flm_matrix (gates, lanes, GATES * size, KEPT * size), weights,
+                        core->by_state, size);
+    }
+  flm_affine_backward (&core->recurrent, core->states,
+                       flm_matrix (core->gates, batch->steps * lanes, GATES * size, KEPT * size),
+                       NULL);
+  flm_lookup_backward (&core->input);
+}
+
+const FlmCore flm_core_gru = { declare, build, NULL, refresh, forget, forward, backward };

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The memory of a pass  */
+
+#include "model/core.h"
+
+#include <sys/mman.h>
+
+enum
+{
+  CACHE_LINE = 64,
+  HUGE_PAGE = 2 << 20
+};
+
+FlmWeight
+flm_pass_weight (const FlmPass *pass, const char *prefix, const char *suffix)
+{
+  if (!pass->model->parameters)
+    return (FlmWeight){ NULL, NULL };
+  g_autofree char *name = g_strconcat (prefix, suffix, NULL);
+  const FlmTensor *gradient = pass->gradients ? flm_tensors_find (pass->gradients, name) : NULL;
+  return (FlmWeight){ flm_tensors_find (pass->model->parameters, name)->f32,
+                      gradient ? gradient->f32 : NULL };
+}
+
+/** Edges jump all over the state, so large buffers ask for huge pages: with
+    small ones, address translation would cost more than the arithmetic.  */
+
+static void *
+allocate (FlmPass *pass, size_t bytes)
+{
+  const size_t unit = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
+  const size_t size = flm_round_up (bytes + 1, unit);
+  void *buffer = g_aligned_alloc (size / unit, unit, unit);
+#ifdef MADV_HUGEPAGE
+  if (unit == HUGE_PAGE)
+    madvise (buffer, size, MADV_HUGEPAGE);
+#endif
+  g_ptr_array_add (pass->buffers, buffer);
+  return memset (buffer, 0, bytes);
+}
+
+void *
+flm_pass_take (FlmPass *pass, size_t rows, size_t row_bytes)
+{
+  pass->bytes += (double)rows * (double)row_bytes;
+  return pass->model->parameters ? allocate (pass, rows * row_bytes) : NULL;
+}
+
+float *
+flm_pass_floats (FlmPass *pass, size_t rows, size_t columns)
+{
+  return flm_pass_take (pass, rows, columns * sizeof (float));
+}
+
+void *
+flm_pass_record (FlmPass *pass, size_t bytes)
+{
+  return allocate (pass, bytes);
+}

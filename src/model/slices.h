@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Laying out a sparse matrix
+
+    The layout depends on the graph alone, not on the machine, so the order of
+    every sum does too.  */
+
+#pragma once
+
+#include "model/core.h"
+
+enum
+{
+  FLM_SPAN = 128 /* neurons whose sums stay in the first cache; threads share out spans */
+};
+
+/* Sorts the items 0 .. COUNT - 1 into GROUPS groups by KEY, keeping their
+   order, as FlmGroups describes.  FIRST has GROUPS + 1 zeros on entry.  */
+void flm_group (const uint32_t *key, size_t count, size_t groups, uint32_t *first,
+                uint32_t *member);
+
+typedef struct
+{
+  uint32_t *first, *source;
+  uint8_t *row;
+  float *weight;
+  uint32_t *entry; /* where each edge's weight lies */
+  size_t rows;     /* the neurons, rounded up to whole lanes */
+} FlmSliced;
+
+/* Takes the memory for the matrix that has edge e in row ROW[e].  */
+FlmSliced flm_sliced (FlmPass *pass, const uint32_t *row);
+
+/* ORDER lists the edges in the order in which their weights will be given.  */
+void flm_sliced_arrange (FlmSliced *matrix, const uint32_t *row, const uint32_t *column,
+                         const uint32_t *order, size_t edges);
+
+/* The span that begins at neuron FIRST.  */
+FlmSlices flm_sliced_span (const FlmSliced *matrix, size_t first);

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** An update
+
+    The loss is the mean cross-entropy after the burn-in.  Its gradients are
+    clipped by their joint norm, and AdamW moves each tensor that has one.  */
+
+#include "model/trainer.h"
+
+#include "base/elementary.h"
+#include "model/layers.h"
+#include "model/network.h"
+
+#include <math.h>
+
+enum
+{
+  STRETCH = 4096, /* entries of a tensor that are summed in single precision */
+  ENTRY_WORK = 32 /* of the optimizer on one entry, in multiply-adds */
+};
+
+struct FlmTrainer
+{
+  FlmModel *model;
+  FlmTraining training;
+  FlmNetwork *network;
+  FlmTensors *moments; /* the first moments, then the second */
+  FlmDistinct distinct;
+  uint32_t updates_done;
+};
+
+FlmTrainer *
+flm_trainer_new (FlmModel *model, const FlmTraining *training, uint32_t threads)
+{
+  FlmTrainer *trainer = g_new (FlmTrainer, 1);
+  *trainer = (FlmTrainer){
+    .model = model,
+    .training = *training,
+    .network = flm_network_new (model, training->batch, training->sequence, true, threads),
+    .moments = flm_tensors_new (),
+  };
+  trainer->distinct = flm_distinct (&trainer->network->pass);
+  flm_parameters_add_learning (model->table, "optimizer.m.", trainer->moments);
+  flm_parameters_add_learning (model->table, "optimizer.v.", trainer->moments);
+  return trainer;
+}
+
+void
+flm_trainer_free (FlmTrainer *trainer)
+{
+  if (!trainer)
+    return;
+  flm_network_free (trainer->network);
+  flm_tensors_free (trainer->moments);
+  g_free (trainer);
+}
+
+void
+flm_trainer_set_threads (FlmTrainer *trainer, uint32_t threads)
+{
+  trainer->network->pass.engine.threads = MAX (threads, 1);
+}
+
+const FlmTensors *
+flm_trainer_gradients (const FlmTrainer *trainer)
+{
+  return trainer->network->pass.gradients;
+}
+
+const FlmTensors *
+flm_trainer_moments (const FlmTrainer *trainer)
+{
+  return trainer->moments;
+}
+
+bool
+flm_trainer_resume (FlmTrainer *trainer, const FlmTensors *source, uint32_t updates_done,
+                    GError **error)
+{
+  if (!flm_parameters_load (trainer->moments, source, error))
+    return false;
+  trainer->updates_done = updates_done;
+  return true;
+}
+
+static FlmBatch
+arrange_batch (FlmTrainer *trainer, const uint32_t *windows)
+{
+  FlmNetwork *network = trainer->network;
+  const FlmTraining *training = &trainer->training;
+  const FlmBatch batch
+      = { network->tokens, training->sequence, training->batch, training->burn_in };
+  uint32_t row = 0;
+  for (size_t step = 0; step < batch.steps; step++)
+    for (size_t lane = 0; lane < batch.lanes; lane++)
+      {
+        const uint32_t *const pair = windows + lane * (batch.steps + 1) + step;
+        network->tokens[step * batch.lanes + lane] = pair[0];
+        if (step >= batch.burn_in)
+          {
+            network->targets[row] = (FlmTarget){ row, pair[1] };
+            row++;
+          }
+      }
+  return batch;
+}
+
+static int
+by_row_and_token (const void *first, const void *second)
+{
+  const FlmTarget *a = first, *b = second;
+  if (a->row != b->row)
+    return a->row < b->row ? -1 : 1;
+  return (a->token > b->token) - (a->token < b->token);
+}
+
+/** A model without temporal state gives equal tokens equal features.  Its batch
+    shrinks to the distinct tokens after the burn-in, each with all the targets
+    that followed it.  */
+
+static FlmBatch
+fold_batch (FlmTrainer *trainer, const FlmBatch *batch)
+{
+  FlmDistinct *distinct = &trainer->distinct;
+  FlmTarget *const targets = trainer->network->targets;
+  const size_t count = flm_batch_scored (batch);
+  flm_distinct_find (distinct, batch->tokens + batch->burn_in * batch->lanes, count);
+  for (size_t i = 0; i < count; i++)
+    targets[i].row = distinct->place[i];
+  qsort (targets, count, sizeof *targets, by_row_and_token);
+  const size_t steps = flm_parts (distinct->count, batch->lanes);
+  for (size_t i = distinct->count; i < steps * batch->lanes; i++)
+    distinct->tokens[i] = distinct->tokens[0];
+  return (FlmBatch){ distinct->tokens, steps, batch->lanes, 0 };
+}
+
+double
+flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
+{
+  FlmNetwork *network = trainer->network;
+  const FlmBlueprint *blueprint = &trainer->model->blueprint;
+  FlmBatch batch = arrange_batch (trainer, windows);
+  const size_t count = flm_batch_scored (&batch);
+  if (blueprint->architecture == FLM_ARCHITECTURE_FLM && !blueprint->flm.temporal)
+    batch = fold_batch (trainer, &batch);
+
+  const FlmTensors *gradients = network->pass.gradients;
+  for (size_t i = 0; i < gradients->count; i++)
+    memset (gradients->items[i]->data, 0, flm_tensor_size (gradients->items[i]));
+  flm_network_refresh (network);
+  float *const features = network->kind->forward (network->core, &batch);
+  const double *const losses
+      = flm_head_run (network->head, features, flm_batch_scored (&batch), network->targets, count);
+  network->kind->backward (network->core, &batch, features);
+
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += losses[i];
+  return sum / (double)count;
+}
+
+static double
+gradient_norm (const FlmPass *pass)
+{
+  double sum = 0;
+  for (size_t i = 0; i < pass->gradients->count; i++)
+    {
+      const FlmTensor *gradient = pass->gradients->items[i];
+      for (size_t at = 0; at < gradient->count; at += STRETCH)
+        sum += pass->engine.kernels->dot (gradient->f32 + at, gradient->f32 + at,
+                                          MIN (STRETCH, gradient->count - at));
+    }
+  return sqrt (sum);
+}
+
+/** The rate rises linearly through the warmup, and then falls along half a
+    cosine to its final value.  */
+
+double
+flm_learning_rate (const FlmTraining *training, uint32_t update)
+{
+  const double warmup = training->warmup_updates;
+  const double ramp = update < warmup ? update / warmup : 1;
+  const double phase = MAX (0, update - warmup) / MAX (1, training->updates - warmup);
+  const double range = training->learning_rate - training->final_learning_rate;
+  return ramp * (training->final_learning_rate + range * (1 + flm_cos_turns (phase / 2)) / 2);
+}
+
+static void
+move_parameters (FlmTrainer *trainer, const FlmUpdate *update)
+{
+  const FlmPass *pass = &trainer->network->pass;
+  const double done = ++trainer->updates_done;
+  const FlmAdamStep step = {
+    .clip = (float)MIN (1, trainer->training.clip_norm / (update->gradient_norm + 1e-6)),
+    .decay = (float)(1 - update->learning_rate * trainer->training.weight_decay),
+    .step_size = (float)(update->learning_rate / (1 - flm_exp (done * flm_log (0.9)))),
+    .inverse_root_correction = (float)(1 / sqrt (1 - flm_exp (done * flm_log (0.999)))),
+  };
+  for (size_t i = 0; i < pass->gradients->count; i++)
+    {
+      const FlmTensor *gradient = pass->gradients->items[i];
+      float *const value = flm_tensors_find (trainer->model->parameters, gradient->name)->f32;
+      float *const mean = trainer->moments->items[i]->f32;
+      float *const square = trainer->moments->items[pass->gradients->count + i]->f32;
+      FLM_PARALLEL (&pass->engine, gradient->count * ENTRY_WORK)
+      for (size_t at = 0; at < gradient->count; at += STRETCH)
+        pass->engine.kernels->adam (&step, gradient->f32 + at, MIN (STRETCH, gradient->count - at),
+                                    value + at, mean + at, square + at);
+    }
+}
+
+bool
+flm_trainer_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
+{
+  const uint32_t number = trainer->updates_done + 1;
+  update->loss = flm_trainer_differentiate (trainer, windows);
+  update->gradient_norm = gradient_norm (&trainer->network->pass);
+  update->learning_rate = flm_learning_rate (&trainer->training, number);
+  if (!isfinite (update->loss) || !isfinite (update->gradient_norm))
+    return flm_fail (error, FLM_ERROR_NUMERIC, "update %u: the %s is not finite", number,
+                     isfinite (update->loss) ? "gradient" : "loss");
+  move_parameters (trainer, update);
+  return true;
+}

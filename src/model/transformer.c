@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The Transformer baseline
+
+    The embedding is projected to the stream.  Each block adds to the stream
+    first attention and then a feed-forward layer with exact GELU, each over a
+    normalised copy of it.  The features are the normalised stream.  */
+
+#include "model/attention.h"
+#include "model/layers.h"
+
+typedef struct
+{
+  FlmNorm before_attention, before_feed;
+  FlmAffine qkv, output, widen, narrow;
+  FlmAttention *attention;
+  float *mixed, *activation, *slope;
+} Block;
+
+typedef struct
+{
+  const FlmPass *pass;
+  size_t width, depth;
+  FlmLookup input;
+  Block *blocks;
+  FlmNorm last;
+  float *stream; /* on the way back, its gradient */
+  float *branch, *wide;
+} Core;
+
+typedef struct
+{
+  char text[32];
+} Name;
+
+static Name
+name_in (size_t block, const char *layer)
+{
+  Name name;
+  g_snprintf (name.text, sizeof name.text, "blocks.%zu.%s", block, layer);
+  return name;
+}
+
+static size_t
+declare (GArray *table, const FlmBlueprint *blueprint, G_GNUC_UNUSED const FlmGraph *graph)
+{
+  const size_t width = blueprint->transformer.width, wide = blueprint->transformer.feed_forward;
+  const FlmStart as_built = { .kind = FLM_START_UNSET };
+  flm_declare_vocabulary (table, blueprint);
+  flm_declare_affine (table, "input_projection", blueprint->embedding, width, as_built);
+  for (size_t i = 0; i < blueprint->transformer.layers; i++)
+    {
+      flm_declare_norm (table, name_in (i, "norm1").text, width);
+      flm_declare_norm (table, name_in (i, "norm2").text, width);
+      flm_declare_affine (table, name_in (i, "qkv").text, width, 3 * width, as_built);
+      flm_declare_affine (table, name_in (i, "output").text, width, width, as_built);
+      flm_declare_affine (table, name_in (i, "ff.0").text, width, wide, as_built);
+      flm_declare_affine (table, name_in (i, "ff.2").text, wide, width, as_built);
+    }
+  flm_declare_norm (table, "norm", width);
+  return width;
+}
+
+static void *
+build (FlmPass *pass)
+{
+  const FlmBlueprint *blueprint = &pass->model->blueprint;
+  const size_t width = blueprint->transformer.width, wide = blueprint->transformer.feed_forward;
+  const size_t rows = pass->lanes * pass->steps;
+  Core *core = flm_pass_record (pass, sizeof *core);
+  *core = (Core){
+    .pass = pass,
+    .width = width,
+    .depth = blueprint->transformer.layers,
+    .input = flm_lookup (pass, flm_affine (pass, "input_projection", blueprint->embedding, width)),
+    .blocks = flm_pass_record (pass, blueprint->transformer.layers * sizeof (Block)),
+    .last = flm_norm (pass, "norm", width),
+    .stream = flm_pass_floats (pass, rows, width),
+    .branch = flm_pass_floats (pass, rows, width),
+    .wide = flm_pass_floats (pass, rows, MAX (3 * width, wide)),
+  };
+  for (size_t i = 0; i < core->depth; i++)
+    core->blocks[i] = (Block){
+      .before_attention = flm_norm (pass, name_in (i, "norm1").text, width),
+      .before_feed = flm_norm (pass, name_in (i, "norm2").text, width),
+      .qkv = flm_affine (pass, name_in (i, "qkv").text, width, 3 * width),
+      .output = flm_affine (pass, name_in (i, "output").text, width, width),
+      .widen = flm_affine (pass, name_in (i, "ff.0").text, width, wide),
+      .narrow = flm_affine (pass, name_in (i, "ff.2").text, wide, width),
+      .attention = flm_attention_build (pass),
+      .mixed = flm_pass_floats (pass, rows, width),
+      .activation = flm_pass_floats (pass, rows, wide),
+      .slope = flm_pass_floats (pass, rows, wide),
+    };
+  return core;
+}
+
+static void
+arrange (void *state)
+{
+  const Core *core = state;
+  for (size_t i = 0; i < core->depth; i++)
+    flm_attention_arrange (core->blocks[i].attention);
+}
+
+static void
+forget (void *state, size_t lane)
+{
+  const Core *core = state;
+  for (size_t i = 0; i < core->depth; i++)
+    flm_attention_forget (core->blocks[i].attention, lane);
+}
+
+static void
+block_forward (const Core *core, const Block *block, const FlmBatch *batch)
+{
+  const FlmKernels *kernels = core->pass->engine.kernels;
+  const size_t rows = batch->steps * batch->lanes, width = core->width, wide = block->widen.outputs;
+  flm_affine_forward (&block->qkv, flm_norm_forward (&block->before_attention, core->stream, rows),
+                      rows, core->wide, 3 * width);
+  flm_attention_forward (block->attention, batch, core->wide, block->mixed);
+  flm_affine_forward (&block->output, block->mixed, rows, core->branch, width);
+  kernels->add (core->stream, core->branch, rows * width);
+
+  flm_affine_forward (&block->widen, flm_norm_forward (&block->before_feed, core->stream, rows),
+                      rows, block->activation, wide);
+  kernels->gelu (block->activation, rows * wide, block->activation, block->slope);
+  flm_affine_forward (&block->narrow, block->activation, rows, core->branch, width);
+  kernels->add (core->stream, core->branch, rows * width);
+}
+
+/* From the gradient by the output of LAYER, in core->wide, through NORM and into the stream's.  */
+static void
+rejoin_stream (const Core *core, const FlmAffine *layer, const FlmNorm *norm, size_t rows)
+{
+  flm_affine_backward (layer, norm->output,
+                       flm_matrix (core->wide, rows, layer->outputs, layer->outputs), core->branch);
+  flm_norm_backward (norm, core->branch, rows);
+  core->pass->engine.kernels->add (core->stream, core->branch, rows * core->width);
+}
+
+static void
+block_backward (const Core *core, const Block *block, const FlmBatch *batch)
+{
+  const size_t rows = batch->steps * batch->lanes;
+  const FlmMatrix by_stream = flm_matrix (core->stream, rows, core->width, core->width);
+  flm_affine_backward (&block->narrow, block->activation, by_stream, core->wide);
+  core->pass->engine.kernels->multiply (core->wide, block->slope, rows * block->widen.outputs,
+                                        core->wide);
+  rejoin_stream (core, &block->widen, &block->before_feed, rows);
+
+  flm_affine_backward (&block->output, block->mixed, by_stream, core->branch);
+  flm_attention_backward (block->attention, batch, core->branch, core->wide);
+  rejoin_stream (core, &block->qkv, &block->before_attention, rows);
+}
+
+static float *
+forward (void *state, const FlmBatch *batch)
+{
+  Core *core = state;
+  const size_t width = core->width;
+  flm_lookup_forward (&core->input, batch);
+  for (size_t row = 0; row < batch->steps * batch->lanes; row++)
+    memcpy (core->stream + row * width, flm_lookup_row (&core->input, row), width * sizeof (float));
+  for (size_t i = 0; i < core->depth; i++)
+    block_forward (core, &core->blocks[i], batch);
+  return flm_norm_forward (&core->last, core->stream + batch->burn_in * batch->lanes * width,
+                           flm_batch_scored (batch));
+}
+
+static void
+backward (void *state, const FlmBatch *batch, float *by_features)
+{
+  const Core *core = state;
+  const size_t width = core->width, unscored = batch->burn_in * batch->lanes * width;
+  flm_norm_backward (&core->last, by_features, flm_batch_scored (batch));
+  memset (core->stream, 0, unscored * sizeof (float));
+  memcpy (core->stream + unscored, by_features, flm_batch_scored (batch) * width * sizeof (float));
+  for (size_t i = core->depth; i-- > 0;)
+    block_backward (core, &core->blocks[i], batch);
+  flm_lookup_clear (&core->input);
+  for (size_t row = 0; row < batch->steps * batch->lanes; row++)
+    core->pass->engine.kernels->add (flm_lookup_row (&core->input, row), core->stream + row * width,
+                                     width);
+  flm_lookup_backward (&core->input);
+}
+
+const FlmCore flm_core_transformer = { declare, build, arrange, NULL, forget, forward, backward };

@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Edge weights and their gradients
+
+    Work on edges goes in the order of their targets, whatever the order of the
+    file.  Let @math{W_e} be the normalised weight and @math{G_e} the gradient by
+    @math{g W_e}.  Then the gradient by @math{g} is @math{\sum_e G_e W_e}, and
+    that by @math{x_e} is @math{g (G_e W_e - |W_e| \sum_f G_f W_f)}, with
+    @math{f} over the edges into the same neuron.  */
+
+#include "model/wiring.h"
+
+#include <math.h>
+
+static const float log_gain_limit = 3, least_norm = 1e-8F;
+static const float least_gain = 0.05F, gain_range = 2.95F;
+
+enum
+{
+  EDGE_WORK = 128 /* of refreshing one edge, in multiply-adds */
+};
+
+struct FlmWiring
+{
+  const FlmEngine *engine;
+  const FlmGraph *graph;
+  FlmWeight log_gain, gain_logit;
+  bool learning;
+  float gain_sigmoid, gain;
+  FlmSliced by_target, by_source;
+  uint32_t *first, *edge, *source; /* the edges into each neuron */
+  float *normalised, *by_weight;   /* in that order */
+  float *norm, *by_gain;           /* by neuron */
+};
+
+FlmWiring *
+flm_wiring_build (FlmPass *pass)
+{
+  const FlmGraph *graph = pass->model->graph;
+  pass->multiply_adds += (double)(pass->lanes * pass->steps) * graph->edges;
+  FlmWiring *wiring = flm_pass_record (pass, sizeof *wiring);
+  *wiring = (FlmWiring){
+    .engine = &pass->engine,
+    .graph = graph,
+    .log_gain = flm_pass_weight (pass, "edge_log_gain", ""),
+    .gain_logit = flm_pass_weight (pass, "recurrent_logit", ""),
+    .learning = pass->learning,
+    .by_target = flm_sliced (pass, graph->row),
+    .first = flm_pass_take (pass, (size_t)graph->neurons + 1, sizeof (uint32_t)),
+    .edge = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
+    .source = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
+    .normalised = flm_pass_floats (pass, graph->edges, 1),
+    .norm = flm_pass_floats (pass, graph->neurons, 1),
+  };
+  if (pass->learning)
+    {
+      wiring->by_source = flm_sliced (pass, graph->col);
+      wiring->by_weight = flm_pass_floats (pass, graph->edges, 1);
+      wiring->by_gain = flm_pass_floats (pass, graph->neurons, 1);
+    }
+  return wiring;
+}
+
+void
+flm_wiring_arrange (FlmWiring *wiring)
+{
+  const FlmGraph *graph = wiring->graph;
+  flm_group (graph->row, graph->edges, graph->neurons, wiring->first, wiring->edge);
+  for (size_t i = 0; i < graph->edges; i++)
+    wiring->source[i] = graph->col[wiring->edge[i]];
+  flm_sliced_arrange (&wiring->by_target, graph->row, graph->col, wiring->edge, graph->edges);
+  if (wiring->learning)
+    flm_sliced_arrange (&wiring->by_source, graph->col, graph->row, wiring->edge, graph->edges);
+}
+
+static void
+refresh_neuron (FlmWiring *wiring, size_t neuron)
+{
+  const size_t begin = wiring->first[neuron], end = wiring->first[neuron + 1];
+  float *const weight = wiring->normalised;
+  for (size_t i = begin; i < end; i++)
+    weight[i] = CLAMP (wiring->log_gain.value[wiring->edge[i]], -log_gain_limit, log_gain_limit);
+  wiring->engine->kernels->exp (weight + begin, end - begin, weight + begin);
+  double sum = 0;
+  for (size_t i = begin; i < end; i++)
+    {
+      weight[i] *= wiring->graph->weight[wiring->edge[i]];
+      sum += fabsf (weight[i]);
+    }
+  wiring->norm[neuron] = (float)sum;
+  const double scale = 1 / MAX (sum, least_norm);
+  const float gain = wiring->gain;
+  for (size_t i = begin; i < end; i++)
+    {
+      const float normalised = weight[i] = (float)(weight[i] * scale);
+      wiring->by_target.weight[wiring->by_target.entry[i]] = gain * normalised;
+      if (wiring->learning)
+        wiring->by_source.weight[wiring->by_source.entry[i]] = gain * normalised;
+    }
+}
+
+static bool
+learns (const FlmWiring *wiring)
+{
+  return wiring->log_gain.gradient || wiring->gain_logit.gradient;
+}
+
+void
+flm_wiring_refresh (FlmWiring *wiring)
+{
+  wiring->engine->kernels->sigmoid (wiring->gain_logit.value, 1, &wiring->gain_sigmoid);
+  wiring->gain = least_gain + gain_range * wiring->gain_sigmoid;
+  FLM_PARALLEL (wiring->engine, (size_t)wiring->graph->edges * EDGE_WORK)
+  for (size_t neuron = 0; neuron < wiring->graph->neurons; neuron++)
+    refresh_neuron (wiring, neuron);
+  if (learns (wiring))
+    memset (wiring->by_weight, 0, wiring->graph->edges * sizeof (float));
+}
+
+void
+flm_wiring_hear (const FlmWiring *wiring, size_t first, const float *state, float *sums)
+{
+  const FlmSlices span = flm_sliced_span (&wiring->by_target, first);
+  wiring->engine->kernels->sparse_product (&span, state, sums);
+}
+
+void
+flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input, float *sums)
+{
+  const FlmSlices span = flm_sliced_span (&wiring->by_source, first);
+  wiring->engine->kernels->sparse_product (&span, by_input, sums);
+}
+
+void
+flm_wiring_observe (FlmWiring *wiring, const float *by_input, const float *state, size_t stride,
+                    size_t steps)
+{
+  if (!learns (wiring))
+    return;
+  const size_t neurons = wiring->graph->neurons;
+  FLM_PARALLEL (wiring->engine, wiring->graph->edges * steps * 4 * FLM_LANES)
+  for (size_t first = 0; first < neurons; first += FLM_SPAN)
+    {
+      const FlmGroups span
+          = { wiring->first + first, wiring->source, MIN (FLM_SPAN, neurons - first) };
+      wiring->engine->kernels->edge_gradients (&span, by_input + first * FLM_LANES, state, stride,
+                                               steps, wiring->by_weight);
+    }
+}
+
+static void
+differentiate_neuron (FlmWiring *wiring, size_t neuron)
+{
+  const size_t begin = wiring->first[neuron], end = wiring->first[neuron + 1];
+  const float *const weight = wiring->normalised, *const by_weight = wiring->by_weight;
+  wiring->by_gain[neuron]
+      = wiring->engine->kernels->dot (by_weight + begin, weight + begin, end - begin);
+  const float by_norm = wiring->norm[neuron] >= least_norm ? wiring->by_gain[neuron] : 0;
+  const float gain = wiring->gain;
+  for (size_t i = begin; wiring->log_gain.gradient && i < end; i++)
+    if (fabsf (wiring->log_gain.value[wiring->edge[i]]) <= log_gain_limit)
+      wiring->log_gain.gradient[wiring->edge[i]]
+          += gain * (by_weight[i] * weight[i] - fabsf (weight[i]) * by_norm);
+}
+
+void
+flm_wiring_backward (FlmWiring *wiring)
+{
+  if (!learns (wiring))
+    return;
+  FLM_PARALLEL (wiring->engine, (size_t)wiring->graph->edges * EDGE_WORK)
+  for (size_t neuron = 0; neuron < wiring->graph->neurons; neuron++)
+    differentiate_neuron (wiring, neuron);
+  if (wiring->gain_logit.gradient)
+    *wiring->gain_logit.gradient
+        += wiring->engine->kernels->sum (wiring->by_gain, wiring->graph->neurons) * gain_range
+           * wiring->gain_sigmoid * (1 - wiring->gain_sigmoid);
+}

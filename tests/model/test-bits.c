@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The same bits on every machine.
+
+   A few updates and a score of every architecture have a known digest.  It is
+   no independent answer, which the other tests give; it proves that this
+   compiler, CPU and number of threads compute what all others do.  */
+
+#include "kernel/dispatch.h"
+#include "model/score.h"
+#include "model/trainer.h"
+#include "support/models.h"
+#include "support/support.h"
+
+static const char known_digest[] = "unknown";
+
+enum
+{
+  UPDATES = 2,
+  BATCH = 18,
+  SEQUENCE = 19
+};
+
+static void
+add_run (FlmHasher *hasher, const FlmBlueprint *blueprint, const FlmGraph *graph, uint32_t threads)
+{
+  const FlmTraining training = flm_test_training (BATCH, SEQUENCE, 3);
+  g_autoptr (FlmModel) model = flm_test_model (blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, threads);
+  const size_t count = BATCH * (SEQUENCE + 1);
+  g_autofree uint32_t *ids = flm_test_tokens (UPDATES * count, blueprint->vocabulary, 5);
+  for (size_t i = 0; i < UPDATES; i++)
+    {
+      FlmUpdate update;
+      g_assert_true (flm_trainer_update (trainer, ids + i * count, &update, NULL));
+      flm_hasher_add (hasher, &update, sizeof update);
+    }
+  const FlmSequence documents[] = { { ids, 50 }, { ids + 50, 7 }, { ids + 57, 38 } };
+  double nll[G_N_ELEMENTS (documents)];
+  flm_model_score (model, documents, G_N_ELEMENTS (documents), threads, nll, NULL);
+  const FlmDigest tensors[] = { flm_tensors_digest (flm_model_parameters (model)),
+                                flm_tensors_digest (flm_trainer_moments (trainer)) };
+  flm_hasher_add (hasher, nll, sizeof nll);
+  flm_hasher_add (hasher, tensors, sizeof tensors);
+}
+
+static void
+test_instruction_sets (void)
+{
+  g_autoptr (FlmGraph) graph = flm_test_graph (131, 900, 17);
+  for (const FlmInstructionSet *set = flm_instruction_sets (); set->name; set++)
+    {
+      g_setenv ("FLM_ISA", set->name, TRUE);
+      g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+      for (const char *const *condition = flm_test_conditions; *condition; condition++)
+        {
+          const FlmBlueprint blueprint = flm_test_odd_blueprint (*condition);
+          add_run (hasher, &blueprint, graph, 1);
+        }
+      const FlmDigest found = flm_hasher_digest (hasher);
+      g_test_message ("%s %s", set->name, found.hex);
+      g_assert_cmpstr (found.hex, ==, known_digest);
+    }
+  g_unsetenv ("FLM_ISA");
+}
+
+/* The sizes are large enough for every parallel loop to wake its team.  */
+static void
+test_threads (const void *condition)
+{
+  FlmBlueprint blueprint = flm_test_blueprint (condition);
+  blueprint.vocabulary = 1100;
+  g_autoptr (FlmGraph) graph = flm_test_graph (4200, 20000, 150);
+  FlmDigest first;
+  for (uint32_t threads = 1; threads <= 4; threads++)
+    {
+      g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+      add_run (hasher, &blueprint, graph, threads);
+      const FlmDigest found = flm_hasher_digest (hasher);
+      if (threads == 1)
+        first = found;
+      g_assert_cmpstr (found.hex, ==, first.hex);
+    }
+}
+
+static void
+test_unknown_instruction_set (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_setenv ("FLM_ISA", "mmx", TRUE);
+  g_assert_null (flm_instruction_set_choose (&error));
+  flm_test_refused (&error, "FLM_ISA is 'mmx'");
+  g_unsetenv ("FLM_ISA");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  g_test_add_func ("/bits/known-digest", test_instruction_sets);
+  g_test_add_func ("/bits/unknown-instruction-set", test_unknown_instruction_set);
+  g_test_add_data_func ("/bits/threads/flm", "full", test_threads);
+  g_test_add_data_func ("/bits/threads/gru", "gru", test_threads);
+  g_test_add_data_func ("/bits/threads/transformer", "transformer", test_threads);
+  return g_test_run ();
+}

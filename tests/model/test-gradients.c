@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The tuned models' losses, gradients and updates against the float64 models.  */
+
+#include "model/inventory.h"
+#include "model/trainer.h"
+#include "oracle/oracle.h"
+#include "support/models.h"
+#include "support/support.h"
+
+#include <math.h>
+
+/* Every entry is within TOLERANCE of the largest that the tensor has.  */
+static void
+assert_close (const FlmTensors *found, const FlmTensors *wanted, double tolerance)
+{
+  g_assert_cmpuint (found->count, ==, wanted->count);
+  for (size_t i = 0; i < found->count; i++)
+    {
+      const FlmTensor *single = found->items[i], *exact = wanted->items[i];
+      g_assert_cmpstr (single->name, ==, exact->name);
+      double largest = 0;
+      for (size_t entry = 0; entry < exact->count; entry++)
+        largest = fmax (largest, fabs (exact->f64[entry]));
+      for (size_t entry = 0; entry < exact->count; entry++)
+        if (!(fabs (single->f32[entry] - exact->f64[entry]) <= tolerance * largest + 1e-8))
+          g_error ("%s[%zu] is %g, not %g", exact->name, entry, single->f32[entry], exact->f64[entry]);
+    }
+}
+
+static void
+compare_gradients (const FlmBlueprint *blueprint, const FlmGraph *graph, FlmTraining training,
+                   FlmArithmetic arithmetic)
+{
+  g_autoptr (FlmModel) model = flm_test_model (blueprint, graph, arithmetic);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
+  /* The second batch shows that the first left nothing behind.  */
+  for (uint64_t seed = 0; seed < 2; seed++)
+    {
+      g_autofree uint32_t *windows
+          = flm_test_tokens (training.batch * (training.sequence + 1), blueprint->vocabulary, seed);
+      const double found = flm_trainer_differentiate (trainer, windows);
+      const double wanted = flm_oracle_differentiate (oracle, &training, windows);
+      g_assert_cmpfloat_with_epsilon (found, wanted, 5e-6);
+      assert_close (flm_trainer_gradients (trainer), flm_oracle_gradients (oracle), 5e-5);
+    }
+}
+
+static void
+test_gradients (const void *condition)
+{
+  static const struct
+  {
+    uint32_t neurons, edges, pools, batch, sequence, burn_in;
+  } sizes[] = {
+    { 37, 211, 5, 3, 43, 4 }, { 131, 900, 17, 19, 11, 0 }, { 5, 0, 5, 1, 1, 0 }, { 16, 50, 3, 16, 16, 15 },
+  };
+  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  for (size_t i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      g_autoptr (FlmGraph) graph = flm_test_graph (sizes[i].neurons, sizes[i].edges, sizes[i].pools);
+      const FlmTraining training = flm_test_training (sizes[i].batch, sizes[i].sequence, sizes[i].burn_in);
+      compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_EXACT);
+      compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_CBLAS);
+    }
+}
+
+static void
+test_any_tensor_frozen (const void *condition)
+{
+  FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 4);
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  for (size_t i = 0; i < flm_model_parameters (model)->count; i++)
+    {
+      const char *const frozen[] = { flm_model_parameters (model)->items[i]->name, NULL };
+      blueprint.frozen = frozen;
+      compare_gradients (&blueprint, graph, flm_test_training (2, 5, 1), FLM_ARITHMETIC_EXACT);
+    }
+}
+
+static void
+test_large_graph (void)
+{
+  FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
+  blueprint.embedding = 3;
+  g_autoptr (FlmGraph) graph = flm_test_graph (33001, 50000, 200);
+  compare_gradients (&blueprint, graph, flm_test_training (2, 4, 1), FLM_ARITHMETIC_EXACT);
+}
+
+static void
+test_updates (void)
+{
+  const FlmBlueprint blueprint = flm_test_odd_blueprint ("no_lateral");
+  g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
+  FlmTraining training = flm_test_training (4, 9, 2);
+  training.updates = 8;
+  training.warmup_updates = 3;
+  training.weight_decay = 0.5;
+  training.clip_norm = 0.2;
+  g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
+  for (uint32_t i = 0; i < training.updates; i++)
+    {
+      g_autofree uint32_t *windows = flm_test_tokens (40, blueprint.vocabulary, i);
+      const FlmUpdate wanted = flm_oracle_update (oracle, &training, windows);
+      FlmUpdate found;
+      g_assert_true (flm_trainer_update (trainer, windows, &found, NULL));
+      g_assert_cmpfloat_with_epsilon (found.learning_rate, wanted.learning_rate, 1e-17);
+      g_assert_cmpfloat_with_epsilon (found.gradient_norm, wanted.gradient_norm, 1e-5);
+    }
+  assert_close (flm_model_parameters (model), flm_oracle_parameters (oracle), 1e-5);
+}
+
+static void
+test_overflow_stops (const void *condition)
+{
+  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 4);
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  FlmTraining training = flm_test_training (2, 5, 1);
+  training.learning_rate = 1e37;
+  g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
+  g_autofree uint32_t *windows = flm_test_tokens (12, blueprint.vocabulary, 0);
+  g_autoptr (GError) error = NULL;
+  FlmUpdate update;
+  g_assert_true (flm_trainer_update (trainer, windows, &update, NULL));
+  const FlmDigest before = flm_tensors_digest (flm_model_parameters (model));
+  g_assert_false (flm_trainer_update (trainer, windows, &update, &error));
+  flm_test_refused (&error, "update 2: the loss is not finite");
+  const FlmDigest after = flm_tensors_digest (flm_model_parameters (model));
+  g_assert_true (flm_digest_equal (&before, &after));
+}
+
+static void
+test_inventory (void)
+{
+  /* Allocated, trainable, frozen and connected, as published, for flm_test_conditions.  */
+  static const uint64_t published[][4] = {
+    { 600003, 600003, 0, 600003 }, { 600003, 521824, 78179, 521824 }, { 600003, 600003, 0, 523872 },
+    { 600003, 600003, 0, 523872 }, { 600003, 600003, 0, 598979 },     { 595408, 595408, 0, 595408 },
+    { 607468, 607468, 0, 607468 },
+  };
+  g_autoptr (FlmGraph) graph = flm_test_graph (1024, 76130, 128);
+  for (size_t i = 0; flm_test_conditions[i]; i++)
+    {
+      const FlmBlueprint blueprint = flm_test_blueprint (flm_test_conditions[i]);
+      g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
+      g_autoptr (GArray) rows = flm_inventory_take (model);
+      uint64_t found[4] = { 0 };
+      for (guint j = 0; j < rows->len; j++)
+        {
+          const FlmInventoryRow *row = &g_array_index (rows, FlmInventoryRow, j);
+          found[0] += row->allocated;
+          found[1] += row->trainable;
+          found[2] += row->frozen;
+          found[3] += row->connected;
+          g_assert_true ((row->nonzero > 0) == (row->connected > 0));
+        }
+      g_assert_cmpmem (found, sizeof found, published[i], sizeof found);
+      const FlmTraining training = flm_test_training (16, 96, 16);
+      g_assert_cmpuint (flm_model_cost (&blueprint, graph, &training, 1).parameters, ==, found[0]);
+    }
+}
+
+static void
+test_refusals (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 1);
+  FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmTensors) offered = flm_tensors_copy (flm_model_parameters (model));
+  flm_tensors_find (offered, "input.bias")->f32[3] = NAN;
+  g_assert_false (flm_model_load (model, offered, &error));
+  flm_test_refused (&error, "entry 3 of the tensor input.bias is not finite");
+
+  blueprint.embedding = 7;
+  g_assert_null (flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  flm_test_refused (&error, "readout.weight would have 14 entries");
+  blueprint.frozen = (const char *const[]){ "gain", NULL };
+  g_assert_null (flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  flm_test_refused (&error, "cannot freeze 'gain'");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  flm_test_add_for_conditions ("/gradients", test_gradients);
+  flm_test_add_for_conditions ("/frozen", test_any_tensor_frozen);
+  flm_test_add_for_conditions ("/overflow", test_overflow_stops);
+  g_test_add_func ("/large-graph", test_large_graph);
+  g_test_add_func ("/updates", test_updates);
+  g_test_add_func ("/inventory", test_inventory);
+  g_test_add_func ("/refusals", test_refusals);
+  return g_test_run ();
+}

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Scores and predictions, against the float64 models and against each other.  */
+
+#include "model/score.h"
+#include "oracle/oracle.h"
+#include "support/models.h"
+#include "support/support.h"
+
+#include <math.h>
+
+enum
+{
+  DOCUMENTS = 41,
+  LONGEST = 150
+};
+
+static void
+test_documents (const void *condition)
+{
+  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
+  g_autofree uint32_t *ids = flm_test_tokens (DOCUMENTS + LONGEST, blueprint.vocabulary, 3);
+  FlmSequence documents[DOCUMENTS];
+  for (size_t i = 0; i < DOCUMENTS; i++)
+    documents[i] = (FlmSequence){ ids + i, 1 + i * i * 18 % (LONGEST - 1) };
+
+  double found[DOCUMENTS], wanted[DOCUMENTS];
+  flm_model_score (model, documents, DOCUMENTS, 1, found, NULL);
+  flm_oracle_score (oracle, documents, DOCUMENTS, 1, wanted);
+  for (size_t i = 0; i < DOCUMENTS; i++)
+    {
+      g_assert_cmpfloat_with_epsilon (found[i], wanted[i], 2e-6 * (double)documents[i].length);
+      double alone = NAN;
+      flm_model_score (model, &documents[i], 1, 1, &alone, NULL);
+      g_assert_cmpfloat (alone, ==, found[i]);
+    }
+}
+
+static void
+test_predictor (const void *condition)
+{
+  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
+  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autofree uint32_t *ids = flm_test_tokens (LONGEST, blueprint.vocabulary, 4);
+  for (size_t i = 0; i < LONGEST; i++)
+    ids[i] = i == 0 ? FLM_TOKEN_OPEN : MAX (ids[i], FLM_TOKEN_CLOSE);
+  float by_token[LONGEST];
+  double nll = 0;
+  flm_model_score (model, &(FlmSequence){ ids, LONGEST }, 1, 1, &nll, (float *[]){ by_token });
+
+  /* The second round shows that an opening token starts afresh.  */
+  g_autoptr (FlmPredictor) predictor = flm_predictor_new (model);
+  for (int round = 0; round < 2; round++)
+    for (size_t i = 0; i + 1 < LONGEST; i++)
+      {
+        const float *logits = flm_predictor_feed (predictor, ids[i]);
+        double total = 0;
+        for (size_t word = 0; word < blueprint.vocabulary; word++)
+          total += exp ((double)logits[word]);
+        g_assert_cmpfloat_with_epsilon (log (total) - logits[ids[i + 1]], by_token[i], 1e-5);
+      }
+}
+
+/* Three neurons, each its own pool, and the one edge from 0 to 1.  The readout
+   takes the watched neuron minus neuron 2, which rests, so the logits are zero
+   unless the watched one moves.  */
+static bool
+driving_moves (size_t driven, size_t watched)
+{
+  g_autoptr (FlmGraph) graph = flm_graph_new (3, 1, 3);
+  graph->row[0] = graph->pool[1] = 1;
+  graph->pool[2] = 2;
+  graph->weight[0] = 1;
+  const FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
+  g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
+  g_autoptr (FlmTensors) tensors = flm_tensors_copy (flm_model_parameters (model));
+  FlmTensor *input = flm_tensors_find (tensors, "input.weight");
+  FlmTensor *readout = flm_tensors_find (tensors, "readout.weight");
+  memset (input->data, 0, flm_tensor_size (input));
+  memset (readout->data, 0, flm_tensor_size (readout));
+  flm_tensors_find (tensors, "input.bias")->f32[driven] = 1;
+  readout->f32[watched] = 1;
+  readout->f32[2] = -1;
+  g_assert_true (flm_model_load (model, tensors, NULL));
+
+  g_autoptr (FlmPredictor) predictor = flm_predictor_new (model);
+  flm_predictor_feed (predictor, FLM_TOKEN_OPEN);
+  return flm_predictor_feed (predictor, 5)[5] != 0;
+}
+
+static void
+test_direction (void)
+{
+  g_assert_true (driving_moves (0, 1));
+  g_assert_false (driving_moves (1, 0));
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  flm_test_add_for_conditions ("/documents", test_documents);
+  flm_test_add_for_conditions ("/predictor", test_predictor);
+  g_test_add_func ("/edges-run-from-col-to-row", test_direction);
+  return g_test_run ();
+}
