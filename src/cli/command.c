@@ -136,9 +136,9 @@ flm_command_main (const char *program, const char *summary, const FlmCommand *co
     succeeded = flm_fail_errno (&error, "standard output", "write");
   if (error)
     {
- g_autofree char *message = flm_quote_terminal (error->message);
- fprintf (stderr, "%s: %s\n", program, message);
-}
+      g_autofree char *message = flm_quote_terminal (error->message, strlen (error->message));
+      fprintf (stderr, "%s: %s\n", program, message);
+    }
   if (!g_error_matches (error, FLM_ERROR, FLM_ERROR_USAGE))
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
   fprintf (stderr, "Try '%s --help'.\n", g_get_prgname () ? g_get_prgname () : program);

@@ -12,7 +12,8 @@
 #include "support/models.h"
 #include "support/support.h"
 
-static const char known_digest[] = "unknown";
+static const char known_digest[]
+    = "c1d2a66e4325dfabbbdedc4c78fc6d172f819acef43401b36189e21bc41fbb3b";
 
 enum
 {

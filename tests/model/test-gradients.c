@@ -24,7 +24,8 @@ assert_close (const FlmTensors *found, const FlmTensors *wanted, double toleranc
         largest = fmax (largest, fabs (exact->f64[entry]));
       for (size_t entry = 0; entry < exact->count; entry++)
         if (!(fabs (single->f32[entry] - exact->f64[entry]) <= tolerance * largest + 1e-8))
-          g_error ("%s[%zu] is %g, not %g", exact->name, entry, single->f32[entry], exact->f64[entry]);
+          g_error ("%s[%zu] is %g, not %g", exact->name, entry, single->f32[entry],
+                   exact->f64[entry]);
     }
 }
 
@@ -33,7 +34,8 @@ compare_gradients (const FlmBlueprint *blueprint, const FlmGraph *graph, FlmTrai
                    FlmArithmetic arithmetic)
 {
   g_autoptr (FlmModel) model = flm_test_model (blueprint, graph, arithmetic);
-  g_autoptr (FlmOracle) oracle = flm_oracle_new (blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmOracle) oracle
+      = flm_oracle_new (blueprint, graph, flm_model_parameters (model), NULL);
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
   /* The second batch shows that the first left nothing behind.  */
   for (uint64_t seed = 0; seed < 2; seed++)
@@ -54,13 +56,18 @@ test_gradients (const void *condition)
   {
     uint32_t neurons, edges, pools, batch, sequence, burn_in;
   } sizes[] = {
-    { 37, 211, 5, 3, 43, 4 }, { 131, 900, 17, 19, 11, 0 }, { 5, 0, 5, 1, 1, 0 }, { 16, 50, 3, 16, 16, 15 },
+    { 37, 211, 5, 3, 43, 4 },
+    { 131, 900, 17, 19, 11, 0 },
+    { 5, 0, 5, 1, 1, 0 },
+    { 16, 50, 3, 16, 16, 15 },
   };
   const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
   for (size_t i = 0; i < G_N_ELEMENTS (sizes); i++)
     {
-      g_autoptr (FlmGraph) graph = flm_test_graph (sizes[i].neurons, sizes[i].edges, sizes[i].pools);
-      const FlmTraining training = flm_test_training (sizes[i].batch, sizes[i].sequence, sizes[i].burn_in);
+      g_autoptr (FlmGraph) graph
+          = flm_test_graph (sizes[i].neurons, sizes[i].edges, sizes[i].pools);
+      const FlmTraining training
+          = flm_test_training (sizes[i].batch, sizes[i].sequence, sizes[i].burn_in);
       compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_EXACT);
       compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_CBLAS);
     }
@@ -95,7 +102,8 @@ test_updates (void)
   const FlmBlueprint blueprint = flm_test_odd_blueprint ("no_lateral");
   g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
   g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
-  g_autoptr (FlmOracle) oracle = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmOracle) oracle
+      = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
   FlmTraining training = flm_test_training (4, 9, 2);
   training.updates = 8;
   training.warmup_updates = 3;
@@ -147,7 +155,8 @@ test_inventory (void)
   for (size_t i = 0; flm_test_conditions[i]; i++)
     {
       const FlmBlueprint blueprint = flm_test_blueprint (flm_test_conditions[i]);
-      g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
+      g_autoptr (FlmModel) model
+          = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
       g_autoptr (GArray) rows = flm_inventory_take (model);
       uint64_t found[4] = { 0 };
       for (guint j = 0; j < rows->len; j++)
@@ -159,7 +168,8 @@ test_inventory (void)
           found[3] += row->connected;
           g_assert_true ((row->nonzero > 0) == (row->connected > 0));
         }
-      g_assert_cmpmem (found, sizeof found, published[i], sizeof found);
+      for (size_t j = 0; j < G_N_ELEMENTS (found); j++)
+        g_assert_cmpuint (found[j], ==, published[i][j]);
       const FlmTraining training = flm_test_training (16, 96, 16);
       g_assert_cmpuint (flm_model_cost (&blueprint, graph, &training, 1).parameters, ==, found[0]);
     }

@@ -21,7 +21,8 @@ test_documents (const void *condition)
   const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
   g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
   g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
-  g_autoptr (FlmOracle) oracle = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmOracle) oracle
+      = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
   g_autofree uint32_t *ids = flm_test_tokens (DOCUMENTS + LONGEST, blueprint.vocabulary, 3);
   FlmSequence documents[DOCUMENTS];
   for (size_t i = 0; i < DOCUMENTS; i++)

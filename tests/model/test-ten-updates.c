@@ -46,7 +46,8 @@ compare_norms (const FlmTensors *tensors, const FlmTensors *origins, json_t *nor
       const FlmTensor *tensor = flm_tensors_find (tensors, name);
       g_assert_true ((tensor == NULL) == json_is_null (norm));
       if (tensor)
-        compare_norm (distance (tensor, origins ? flm_tensors_find (origins, name) : NULL), norm, gaps);
+        compare_norm (distance (tensor, origins ? flm_tensors_find (origins, name) : NULL), norm,
+                      gaps);
     }
 }
 
@@ -79,7 +80,8 @@ compare_case (const FlmTokens *tokens, const json_t *answer)
       const double loss = json_number_value (json_array_get (json_object_get (answer, "loss"), i));
       g_assert_cmpfloat_with_epsilon (update.loss, loss, 1e-5);
       gaps.loss = fmax (gaps.loss, fabs (update.loss - loss));
-      compare_norm (update.gradient_norm, json_array_get (json_object_get (answer, "gradient_norm"), i), &gaps);
+      compare_norm (update.gradient_norm,
+                    json_array_get (json_object_get (answer, "gradient_norm"), i), &gaps);
       if (i == 0)
         compare_norms (flm_trainer_gradients (trainer), NULL,
                        json_object_get (answer, "first_gradient_l2"), &gaps);

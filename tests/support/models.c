@@ -5,7 +5,8 @@
 #include "random/pcg64.h"
 
 const char *const flm_test_conditions[]
-    = { "full", "fixed_dynamics", "no_lateral", "no_temporal_state", "no_slow", "gru", "transformer", NULL };
+    = { "full", "fixed_dynamics", "no_lateral", "no_temporal_state", "no_slow",
+        "gru",  "transformer",    NULL };
 
 FlmBlueprint
 flm_test_blueprint (const char *condition)
