@@ -7,4 +7,6 @@ libflm_a_SOURCES += \
   src/graph/synthetic.h src/graph/synthetic.c \
   src/graph/null.h src/graph/null.c \
   src/graph/rewire.h src/graph/pairs.h src/graph/rewire.c src/graph/promises.c \
-  src/graph/describe.h
+  src/graph/describe.h src/graph/describe.c \
+  src/graph/components.h src/graph/components.c \
+  src/graph/radius.h src/graph/radius.c src/graph/arnoldi.h src/graph/arnoldi.c

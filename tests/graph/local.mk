@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 check_PROGRAMS += \
+  tests/graph/test-describe \
   tests/graph/test-npz \
   tests/graph/test-null
