@@ -16,6 +16,7 @@ LDADD = tests/libsupport.a $(FLM_LIBS)
 check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_SOURCES = tests/support/support.h tests/support/support.c
 tests_libsupport_a_SOURCES += tests/support/server.h tests/support/server.c
+tests_libsupport_a_SOURCES += tests/support/packing.h tests/support/packing.c
 EXTRA_DIST += tests/support/tap.sh
 
 include tests/base/local.mk

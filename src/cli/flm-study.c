@@ -8,6 +8,8 @@ int
 main (G_GNUC_UNUSED int count, char **arguments)
 {
   static const FlmCommand *const commands[] = {
+    &flm_fetch_command,
+    &flm_slurm_command,
     NULL,
   };
   return flm_command_main ("flm-study",

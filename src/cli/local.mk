@@ -6,6 +6,8 @@ libflm_a_SOURCES += src/cli/values.h src/cli/values.c
 bin_PROGRAMS = flm-study flm-audit
 
 flm_study_SOURCES = \
+  src/cli/study-fetch.c \
+  src/cli/study-slurm.c \
   src/cli/study-commands.h src/cli/flm-study.c
 
 flm_audit_SOURCES = \

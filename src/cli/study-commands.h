@@ -5,3 +5,6 @@
 #pragma once
 
 #include "cli/command.h"
+
+extern const FlmCommand flm_fetch_command;
+extern const FlmCommand flm_slurm_command;

@@ -2,38 +2,11 @@
 
 #include "base/file.h"
 #include "base/stream.h"
+#include "support/packing.h"
 #include "support/support.h"
-
-#include <archive.h>
-#include <archive_entry.h>
 
 static const int filters[] = { ARCHIVE_FILTER_NONE, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_XZ,
                                ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_BZIP2 };
-
-/* Each of NAMES holds TEXT and then its own name.  */
-static char *
-pack (int format, int filter, const char *const *names, const char *text)
-{
-  char *path = flm_test_scratch ("packed");
-  struct archive *archive = archive_write_new ();
-  archive_write_set_format (archive, format);
-  archive_write_add_filter (archive, filter);
-  archive_write_set_options (archive, filter == ARCHIVE_FILTER_XZ ? "compression-level=0" : "");
-  g_assert_cmpint (archive_write_open_filename (archive, path), ==, ARCHIVE_OK);
-  for (; *names; names++)
-    {
-      g_autofree char *whole = g_strconcat (text, *names, NULL);
-      struct archive_entry *entry = archive_entry_new ();
-      archive_entry_set_pathname (entry, *names);
-      archive_entry_set_mode (entry, g_str_has_suffix (*names, "/") ? AE_IFDIR : AE_IFREG);
-      archive_entry_set_size (entry, (la_int64_t)strlen (whole));
-      g_assert_cmpint (archive_write_header (archive, entry), ==, ARCHIVE_OK);
-      archive_write_data (archive, whole, strlen (whole));
-      archive_entry_free (entry);
-    }
-  g_assert_cmpint (archive_write_free (archive), ==, ARCHIVE_OK);
-  return path;
-}
 
 static const char *const lone[] = { "end", NULL };
 
@@ -77,7 +50,7 @@ test_lines (void)
   g_auto (GStrv) expected = g_strsplit (text, "\n", 0);
   for (size_t i = 0; i < G_N_ELEMENTS (filters); i++)
     {
-      g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
+      g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
       g_autoptr (FlmStream) stream = flm_stream_open (path, NULL, UINT64_MAX, NULL);
       FlmSpan line;
       for (char **wanted = expected; wanted[1]; wanted++)
@@ -135,7 +108,7 @@ test_members (void)
   const char *const one[] = { "in/", "in/b", "__MACOSX/in/._b", "in/.DS_Store", NULL };
   for (size_t i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
-      g_autofree char *path = pack (kinds[i][0], kinds[i][1], two, "I am ");
+      g_autofree char *path = flm_test_pack (kinds[i][0], kinds[i][1], two, "I am ");
       assert_holds (path, "a", "I am ./a");
       assert_holds (path, "in/b\033", "I am in/b\033");
       assert_refused (path, NULL, 99, "name one of its members: 'a', 'in/b\\u001b'");
@@ -143,7 +116,7 @@ test_members (void)
       assert_refused (path, "a", 7, "packed(a): holds more than the limit of 7 bytes");
       g_autoptr (GPtrArray) names = flm_stream_members (path, NULL);
       g_assert_cmpuint (names->len, ==, 2);
-      g_free (pack (kinds[i][0], kinds[i][1], one, "I am "));
+      g_free (flm_test_pack (kinds[i][0], kinds[i][1], one, "I am "));
       assert_holds (path, NULL, "I am in/b");
     }
 }
@@ -168,10 +141,10 @@ test_truncation (void)
   g_autofree char *text = random_lines ();
   for (size_t i = 1; i < G_N_ELEMENTS (filters); i++)
     {
-      g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
+      g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
       assert_cuts_refused (path);
     }
-  g_autofree char *path = pack (ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, lone, text);
+  g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, lone, text);
   assert_cuts_refused (path);
 }
 
@@ -179,7 +152,7 @@ static void
 test_refusals (void)
 {
   g_autofree char *text = random_lines ();
-  g_autofree char *path = pack (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_ZSTD, lone, text);
+  g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_ZSTD, lone, text);
   assert_refused (path, NULL, 10, "more than the limit of 10 bytes");
   assert_refused (path, NULL, strlen (text) + 2, "more than the limit");
   g_autofree char *folder = flm_test_scratch ("");

@@ -2,4 +2,5 @@
 
 check_PROGRAMS += \
   tests/study/test-choice \
+  tests/study/test-fetch \
   tests/study/test-seal
