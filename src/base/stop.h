@@ -2,15 +2,18 @@
 
 /** Stopping on request
 
-    Long work asks between its steps whether it should stop, so that it can say
-    how to go on.  Safety does not depend on this: durable files survive any
-    kill.  */
+    SIGINT and SIGTERM end a command with a word on how to go on.  Safety does
+    not depend on this: durable files survive any kill.  */
 
 #pragma once
 
 #include <stdbool.h>
 
-/* While CATCHING, the first SIGINT or SIGTERM asks for a stop, and a second
-   of the same kind kills as usual.  Either call forgets an earlier request.  */
-void flm_stop_catch_signals (bool catching);
+/* From now on either signal writes FAREWELL, which is copied, to standard
+   error and exits with status 1.  */
+void flm_stop_catch_signals (const char *farewell);
+
+/* While DEFERRING, the first signal only asks for a stop, which the work looks
+   for between its steps.  */
+void flm_stop_defer (bool deferring);
 bool flm_stop_requested (void);

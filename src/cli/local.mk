@@ -2,6 +2,10 @@
 
 libflm_a_SOURCES += src/cli/command.h src/cli/command.c
 libflm_a_SOURCES += src/cli/values.h src/cli/values.c
+libflm_a_SOURCES += \
+  src/cli/columns.h src/cli/columns.c \
+  src/cli/tables.h src/cli/tables.c \
+  src/cli/work.h src/cli/work.c
 
 bin_PROGRAMS = flm-study flm-audit
 

@@ -13,10 +13,9 @@
 #include "study/fitted.h"
 #include "study/ledger.h"
 
-/* MOMENTS and SAMPLER, the live sampler's state, are NULL for an n-gram.  Fails
-   if a frozen tensor has moved or the sampler has left the identity's audit.  */
-GBytes *flm_checkpoint_encode (const FlmFitted *fitted, const FlmTensors *moments, json_t *sampler,
-                               GError **error);
+/* MOMENTS is NULL for an n-gram.  Fails if a frozen tensor has moved or a value
+   is not finite.  */
+GBytes *flm_checkpoint_encode (const FlmFitted *fitted, const FlmTensors *moments, GError **error);
 
 /* The tensors of FILE, if its settings, graph, generator states, exposure,
    frozen tensors and moments are those of this run at UPDATE.  */

@@ -3,8 +3,7 @@
 /** A run in memory
 
     A learner joins a run's model to its optimizer and its sampler, and writes
-    nothing.  Training and an audit's replay both go through it, so what is
-    replayed is what was run.  An n-gram is a learner with a single step.  */
+    nothing.  An n-gram is a learner with a single step.  */
 
 #pragma once
 
@@ -24,10 +23,5 @@ bool flm_learner_step (FlmLearner *learner, uint32_t threads, GArray *history, G
 
 /* The learner stands at a checkpoint's update.  */
 GBytes *flm_learner_checkpoint (const FlmLearner *learner, GError **error);
-
-/* Trains from CHECKPOINT, as in flm_learner_new, to the next and gives that
-   one's bytes.  HISTORY, an array of FlmUpdate, gets each update on the way.  */
-GBytes *flm_replay_interval (const FlmStudy *study, const FlmRun *run, GBytes *checkpoint,
-                             uint32_t update, uint32_t threads, GArray *history, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmLearner, flm_learner_free)

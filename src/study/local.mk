@@ -27,6 +27,20 @@ dist-source-stamp:
 EXTRA_DIST += build-aux/build-info
 CLEANFILES += build-info.h
 
+# Training, freezing and scoring.
+libflm_a_SOURCES += \
+  src/study/records.h src/study/records.c \
+  src/study/ledger.h src/study/ledger.c \
+  src/study/fitted.h src/study/fitted.c \
+  src/study/checkpoint.h src/study/checkpoint.c \
+  src/study/learner.h src/study/learner.c \
+  src/study/schedule.h src/study/schedule.c \
+  src/study/train.h src/study/train.c \
+  src/study/gate.h src/study/gate.c \
+  src/study/results.h src/study/results.c \
+  src/study/score.h src/study/score.c \
+  src/study/status.h src/study/status.c
+
 # Inputs, and using what was trained.
 libflm_a_SOURCES += \
   src/study/input.h src/study/input.c \

@@ -56,6 +56,9 @@ json_t *flm_record_time (void);
 
 bool flm_record_exists (const FlmStudy *study, const char *name);
 
+/* FORMAT is what the file PATH states, or 0 if it states none.  */
+bool flm_record_check_format (json_int_t format, const char *path, GError **error);
+
 /* Refuses a record of another format.  DIGEST may be NULL.  */
 json_t *flm_record_read (const FlmStudy *study, const char *name, FlmDigest *digest,
                          GError **error);

@@ -69,15 +69,22 @@ test_lock_dies_with_holder (void)
 static void
 test_stop (void)
 {
-  signal (SIGINT, SIG_IGN);
-  flm_stop_catch_signals (true);
-  raise (SIGINT);
-  g_assert_false (flm_stop_requested ());
-  raise (SIGTERM);
-  g_assert_true (flm_stop_requested ());
-  g_assert_true (signal (SIGTERM, SIG_DFL) == SIG_DFL);
-  flm_stop_catch_signals (false);
-  g_assert_false (flm_stop_requested ());
+  if (g_test_subprocess ())
+    {
+      signal (SIGINT, SIG_IGN);
+      signal (SIGTERM, SIG_DFL);
+      flm_stop_catch_signals ("farewell\n");
+      flm_stop_defer (true);
+      raise (SIGINT);
+      fprintf (stderr, "%d ", flm_stop_requested ());
+      raise (SIGTERM);
+      fprintf (stderr, "%d ", flm_stop_requested ());
+      raise (SIGTERM);
+      return;
+    }
+  g_test_trap_subprocess (NULL, 0, 0);
+  g_test_trap_assert_failed ();
+  g_test_trap_assert_stderr ("0 1 farewell\n");
 }
 
 static void

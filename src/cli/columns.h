@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Tables on standard output  */
+
+#pragma once
+
+/* ROWS end in line feeds and have tabs between their cells.  ALIGNMENT has a
+   letter for each column, "l" or "r".  */
+void flm_columns_print (const char *rows, const char *alignment);

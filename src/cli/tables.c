@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Status, selection and results as tables  */
+
+#include "cli/tables.h"
+
+#include "cli/columns.h"
+
+#include <stdio.h>
+
+static const char *
+text_of (const json_t *record, const char *key)
+{
+  return json_string_value (json_object_get (record, key));
+}
+
+static intmax_t
+integer_of (const json_t *record, const char *key)
+{
+  return json_integer_value (json_object_get (record, key));
+}
+
+typedef enum
+{
+  AS_COUNT,
+  AS_SCORE,
+  AS_DIFFERENCE,
+  AS_PERPLEXITY,
+  AS_PROBABILITY
+} Notation;
+
+/* Appends a cell for a number of RECORD, or a dash if it has none.  */
+static void
+add_number (GString *rows, const json_t *record, const char *key, Notation notation)
+{
+  const json_t *number = json_object_get (record, key);
+  const double value = json_number_value (number);
+  if (!json_is_number (number))
+    g_string_append (rows, "\t-");
+  else if (notation == AS_DIFFERENCE)
+    g_string_append_printf (rows, "\t%+.6f", value);
+  else if (notation == AS_PROBABILITY)
+    g_string_append_printf (rows, "\t%.3g", value);
+  else
+    g_string_append_printf (rows, "\t%.*f",
+                            notation == AS_SCORE        ? 6
+                            : notation == AS_PERPLEXITY ? 2
+                                                        : 0,
+                            value);
+}
+
+static void
+add_interval (GString *rows, const json_t *record)
+{
+  const json_t *lower = json_object_get (record, "lower"),
+               *upper = json_object_get (record, "upper");
+  if (json_is_real (lower) && json_is_real (upper))
+    g_string_append_printf (rows, "\t[%+.6f, %+.6f]", json_real_value (lower),
+                            json_real_value (upper));
+  else
+    g_string_append (rows, "\t-");
+}
+
+void
+flm_print_status (json_t *status)
+{
+  g_autoptr (GString) head = g_string_new (NULL);
+  g_string_printf (head, "study\t%s\nstage\t%s\n", text_of (status, "study"),
+                   text_of (status, "stage"));
+  if (text_of (status, "identity_sha256"))
+    g_string_append_printf (head, "identity\t%s\n", text_of (status, "identity_sha256"));
+  if (text_of (status, "next"))
+    g_string_append_printf (head, "next\tflm-study %s\n", text_of (status, "next"));
+  flm_columns_print (head->str, "ll");
+
+  g_autoptr (GString) rows = g_string_new ("\nrun\tstate\tupdate\tbest\tvalidation\ttest\n");
+  size_t index;
+  json_t *run;
+  json_array_foreach (json_object_get (status, "runs"), index, run)
+    {
+      g_string_append_printf (rows, "%s\t%s%s\t%jd/%jd", text_of (run, "run"),
+                              text_of (run, "state"),
+                              json_is_true (json_object_get (run, "adopted")) ? ", adopted" : "",
+                              integer_of (run, "update"), integer_of (run, "updates"));
+      add_number (rows, json_object_get (run, "best"), "update", AS_COUNT);
+      add_number (rows, json_object_get (run, "best"), "bits_per_byte", AS_SCORE);
+      add_number (rows, run, "test_bits_per_byte", AS_SCORE);
+      g_string_append_c (rows, '\n');
+    }
+  flm_columns_print (rows->str, "llrrrr");
+}
+
+void
+flm_print_selection (json_t *selection)
+{
+  g_autoptr (GString) rows = g_string_new ("run\tselected update\tvalidation bits/byte\n");
+  size_t index;
+  json_t *run;
+  json_array_foreach (json_object_get (selection, "runs"), index, run)
+    {
+      g_string_append (rows, text_of (run, "run"));
+      add_number (rows, run, "update", AS_COUNT);
+      add_number (rows, run, "validation_bits_per_byte", AS_SCORE);
+      g_string_append_c (rows, '\n');
+    }
+  flm_columns_print (rows->str, "lrr");
+}
+
+/* Runs stand by condition, so each mean follows the last of its runs.  */
+static void
+print_scores (json_t *results)
+{
+  g_autoptr (GString) rows = g_string_new ("condition\tseed\tupdate\ttest bits/byte\tperplexity\n");
+  const json_t *runs = json_object_get (results, "runs");
+  size_t index, next = 0;
+  json_t *condition;
+  json_array_foreach (json_object_get (results, "conditions"), index, condition)
+    {
+      const char *name = text_of (condition, "condition");
+      const size_t first = next;
+      for (; g_strcmp0 (text_of (json_array_get (runs, next), "condition"), name) == 0; next++)
+        {
+          const json_t *run = json_array_get (runs, next);
+          g_string_append (rows, next == first ? name : "");
+          add_number (rows, run, "seed", AS_COUNT);
+          add_number (rows, run, "update", AS_COUNT);
+          add_number (rows, run, "bits_per_byte", AS_SCORE);
+          add_number (rows, run, "token_perplexity", AS_PERPLEXITY);
+          g_string_append_c (rows, '\n');
+        }
+      if (next - first == 1)
+        continue;
+      g_string_append (rows, "\tmean\t");
+      add_number (rows, condition, "mean_bits_per_byte", AS_SCORE);
+      g_string_append_c (rows, '\n');
+    }
+  flm_columns_print (rows->str, "lrrrr");
+}
+
+static void
+print_contrasts (const json_t *contrasts)
+{
+  g_autoptr (GString) rows
+      = g_string_new ("\nfamily\tcontrast\tseed\tdifference\t95% over documents\n");
+  const char *no_interval = NULL;
+  size_t index, position;
+  json_t *contrast, *seed;
+  json_array_foreach (contrasts, index, contrast)
+    {
+      g_string_append_printf (rows, "%s\t%s - %s", text_of (contrast, "family"),
+                              text_of (contrast, "first"), text_of (contrast, "second"));
+      json_array_foreach (json_object_get (contrast, "seeds"), position, seed)
+        {
+          g_string_append (rows, position > 0 ? "\t" : "");
+          add_number (rows, seed, "seed", AS_COUNT);
+          add_number (rows, seed, "difference", AS_DIFFERENCE);
+          add_interval (rows, seed);
+          g_string_append_c (rows, '\n');
+          no_interval = text_of (seed, "no_interval");
+        }
+      if (position == 1)
+        continue;
+      g_string_append (rows, "\t\tmean");
+      add_number (rows, contrast, "mean", AS_DIFFERENCE);
+      g_string_append_c (rows, '\n');
+    }
+  flm_columns_print (rows->str, "llrrl");
+  puts ("\nDifferences are in bits per byte; negative favours the first condition.");
+  if (no_interval)
+    printf ("No interval: %s.\n", no_interval);
+  else
+    puts ("An interval over documents holds for these fitted checkpoints, not for other seeds.");
+}
+
+static char *
+name_effect (const json_t *effect)
+{
+  if (text_of (effect, "measured"))
+    return g_strdup_printf ("%s - %s", text_of (effect, "measured"), text_of (effect, "family"));
+  if (text_of (effect, "first_family"))
+    return g_strdup_printf ("(%s - %s) - (%s - %s)", text_of (effect, "first"),
+                            text_of (effect, "first_family"), text_of (effect, "second"),
+                            text_of (effect, "second_family"));
+  return g_strdup_printf ("%s - %s", text_of (effect, "first"), text_of (effect, "second"));
+}
+
+/* The rows of three tables, each empty unless it was declared.  */
+typedef struct
+{
+  GString *seeds, *equivalence, *graphs;
+} Inference;
+
+static void
+add_effect (const Inference *rows, const json_t *effect)
+{
+  g_autofree char *name = name_effect (effect);
+  const json_t *seeds = json_object_get (effect, "over_seeds");
+  const json_t *equivalence = json_object_get (effect, "equivalence");
+  const json_t *graphs = json_object_get (effect, "over_graphs");
+  if (seeds)
+    {
+      add_number (g_string_append (rows->seeds, name), seeds, "mean", AS_DIFFERENCE);
+      add_interval (rows->seeds, seeds);
+      add_number (rows->seeds, seeds, "p", AS_PROBABILITY);
+      add_number (rows->seeds, effect, "holm_p", AS_PROBABILITY);
+      g_string_append_printf (rows->seeds, "\t%s\n", text_of (seeds, "no_test") ?: "");
+    }
+  if (equivalence)
+    {
+      add_number (g_string_append (rows->equivalence, name), equivalence, "margin", AS_SCORE);
+      add_interval (rows->equivalence, equivalence);
+      add_number (rows->equivalence, equivalence, "p", AS_PROBABILITY);
+      g_string_append (rows->equivalence, json_is_true (json_object_get (equivalence, "equivalent"))
+                                              ? "\tshown\n"
+                                              : "\tnot shown\n");
+    }
+  if (graphs)
+    {
+      g_string_append_printf (rows->graphs, "%s\t%jd of %jd", name, integer_of (graphs, "rank"),
+                              integer_of (graphs, "nulls") + 1);
+      add_number (rows->graphs, graphs, "p", AS_PROBABILITY);
+      add_number (rows->graphs, graphs, "smallest_p", AS_PROBABILITY);
+      g_string_append_c (rows->graphs, '\n');
+    }
+}
+
+static void
+print_unless_empty (const char *heading, GString *rows, const char *alignment)
+{
+  if (rows->len > 0)
+    flm_columns_print (g_string_prepend (rows, heading)->str, alignment);
+  g_string_free (rows, TRUE);
+}
+
+void
+flm_print_results (json_t *results)
+{
+  print_scores (results);
+  if (json_array_size (json_object_get (results, "contrasts")) > 0)
+    print_contrasts (json_object_get (results, "contrasts"));
+
+  static const char *const lists[] = { "contrasts", "wiring", "interactions" };
+  const Inference rows = { g_string_new (NULL), g_string_new (NULL), g_string_new (NULL) };
+  size_t index;
+  json_t *effect;
+  for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
+    json_array_foreach (json_object_get (results, lists[i]), index, effect)
+      add_effect (&rows, effect);
+  print_unless_empty ("\npaired t test\tmean\t95% over seeds\tp\tHolm's p\n", rows.seeds, "lrlrrl");
+  print_unless_empty ("\nequivalence test\tmargin\t90% over seeds\tp\tequivalence\n",
+                      rows.equivalence, "lrlrl");
+  print_unless_empty ("\nmeasured graph among nulls\trank\tp\tsmallest possible p\n", rows.graphs,
+                      "lrrr");
+}
