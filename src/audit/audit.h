@@ -139,6 +139,8 @@ void flm_audit_free (FlmAudit *audit);
 const FlmCheck *flm_audit_find (const FlmAudit *audit, const char *id);
 uint32_t flm_audit_count (const FlmAudit *audit, FlmVerdict verdict);
 
+extern const char *const flm_level_names[]; /* ending in NULL */
+
 const char *flm_level_name (FlmAuditLevel level);  /* "records", "rescore", "replay" */
 const char *flm_verdict_name (FlmVerdict verdict); /* "pass", "fail", "not run" */
 const char *flm_opinion_name (FlmOpinion opinion); /* "clean", "qualified", "adverse" */

@@ -1,4 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 libflm_a_SOURCES += \
-  src/audit/audit.h
+  src/audit/audit.h src/audit/catalogue.h src/audit/catalogue.c src/audit/findings.h \
+  src/audit/findings.c src/audit/schema.h src/audit/schema.c src/audit/examination.h \
+  src/audit/reading.c src/audit/spread.c src/audit/specimen.c src/audit/checks.h \
+  src/audit/audit.c src/audit/check-identity.c src/audit/check-preflight.c \
+  src/audit/check-corpus.c src/audit/check-graphs.c src/audit/check-runs.c \
+  src/audit/check-inventory.c src/audit/check-checkpoint.c src/audit/check-references.c \
+  src/audit/check-sampler.c src/audit/check-gate.c src/audit/check-results.c \
+  src/audit/check-files.c src/audit/check-sources.c src/audit/rescore.c src/audit/replay.c \
+  src/audit/opinion.c src/audit/verdicts.h src/audit/verdicts.c

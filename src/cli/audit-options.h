@@ -9,7 +9,17 @@
 #include "audit/audit.h"
 #include "cli/command.h"
 
+typedef struct
+{
+  FlmAuditOptions options;
+  FlmDigest identity; /* what the options point to */
+} FlmAuditRequest;
+
 /* Parses the one operand DIR, the options of an audit and the command's OWN,
-   which may be NULL; then audits DIR, at LEVEL unless the user names another.  */
-FlmAudit *flm_command_audit (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level,
+   which may be NULL.  LEVEL stands unless the user names another.  */
+bool flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level,
+                              FlmAuditRequest *request, GError **error);
+
+/* Audits DIR, and shows a terminal how far it is.  */
+FlmAudit *flm_command_audit (const FlmInvocation *call, const FlmAuditRequest *request,
                              GError **error);

@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The course of an audit  */
+
+#include "audit/checks.h"
+
+#include "study/build.h"
+
+static void
+clear_checkpoint (void *data)
+{
+  FlmAuditedCheckpoint *checkpoint = data;
+  json_decref (checkpoint->manifest);
+  json_decref (checkpoint->validation);
+}
+
+static void
+free_run (void *data)
+{
+  FlmAuditedRun *run = data;
+  g_free (run->name);
+  g_array_unref (run->checkpoints);
+  g_array_unref (run->replayed);
+  json_decref (run->score);
+  g_free (run);
+}
+
+static void
+open_runs (FlmExamination *exam)
+{
+  exam->runs = g_new0 (FlmRunFacts, exam->declaration->run_count);
+  for (size_t i = 0; i < exam->declaration->run_count; i++)
+    {
+      const FlmRun *run = &exam->declaration->runs[i];
+      FlmAuditedRun *audited = g_new (FlmAuditedRun, 1);
+      *audited = (FlmAuditedRun){
+        .name = g_strdup (run->name),
+        .condition = run->condition->index,
+        .seed = run->seed,
+        .adopted = run->adopted,
+        .checkpoints = g_array_new (FALSE, FALSE, sizeof (FlmAuditedCheckpoint)),
+        .replayed = g_array_new (FALSE, FALSE, sizeof (uint32_t)),
+      };
+      g_array_set_clear_func (audited->checkpoints, clear_checkpoint);
+      g_ptr_array_add (exam->audit->runs, audited);
+      exam->runs[i] = (FlmRunFacts){ .run = run, .audited = audited, .samplers = json_object () };
+    }
+}
+
+static void
+close_examination (FlmExamination *exam)
+{
+  for (guint i = 0; i < exam->audit->runs->len; i++)
+    {
+      json_decref (exam->runs[i].origin);
+      json_decref (exam->runs[i].initial_validation);
+      json_decref (exam->runs[i].samplers);
+      g_clear_pointer (&exam->runs[i].test, flm_scores_free);
+    }
+  g_free (exam->runs);
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    g_clear_pointer (&exam->tokens[split], flm_tokens_free);
+  g_clear_pointer (&exam->tokenizer, flm_tokenizer_free);
+  g_clear_pointer (&exam->prefixes, flm_passages_free);
+  g_clear_pointer (&exam->test, flm_passages_free);
+  g_clear_pointer (&exam->graph, flm_graph_free);
+  g_ptr_array_unref (exam->nulls);
+  g_hash_table_unref (exam->listing);
+}
+
+/** An interrupted preparation leaves files but no identity, and that is only an
+    unfinished study.  Anything later needs one.  */
+
+static bool
+is_prepared (const FlmExamination *exam)
+{
+  GHashTableIter entries;
+  g_hash_table_iter_init (&entries, exam->listing);
+  for (void *name, *kind; g_hash_table_iter_next (&entries, &name, &kind);)
+    if (GPOINTER_TO_UINT (kind) != FLM_ENTRY_FOLDER && !g_str_has_prefix (name, FLM_PREPARED_FOLDER)
+        && strcmp (name, FLM_DECLARATION_FILE) != 0)
+      return true;
+  return false;
+}
+
+static void
+examine (FlmExamination *exam, FlmFindings *findings)
+{
+  const FlmExaminer examiner = { exam, findings };
+  exam->is_prepared = is_prepared (exam);
+  flm_check_identity (exam, findings);
+  if (!exam->declaration)
+    return;
+  open_runs (exam);
+  if (!exam->is_prepared)
+    {
+      flm_findings_lack (findings, FLM_PART_DECLARATION, "the study is not prepared");
+      return;
+    }
+  g_autoptr (json_t) build = flm_build_describe ();
+  exam->is_same_build = json_equal (json_object_get (build, "sources_sha256"),
+                                    flm_member (exam->audit->identity, "build.sources_sha256"));
+  flm_check_preflight (examiner);
+  flm_check_corpus (exam, findings);
+  flm_check_graphs (exam, findings);
+  flm_check_runs (examiner);
+  flm_check_samplers (examiner);
+  flm_check_gate (exam, findings);
+  flm_check_results (examiner);
+  flm_check_files (examiner);
+  if (exam->options->level >= FLM_LEVEL_RESCORE)
+    {
+      flm_check_sources (examiner);
+      flm_check_by_rescoring (examiner);
+    }
+  if (exam->options->level >= FLM_LEVEL_REPLAY)
+    flm_check_by_replay (examiner);
+}
+
+static bool
+has_file (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+/* FOLDER, or the payload of the bag that it is.  */
+static char *
+find_study (const char *folder, GError **error)
+{
+  g_autofree char *study
+      = has_file (folder, "bagit.txt") && !has_file (folder, FLM_DECLARATION_FILE)
+            ? g_build_filename (folder, "data", NULL)
+            : g_strdup (folder);
+  if (has_file (study, FLM_DECLARATION_FILE) || has_file (study, FLM_IDENTITY_FILE))
+    return g_steal_pointer (&study);
+  g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: not a study's folder: it has no %s", folder,
+               FLM_DECLARATION_FILE);
+  return NULL;
+}
+
+FlmAudit *
+flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **error)
+{
+  char *study = find_study (folder, error);
+  if (!study)
+    return NULL;
+  FlmAudit *audit = g_new (FlmAudit, 1);
+  *audit = (FlmAudit){ .level = options->level,
+                       .anchored = options->identity != NULL,
+                       .replay_all = options->replay_all,
+                       .replay_seed = options->replay_seed,
+                       .reasons = g_ptr_array_new_with_free_func (g_free),
+                       .runs = g_ptr_array_new_with_free_func (free_run),
+                       .folder = study,
+                       .files = g_ptr_array_new_with_free_func (g_free) };
+  FlmExamination exam = { .options = options,
+                          .audit = audit,
+                          .listing = flm_listing_take (study),
+                          .nulls = g_ptr_array_new () };
+  g_autoptr (FlmFindings) findings = flm_findings_new ();
+  examine (&exam, findings);
+  audit->checks = flm_findings_close (findings, options->level);
+  flm_form_opinion (&exam);
+  close_examination (&exam);
+  return audit;
+}
+
+void
+flm_audit_free (FlmAudit *audit)
+{
+  g_ptr_array_unref (audit->reasons);
+  g_array_unref (audit->checks);
+  g_clear_pointer (&audit->declaration, flm_declaration_free);
+  json_decref (audit->identity);
+  g_ptr_array_unref (audit->runs);
+  json_decref (audit->selection);
+  json_decref (audit->results);
+  g_free (audit->folder);
+  g_ptr_array_unref (audit->files);
+  g_free (audit);
+}
+
+const FlmCheck *
+flm_audit_find (const FlmAudit *audit, const char *id)
+{
+  for (guint i = 0; i < audit->checks->len; i++)
+    if (strcmp (g_array_index (audit->checks, FlmCheck, i).id, id) == 0)
+      return &g_array_index (audit->checks, FlmCheck, i);
+  return NULL;
+}
+
+uint32_t
+flm_audit_count (const FlmAudit *audit, FlmVerdict verdict)
+{
+  uint32_t count = 0;
+  for (guint i = 0; i < audit->checks->len; i++)
+    count += g_array_index (audit->checks, FlmCheck, i).verdict == verdict;
+  return count;
+}
+
+const char *const flm_level_names[] = { "records", "rescore", "replay", NULL };
+
+const char *
+flm_level_name (FlmAuditLevel level)
+{
+  return flm_level_names[level];
+}
+
+const char *
+flm_verdict_name (FlmVerdict verdict)
+{
+  static const char *const names[] = { "pass", "fail", "not run" };
+  return names[verdict];
+}
+
+const char *
+flm_opinion_name (FlmOpinion opinion)
+{
+  static const char *const names[] = { "clean", "qualified", "adverse" };
+  return names[opinion];
+}

@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The caches, and what is divided by them
+
+    Bits per byte fall as surely when bytes are invented as when loss is hidden.
+    So each cache's table of lengths is held to the tokenizer, and every
+    denominator in every score is taken from the caches again.  */
+
+#include "audit/checks.h"
+
+#include "corpus/sampler.h"
+
+#include <float.h>
+
+static FlmTokenizer *
+read_tokenizer (FlmExaminer examiner)
+{
+  const char *name = FLM_PREPARED_TOKENIZER;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) text = flm_exam_map (examiner, name, FLM_JSON_LIMIT, &error);
+  FlmTokenizer *tokenizer = text && flm_schema_has_room (text, name, &error)
+                                ? flm_tokenizer_parse (text, name, &error)
+                                : NULL;
+  flm_exam_enter (examiner, name, text, FLM_PART_TEXT, error);
+  return tokenizer;
+}
+
+static FlmTokens *
+read_tokens (FlmExaminer examiner, FlmSplit split, FlmDigest *digest)
+{
+  const char *name = flm_prepared_tokens_name (split);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) image = flm_exam_map (examiner, name, SIZE_MAX, &error);
+  FlmTokens *tokens = image ? flm_tokens_parse (image, name, &error) : NULL;
+  *digest = flm_exam_enter (examiner, name, tokens ? image : NULL, FLM_PART_TEXT, error);
+  return tokens;
+}
+
+static bool
+fits_tokenizer (FlmSite site, const FlmTokens *tokens, const FlmTokenizer *tokenizer)
+{
+  const uint32_t vocabulary = flm_tokenizer_vocabulary (tokenizer);
+  if (!flm_expect_count (site, "vocabulary", vocabulary, flm_tokens_vocabulary (tokens)))
+    return false;
+  uint64_t misfits = 0;
+  for (uint32_t id = 0; id < vocabulary; id++)
+    misfits += flm_tokens_bytes_of (tokens, &id, 1) != flm_tokenizer_decode (tokenizer, id).size;
+  return flm_expect_count (site, "ids whose length is not the tokenizer's", 0, misfits);
+}
+
+static FlmDigest
+text_digest (const FlmTokens *tokens, const FlmTokenizer *tokenizer)
+{
+  g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  uint32_t ids[4096];
+  const uint64_t documents = flm_tokens_count (tokens).documents;
+  for (size_t document = 0; document < documents; document++)
+    for (size_t done = 0, length = flm_tokens_length (tokens, document); done < length;)
+      {
+        const size_t count = MIN (length - done, G_N_ELEMENTS (ids));
+        flm_tokens_copy (tokens, document, done, count, ids);
+        g_string_truncate (text, 0);
+        for (size_t i = 0; i < count; i++)
+          {
+            const FlmText piece = flm_tokenizer_decode (tokenizer, ids[i]);
+            g_string_append_len (text, piece.bytes, (gssize)piece.size);
+          }
+        flm_hasher_add (hasher, text->str, text->len);
+        done += count;
+      }
+  return flm_hasher_digest (hasher);
+}
+
+static void
+expect_text_count (FlmSite site, const char *path, json_t *identity, FlmTextCount count)
+{
+  flm_expect_members (site, path, flm_member (identity, path), "{sI sI sI}", "documents",
+                      (json_int_t)count.documents, "tokens", (json_int_t)count.tokens, "bytes",
+                      (json_int_t)count.bytes);
+}
+
+static void
+check_identity (FlmExaminer examiner, json_t *identity)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmSite site = FLM_SITE (examiner, CACHES, FLM_IDENTITY_FILE);
+  flm_expect_members (site, "", identity, "{sI}", "vocabulary",
+                      (json_int_t)flm_tokenizer_vocabulary (exam->tokenizer));
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    {
+      g_autofree char *path = g_strconcat ("corpus.splits.", flm_split_names[split], NULL);
+      const FlmDigest text = text_digest (exam->tokens[split], exam->tokenizer);
+      expect_text_count (site, path, identity, flm_tokens_count (exam->tokens[split]));
+      flm_expect_members (site, path, flm_member (identity, path), "{ss}", "text_sha256", text.hex);
+    }
+  expect_text_count (
+      site, "sampled", identity,
+      flm_sampler_reach (exam->tokens[FLM_SPLIT_TRAIN], exam->declaration->training.sequence));
+
+  const FlmPassages *prefixes = exam->prefixes;
+  json_t *documents = json_array ();
+  for (size_t i = 0; i < prefixes->count; i++)
+    json_array_append_new (documents, json_pack ("{ss sI sI}", "document", prefixes->names[i],
+                                                 "tokens", (json_int_t)prefixes->tokens[i], "bytes",
+                                                 (json_int_t)prefixes->bytes[i]));
+  flm_expect_members (site, "validation", json_object_get (identity, "validation"), "{sI sI so}",
+                      "tokens", (json_int_t)prefixes->total.tokens, "bytes",
+                      (json_int_t)prefixes->total.bytes, "documents", documents);
+}
+
+void
+flm_check_corpus (FlmExamination *exam, FlmFindings *findings)
+{
+  const FlmExaminer examiner = { exam, findings };
+  g_autoptr (FlmTokenizer) tokenizer = read_tokenizer (examiner);
+  bool sound = tokenizer != NULL;
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    {
+      FlmTokens *tokens = exam->tokens[split]
+          = read_tokens (examiner, split, &exam->cache_digests[split]);
+      sound &= tokens && tokenizer
+               && fits_tokenizer (FLM_SITE (examiner, CACHES, flm_prepared_tokens_name (split)),
+                                  tokens, tokenizer);
+    }
+  if (!sound)
+    {
+      flm_findings_lack (findings, FLM_PART_TEXT, "the caches do not fit the tokenizer");
+      return;
+    }
+  exam->tokenizer = g_steal_pointer (&tokenizer);
+  exam->prefixes = flm_passages_prefixes (exam->tokens[FLM_SPLIT_VALIDATION],
+                                          exam->declaration->validation_tokens);
+  if (exam->audit->identity)
+    check_identity (examiner, exam->audit->identity);
+}
+
+FlmPassages *
+flm_exam_byte_prefixes (const FlmExamination *exam)
+{
+  FlmPassages *passages = flm_passages_whole (exam->tokens[FLM_SPLIT_VALIDATION]);
+  const uint64_t share = exam->declaration->validation_tokens / passages->count;
+  for (size_t i = 0; i < passages->count; i++)
+    passages->tokens[i] = passages->bytes[i] = MIN (share, passages->bytes[i]);
+  return passages;
+}
+
+/** The expected score is built from the recorded losses and the true
+    denominators.  Its sums run in a fixed order, so they must agree to the bit.  */
+
+FlmScores *
+flm_check_sums (FlmSite site, json_t *score, const FlmPassages *passages)
+{
+  json_t *documents = json_object_get (score, "documents");
+  if (!flm_expect_count (site, "documents", passages->count, json_array_size (documents)))
+    return NULL;
+  g_autoptr (FlmScores) scores = flm_scores_new ();
+  uint64_t impossible = 0;
+  for (size_t i = 0; i < passages->count; i++)
+    {
+      const double nll = flm_member_number (json_array_get (documents, i), "nll");
+      impossible += nll < 0 || nll > FLT_MAX * (double)passages->tokens[i];
+      flm_scores_add (scores, passages->names[i], nll, passages->tokens[i], passages->bytes[i]);
+    }
+  if (!flm_expect_count (site, "losses that no model can have", 0, impossible))
+    return NULL;
+  g_autoptr (json_t) expected = flm_scores_to_json (scores);
+  flm_expect_json (site, "score", expected, score, 0);
+  return g_steal_pointer (&scores);
+}

@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The results, derived again
+
+    The declaration says which numbers there must be and in what order, so the
+    audit builds them all from the losses of single documents.  A contrast that is
+    left out is a finding, and so is a test that nobody declared.  */
+
+#include "audit/checks.h"
+
+#include "stats/bootstrap.h"
+#include "stats/inference.h"
+
+/* Student's distribution comes from the C library, whose last digits vary.  */
+#define INFERENCE_TOLERANCE 1e-9
+
+static const FlmRunFacts *
+facts_of (const FlmExamination *exam, const FlmCondition *condition, size_t seed)
+{
+  return &exam->runs[flm_declaration_run_of (exam->declaration, condition, seed)->index];
+}
+
+/* Appends to SCORES the bits per byte of CONDITION for each seed, or its one score.  */
+static void
+append_scores (const FlmExamination *exam, const FlmCondition *condition, GArray *scores)
+{
+  const size_t seeds
+      = facts_of (exam, condition, 0)->run->seeded ? exam->declaration->seed_count : 1;
+  for (size_t seed = 0; seed < seeds; seed++)
+    {
+      const FlmTotals totals = flm_scores_totals (facts_of (exam, condition, seed)->test);
+      g_array_append_val (scores, totals.bits_per_byte);
+    }
+}
+
+static void
+check_scores (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmDeclaration *declaration = exam->declaration;
+  json_t *runs = json_array (), *conditions = json_array ();
+  for (size_t i = 0; i < declaration->run_count; i++)
+    {
+      const FlmRunFacts *facts = &exam->runs[i];
+      const FlmTotals totals = flm_scores_totals (facts->test);
+      json_array_append_new (
+          runs, json_pack ("{ss ss so sO ss so so}", "run", facts->run->name, "condition",
+                           facts->run->condition->name, "seed", flm_run_seed_to_json (facts->run),
+                           "update", json_object_get (facts->audited->score, "update"),
+                           "score_sha256", facts->score_digest.hex, "bits_per_byte",
+                           flm_json_finite (totals.bits_per_byte), "token_perplexity",
+                           flm_json_finite (totals.token_perplexity)));
+    }
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      g_autoptr (GArray) scores = g_array_new (FALSE, FALSE, sizeof (double));
+      append_scores (exam, &declaration->conditions[i], scores);
+      json_array_append_new (
+          conditions,
+          json_pack ("{ss so}", "condition", declaration->conditions[i].name, "mean_bits_per_byte",
+                     flm_json_finite (flm_mean (&g_array_index (scores, double, 0), scores->len))));
+    }
+  flm_expect_members (FLM_SITE (examiner, RESULTS, FLM_RESULTS_FILE), "", exam->audit->results,
+                      "{ss ss ss so so}", "selection_sha256", exam->selection_digest.hex,
+                      "identity_sha256", exam->audit->identity_digest.hex, "study",
+                      declaration->name, "runs", runs, "conditions", conditions);
+}
+
+static void
+add_equivalence (json_t *entry, const FlmPairedT *test, double margin)
+{
+  if (margin <= 0)
+    return;
+  const FlmEquivalence equivalence = flm_equivalence (test, margin);
+  json_object_set_new (entry, "equivalence", flm_equivalence_to_json (&equivalence));
+}
+
+static json_t *
+derive_contrast (const FlmExamination *exam, const char *family, const FlmContrast *contrast,
+                 FlmPairedT *test)
+{
+  const FlmDeclaration *declaration = exam->declaration;
+  const bool seeded = facts_of (exam, contrast->first, 0)->run->seeded
+                      || facts_of (exam, contrast->second, 0)->run->seeded;
+  const size_t count = seeded ? declaration->seed_count : 1;
+  g_autofree double *differences = g_new (double, count);
+  json_t *seeds = json_array ();
+  for (size_t i = 0; i < count; i++)
+    {
+      /* Both sides have the test set's own names and bytes, so they pair.  */
+      FlmBootstrap bootstrap = { 0 };
+      flm_bootstrap (facts_of (exam, contrast->first, i)->test,
+                     facts_of (exam, contrast->second, i)->test, declaration->bootstrap_draws,
+                     declaration->bootstrap_seed, &bootstrap, NULL);
+      json_t *entry = flm_bootstrap_to_json (&bootstrap);
+      json_object_set_new (entry, "seed",
+                           seeded ? json_integer (declaration->seeds[i]) : json_null ());
+      json_array_append_new (seeds, entry);
+      differences[i] = bootstrap.difference;
+    }
+  *test = flm_paired_t (differences, count);
+  return json_pack ("{ss ss ss so so}", "family", family, "first", contrast->first->name, "second",
+                    contrast->second->name, "seeds", seeds, "mean",
+                    flm_json_finite (flm_mean (differences, count)));
+}
+
+/* Appends an entry for each contrast to CONTRASTS, and one of its tests to TESTS.  */
+static void
+derive_family (const FlmExamination *exam, const FlmContrastFamily *family, json_t *contrasts,
+               json_t *tests)
+{
+  const FlmInference *inference = &exam->declaration->inference;
+  g_autofree double *p = g_new (double, family->count);
+  g_autofree double *adjusted = g_new (double, family->count);
+  const size_t first = json_array_size (tests);
+  for (size_t i = 0; i < family->count; i++)
+    {
+      FlmPairedT test;
+      json_array_append_new (contrasts,
+                             derive_contrast (exam, family->name, &family->contrasts[i], &test));
+      json_t *entry = json_object ();
+      if (inference->seed_interval)
+        {
+          json_object_set_new (entry, "over_seeds", flm_paired_t_to_json (&test));
+          add_equivalence (entry, &test, inference->equivalence_margin);
+        }
+      json_array_append_new (tests, entry);
+      p[i] = test.p;
+    }
+  flm_holm (p, family->count, adjusted);
+  for (size_t i = 0; family->holm && i < family->count; i++)
+    json_object_set_new (json_array_get (tests, first + i), "holm_p",
+                         flm_json_finite (adjusted[i]));
+}
+
+/* SCORES comes to hold what the family points to.  */
+static FlmFamily
+gather (const FlmExamination *exam, const FlmWiringTest *test, GArray *scores)
+{
+  append_scores (exam, test->measured, scores);
+  for (size_t i = 0; i < test->null_count; i++)
+    append_scores (exam, &test->nulls[i], scores);
+  const size_t seeds = exam->declaration->seed_count;
+  return (FlmFamily){ test->null_count, seeds, &g_array_index (scores, double, 0),
+                      &g_array_index (scores, double, seeds) };
+}
+
+/* The effect of wiring on FIRST or, if SECOND is not NULL, their interaction.  */
+static json_t *
+derive_effect (const FlmExamination *exam, const FlmWiringTest *first, const FlmWiringTest *second)
+{
+  g_autoptr (GArray) first_scores = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) second_scores = g_array_new (FALSE, FALSE, sizeof (double));
+  const FlmFamily one = gather (exam, first, first_scores);
+  const FlmFamily other = second ? gather (exam, second, second_scores) : one;
+  const FlmWiringEffect effect = second ? flm_interaction (&one, &other) : flm_wiring_effect (&one);
+  json_t *entry = flm_wiring_effect_to_json (&effect);
+  add_equivalence (entry, &effect.over_seeds, exam->declaration->inference.equivalence_margin);
+  if (second)
+    json_object_update_new (entry, json_pack ("{ss ss ss ss}", "first", first->measured->name,
+                                              "second", second->measured->name, "first_family",
+                                              first->family, "second_family", second->family));
+  else
+    {
+      json_t *nulls = json_array ();
+      for (size_t i = 0; i < first->null_count; i++)
+        json_array_append_new (nulls, json_string (first->nulls[i].name));
+      json_object_update_new (entry, json_pack ("{ss ss so}", "measured", first->measured->name,
+                                                "family", first->family, "nulls", nulls));
+    }
+  return entry;
+}
+
+/* An empty list is an absent one.  With nothing on either side, nothing is compared.  */
+static void
+expect_tests (FlmSite site, const char *subject, json_t *expected, json_t *found)
+{
+  if (json_array_size (expected) > 0 || json_array_size (found) > 0)
+    flm_expect_json (site, subject, expected, found, INFERENCE_TOLERANCE);
+}
+
+static void
+check_effects (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmInference *inference = &exam->declaration->inference;
+  g_autoptr (json_t) wiring = json_array ();
+  g_autoptr (json_t) interactions = json_array ();
+  for (size_t i = 0; i < inference->wiring_count; i++)
+    json_array_append_new (wiring, derive_effect (exam, &inference->wiring[i], NULL));
+  for (size_t i = 0; i < inference->interaction_count; i++)
+    json_array_append_new (interactions, derive_effect (exam, inference->interactions[i].first,
+                                                        inference->interactions[i].second));
+  const FlmSite site = FLM_SITE (examiner, INFERENCE, FLM_RESULTS_FILE);
+  json_t *results = exam->audit->results;
+  expect_tests (site, "wiring", wiring, json_object_get (results, "wiring"));
+  expect_tests (site, "interactions", interactions, json_object_get (results, "interactions"));
+}
+
+/* Moves the tests over seeds out of the entry CONTRAST.  */
+static json_t *
+take_tests (json_t *contrast)
+{
+  static const char *const keys[] = { "over_seeds", "holm_p", "equivalence" };
+  json_t *tests = json_object ();
+  for (size_t i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (json_object_set (tests, keys[i], json_object_get (contrast, keys[i])) == 0)
+      json_object_del (contrast, keys[i]);
+  return tests;
+}
+
+static void
+check_contrasts (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  g_autoptr (json_t) contrasts = json_array ();
+  g_autoptr (json_t) tests = json_array ();
+  for (size_t i = 0; i < exam->declaration->family_count; i++)
+    derive_family (exam, &exam->declaration->families[i], contrasts, tests);
+
+  g_autoptr (json_t) found = json_deep_copy (json_object_get (exam->audit->results, "contrasts"));
+  for (size_t i = 0; i < json_array_size (found); i++)
+    {
+      g_autoptr (json_t) found_tests = take_tests (json_array_get (found, i));
+      g_autofree char *subject = g_strdup_printf ("contrasts[%zu]", i);
+      flm_expect_json (FLM_SITE (examiner, INFERENCE, FLM_RESULTS_FILE), subject,
+                       json_array_get (tests, i), found_tests, INFERENCE_TOLERANCE);
+    }
+  flm_expect_json (FLM_SITE (examiner, CONTRASTS, FLM_RESULTS_FILE), "contrasts", contrasts, found,
+                   0);
+}
+
+void
+flm_check_results (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  if (!flm_exam_has (exam, FLM_RESULTS_FILE))
+    return;
+  FlmDigest digest;
+  exam->audit->results
+      = flm_exam_record (examiner, FLM_RESULTS_FILE, FLM_SCHEMA_RESULTS, FLM_PART_RESULTS, &digest);
+  if (!exam->audit->results)
+    return;
+  for (size_t i = 0; i < exam->declaration->run_count; i++)
+    if (!exam->runs[i].test)
+      {
+        flm_findings_lack (examiner.findings, FLM_PART_RESULTS, "%s has no usable test score",
+                           exam->runs[i].run->name);
+        return;
+      }
+  check_scores (examiner);
+  check_contrasts (examiner);
+  check_effects (examiner);
+}

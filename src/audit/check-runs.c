@@ -1,0 +1,249 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The chain of a run
+
+    The declaration fixes the updates at which checkpoints are due, so the audit
+    asks for each manifest by name.  Those that are there must be the first ones
+    due.  After a gap it goes on, since what follows may be wrong as well.  */
+
+#include "audit/checks.h"
+
+#include "model/trainer.h"
+
+typedef struct
+{
+  FlmExaminer examiner;
+  FlmRunFacts *facts;
+  const FlmPassages *prefixes; /* or NULL */
+  uint32_t previous;           /* the update at which this interval began */
+} Walk;
+
+/* Reads a JSON payload of the manifest, and holds it to the digest under KEY.  */
+static json_t *
+read_payload (const Walk *walk, const char *name, FlmSchema schema, FlmPart part, json_t *manifest,
+              const char *key)
+{
+  FlmDigest digest;
+  json_t *record = flm_exam_record (walk->examiner, name, schema, part, &digest);
+  if (manifest)
+    flm_expect_text (FLM_SITE (walk->examiner, PAYLOADS, name), "SHA-256",
+                     flm_member_text (manifest, key), digest.hex);
+  return record;
+}
+
+static json_t *
+check_validation (const Walk *walk, uint32_t update, json_t *manifest)
+{
+  g_autofree char *name = flm_run_file_name (walk->facts->run, FLM_RUN_VALIDATION, update);
+  json_t *record = read_payload (walk, name, FLM_SCHEMA_VALIDATION, FLM_PART_VALIDATION, manifest,
+                                 update > 0 ? "validation_sha256" : "initial_validation_sha256");
+  if (!record || !walk->prefixes)
+    return record;
+  const FlmSite site = FLM_SITE (walk->examiner, VALIDATION, name);
+  FlmScores *scores = flm_check_sums (site, json_object_get (record, "score"), walk->prefixes);
+  g_clear_pointer (&scores, flm_scores_free);
+  flm_expect_members (site, "", record, "{ss* sI}", "label", walk->facts->origin_name, "update",
+                      (json_int_t)update);
+  return record;
+}
+
+static uint64_t
+count_negative (const json_t *numbers)
+{
+  uint64_t count = 0;
+  for (size_t i = 0; i < json_array_size (numbers); i++)
+    count += json_number_value (json_array_get (numbers, i)) < 0;
+  return count;
+}
+
+static void
+check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
+{
+  FlmRunFacts *facts = walk->facts;
+  g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_HISTORY, checkpoint->update);
+  g_autoptr (json_t) history = read_payload (walk, name, FLM_SCHEMA_HISTORY, FLM_PART_HISTORY,
+                                             checkpoint->manifest, "history_sha256");
+  if (!history)
+    return;
+  const FlmSite site = FLM_SITE (walk->examiner, HISTORY, name);
+  const uint32_t first = walk->previous + 1;
+  const uint32_t count = facts->run->seeded ? checkpoint->update - walk->previous : 0;
+  flm_expect_members (site, "", history, "{sI sI ss*}", "update", (json_int_t)checkpoint->update,
+                      "first_update", (json_int_t)first, "label", facts->origin_name);
+  checkpoint->seconds = flm_member_number (history, "seconds");
+
+  static const char *const lists[] = { "loss", "learning_rate", "gradient_norm" };
+  for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      json_t *list = json_object_get (history, lists[i]);
+      g_autofree char *entries = g_strconcat ("entries in ", lists[i], NULL);
+      g_autofree char *negative = g_strconcat ("negative ", entries, NULL);
+      if (!flm_expect_count (site, entries, count, json_array_size (list)))
+        return;
+      flm_expect_count (site, negative, 0, count_negative (list));
+    }
+  facts->logged_updates += count;
+  json_t *rates = json_array ();
+  for (uint32_t i = 0; i < count; i++)
+    json_array_append_new (rates, json_real (flm_learning_rate (
+                                      &walk->examiner.exam->declaration->training, first + i)));
+  flm_expect_members (site, "", history, "{so}", "learning_rate", rates);
+}
+
+/** Another build may go on with a run if it first repeats preflight: to the bit,
+    or with the library's matrix product within a bound.  */
+
+static void
+check_resume (const Walk *walk, const char *name, json_t *manifest)
+{
+  const FlmSite site = FLM_SITE (walk->examiner, RESUMES, name);
+  json_t *from = json_object_get (manifest, "resumed_from");
+  const bool resumed = walk->previous > 0 && json_is_integer (from);
+  g_autoptr (json_t) boundary = resumed ? json_integer (walk->previous) : json_null ();
+  flm_expect_json (site, "resumed_from", boundary, from, 0);
+
+  json_t *change = json_object_get (manifest, "build_change");
+  const FlmRun *run = walk->facts->run;
+  if (!json_is_object (change) || !run->seeded || !walk->facts->origin)
+    return;
+  json_t *preflight
+      = flm_identity_find (walk->facts->origin, "preflight", "architecture",
+                           flm_architecture_names[run->condition->blueprint.architecture]);
+  if (walk->examiner.exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT)
+    flm_expect_text (site, "build_change.parameters_sha256",
+                     flm_member_text (preflight, "parameters_sha256"),
+                     flm_member_text (change, "parameters_sha256"));
+  else
+    flm_expect_within (
+        site, "build_change.loss_difference", flm_member_number (change, "loss_difference"),
+        FLM_AUDIT_CBLAS_LOSS_BOUND
+            * MAX (1, json_number_value (json_array_get (json_object_get (preflight, "loss"), 0))));
+}
+
+static void
+check_link (const Walk *walk, const char *name, const FlmAuditedCheckpoint *checkpoint)
+{
+  const FlmRunFacts *facts = walk->facts;
+  const GArray *earlier = facts->audited->checkpoints;
+  const FlmSite site = FLM_SITE (walk->examiner, CHAIN, name);
+  json_t *manifest = checkpoint->manifest;
+  if (facts->origin_digest.hex[0])
+    flm_expect_members (site, "", manifest, "{ss}", "identity_sha256", facts->origin_digest.hex);
+  const char *previous
+      = earlier->len > 0
+            ? g_array_index (earlier, FlmAuditedCheckpoint, earlier->len - 1).manifest_digest.hex
+            : NULL;
+  flm_expect_members (site, "", manifest, "{ss? ss* sI}", "previous_sha256", previous, "run",
+                      facts->origin_name, "update", (json_int_t)checkpoint->update);
+  if (walk->previous > 0 || !facts->run->seeded)
+    flm_expect_members (site, "", manifest, "{sn}", "initial_validation_sha256");
+}
+
+static void
+check_best (const Walk *walk, const char *name, const FlmAuditedCheckpoint *checkpoint)
+{
+  FlmRunFacts *facts = walk->facts;
+  const char *const path = "score.bits_per_byte";
+  facts->best_is_lost |= !checkpoint->validation;
+  if (facts->best_is_lost)
+    {
+      facts->best = (FlmAuditedCheckpoint){ 0 };
+      return;
+    }
+  if (facts->best.update == 0
+      || flm_member_number (checkpoint->validation, path)
+             < flm_member_number (facts->best.validation, path))
+    facts->best = *checkpoint;
+  if (checkpoint->manifest)
+    flm_expect_members (FLM_SITE (walk->examiner, BEST, name), "", checkpoint->manifest,
+                        "{s{sI sf}}", "best", "update", (json_int_t)facts->best.update,
+                        "bits_per_byte", flm_member_number (facts->best.validation, path));
+}
+
+static void
+check_commit (const Walk *walk, const FlmSpecimen *specimen, const char *name, uint32_t update)
+{
+  FlmRunFacts *facts = walk->facts;
+  FlmAuditedCheckpoint checkpoint = { .update = update };
+  json_t *manifest = checkpoint.manifest = flm_exam_record (
+      walk->examiner, name, FLM_SCHEMA_MANIFEST, FLM_PART_MANIFEST, &checkpoint.manifest_digest);
+  flm_check_checkpoint (walk->examiner, facts, specimen, &checkpoint);
+  if (manifest)
+    {
+      g_autofree char *file = flm_run_file_name (facts->run, FLM_RUN_CHECKPOINT, update);
+      flm_expect_text (FLM_SITE (walk->examiner, PAYLOADS, file), "SHA-256",
+                       flm_member_text (manifest, "checkpoint_sha256"),
+                       checkpoint.checkpoint_digest.hex);
+      check_link (walk, name, &checkpoint);
+      check_resume (walk, name, manifest);
+    }
+  if (walk->previous == 0 && facts->run->seeded)
+    facts->initial_validation = check_validation (walk, 0, manifest);
+  checkpoint.validation = check_validation (walk, update, manifest);
+  check_history (walk, &checkpoint);
+  check_best (walk, name, &checkpoint);
+  facts->last_manifest_digest = checkpoint.manifest_digest;
+  g_array_append_val (facts->audited->checkpoints, checkpoint);
+}
+
+static void
+walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *specimen)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmRun *run = facts->run;
+  g_autoptr (FlmPassages) bytes
+      = exam->tokenizer && !run->seeded ? flm_exam_byte_prefixes (exam) : NULL;
+  Walk walk = { examiner, facts, run->seeded ? exam->prefixes : bytes, 0 };
+  g_autofree char *missing = NULL;
+  bool whole = true;
+  while (walk.previous < flm_run_last_update (exam->declaration, run))
+    {
+      const uint32_t update = flm_run_next_checkpoint (exam->declaration, run, walk.previous);
+      g_autofree char *name = flm_run_file_name (run, FLM_RUN_MANIFEST, update);
+      if (flm_exam_has (exam, name))
+        {
+          if (missing)
+            flm_expect (FLM_SITE (examiner, CHAIN, missing), "the file", false,
+                        "a manifest, since a later one is there", "no such file");
+          g_clear_pointer (&missing, g_free);
+          check_commit (&walk, specimen, name, update);
+        }
+      else if (!missing)
+        {
+          missing = g_steal_pointer (&name);
+          whole = false;
+        }
+      walk.previous = update;
+    }
+  facts->audited->complete = whole;
+}
+
+/** A run that has not begun and that the identity does not know is not built, so
+    that the work is bounded by the files and not by a line of the declaration.  */
+
+static void
+check_run (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
+{
+  const FlmExamination *exam = examiner.exam;
+  FlmRunFacts *facts = &exam->runs[index];
+  const FlmRun *run = facts->run;
+  g_autofree char *folder = flm_run_folder_name (run);
+  const bool begun = flm_exam_has (exam, folder);
+  flm_check_origin (examiner, facts);
+  if (flm_check_entries (examiner, run) || begun)
+    {
+      g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, run);
+      flm_check_start (examiner, run, &specimen);
+      if (begun)
+        walk_manifests (examiner, facts, &specimen);
+    }
+  if (run->adopted)
+    flm_check_adoption (examiner, facts);
+}
+
+void
+flm_check_runs (FlmExaminer examiner)
+{
+  flm_exam_spread (examiner, examiner.exam->declaration->run_count,
+                   flm_specimen_memory (examiner.exam), "runs", check_run);
+}

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** From the sources again
+
+    A declaration may name a source anywhere, and it is a stranger's text.  So a
+    source is read only if it lies in the study's folder or, under its pinned
+    digest, in the auditor's own cache, unless the auditor asks for more.  Without
+    its sources a check is not run.  */
+
+#include "audit/checks.h"
+
+#include "study/input.h"
+#include "study/sources.h"
+
+static bool
+is_inside (const FlmExamination *exam, const FlmInput *input, const char *path)
+{
+  g_autofree char *cached = input->sha256 ? flm_cache_path (input->sha256) : NULL;
+  if (g_strcmp0 (path, cached) == 0)
+    return true;
+  if (!flm_exam_holds (exam, path))
+    return false;
+  g_autoptr (GPtrArray) files
+      = g_file_test (path, G_FILE_TEST_IS_DIR) ? flm_source_list (path, NULL) : NULL;
+  for (guint i = 0; files && i < files->len; i++)
+    {
+      g_autofree char *file = g_build_filename (path, files->pdata[i], NULL);
+      if (!flm_exam_holds (exam, file))
+        return false;
+    }
+  return true;
+}
+
+/* Enters ERROR without the folder's path, which is no part of the study.  */
+static void
+expect_readable (FlmExaminer examiner, FlmSite site, GError *error)
+{
+  g_autofree char *prefix = g_build_filename (examiner.exam->audit->folder, "/", NULL);
+  g_autoptr (GString) message = g_string_new (error->message);
+  g_string_replace (message, prefix, "", 0);
+  flm_expect (site, "the source", false, "the one that was prepared", message->str);
+}
+
+/* Whether INPUT, which may be NULL, can be read and is what the identity binds.  */
+static bool
+check_input (FlmExaminer examiner, FlmCheckId check, const FlmInput *input)
+{
+  const FlmExamination *exam = examiner.exam;
+  if (!input)
+    return true;
+  g_autofree char *path = flm_input_locate (exam->audit->folder, input);
+  const bool allowed = exam->options->outside_sources || (path && is_inside (exam, input, path));
+  if (!path || !allowed)
+    {
+      const bool outside = !allowed && (path || flm_input_leaves_folder (input));
+      flm_findings_omit (examiner.findings, check, "the source of %s %s", input->key,
+                         outside ? "lies outside the folder, and --outside-sources was not given"
+                                 : "is not at hand");
+      return false;
+    }
+  g_autofree char *name = g_path_is_absolute (input->path) ? g_path_get_basename (input->path)
+                                                           : g_strdup (input->path);
+  const FlmSite site = { examiner.findings, check, name };
+  g_autoptr (GError) error = NULL;
+  g_auto (FlmResolved) resolved = { 0 };
+  if (!flm_input_resolve (exam->audit->folder, input, &resolved, &error))
+    {
+      expect_readable (examiner, site, error);
+      return false;
+    }
+  json_t *bound = json_object_get (json_object_get (exam->audit->identity, "inputs"), input->key);
+  return flm_expect_text (site, "SHA-256", json_string_value (bound), resolved.digest.hex);
+}
+
+static void
+expect_bytes (FlmExaminer examiner, const char *name, GBytes *made)
+{
+  const FlmDigest digest
+      = flm_digest_bytes (g_bytes_get_data (made, NULL), g_bytes_get_size (made));
+  flm_expect_text (FLM_SITE (examiner, SOURCE_TEXT, name), "SHA-256", digest.hex,
+                   g_hash_table_lookup (examiner.findings->digests, name));
+}
+
+static void
+check_text (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmDeclaration *declaration = exam->declaration;
+  bool at_hand = true;
+  for (const FlmInput *const *input = declaration->inputs; *input; input++)
+    if (*input != declaration->graph.input)
+      at_hand &= check_input (examiner, FLM_CHECK_SOURCE_TEXT, *input);
+  if (!at_hand)
+    return;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (exam->audit->folder, declaration, &error);
+  if (!corpus)
+    {
+      expect_readable (examiner, FLM_SITE (examiner, SOURCE_TEXT, FLM_DECLARATION_FILE), error);
+      return;
+    }
+  expect_bytes (examiner, FLM_PREPARED_TOKENIZER, corpus->tokenizer_json);
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    expect_bytes (examiner, flm_prepared_tokens_name (split),
+                  flm_tokens_image (corpus->tokens[split]));
+  flm_expect_members (FLM_SITE (examiner, SOURCE_TEXT, FLM_IDENTITY_FILE), "",
+                      exam->audit->identity, "{so}", "corpus", flm_corpus_to_json (corpus));
+}
+
+static void
+check_graph (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmDeclaredGraph *declared = &exam->declaration->graph;
+  const FlmSite site = FLM_SITE (examiner, SOURCE_GRAPH, FLM_PREPARED_GRAPH);
+  if (!check_input (examiner, FLM_CHECK_SOURCE_GRAPH, declared->input)
+      || (declared->synthetic
+          && !(flm_expect_count (site, "neurons", declared->neurons, exam->graph->neurons)
+               && flm_expect_count (site, "edges", declared->edges, exam->graph->edges))))
+    return;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmGraph) graph = flm_sources_graph (exam->audit->folder, exam->declaration, &error);
+  if (!graph)
+    {
+      expect_readable (examiner, site, error);
+      return;
+    }
+  const FlmDigest wiring[]
+      = { flm_graph_wiring_digest (graph), flm_graph_wiring_digest (exam->graph) };
+  const FlmDigest pools[]
+      = { flm_graph_pools_digest (graph), flm_graph_pools_digest (exam->graph) };
+  flm_expect_text (site, "digest of the wiring", wiring[0].hex, wiring[1].hex);
+  flm_expect_text (site, "digest of the pools", pools[0].hex, pools[1].hex);
+}
+
+void
+flm_check_sources (FlmExaminer examiner)
+{
+  if (!examiner.exam->audit->identity)
+    return;
+  check_text (examiner);
+  if (examiner.exam->graph)
+    check_graph (examiner);
+}

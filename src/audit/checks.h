@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The steps of an audit
+
+    In the order in which they are taken, which is the order in which a study
+    makes its files.  A step that is given the examination itself adds to it.  */
+
+#pragma once
+
+#include "audit/examination.h"
+
+/* Reads the identity and the declaration, and holds them to each other.  */
+void flm_check_identity (FlmExamination *exam, FlmFindings *findings);
+void flm_check_preflight (FlmExaminer examiner);
+void flm_check_corpus (FlmExamination *exam, FlmFindings *findings);
+void flm_check_graphs (FlmExamination *exam, FlmFindings *findings);
+void flm_check_runs (FlmExaminer examiner);
+void flm_check_samplers (FlmExaminer examiner);
+
+/* The gate, the selection and the test scores.  */
+void flm_check_gate (FlmExamination *exam, FlmFindings *findings);
+void flm_check_results (FlmExaminer examiner);
+
+/* Last of the records, since it accounts for every file that the others read.  */
+void flm_check_files (FlmExaminer examiner);
+
+void flm_check_sources (FlmExaminer examiner);
+void flm_check_by_rescoring (FlmExaminer examiner);
+void flm_check_by_replay (FlmExaminer examiner);
+void flm_form_opinion (const FlmExamination *exam);
+
+/** Parts of the steps above.  */
+
+/* Whether the identity has a start and an inventory for RUN, as it must unless that is an n-gram.  */
+bool flm_check_entries (FlmExaminer examiner, const FlmRun *run);
+void flm_check_start (FlmExaminer examiner, const FlmRun *run, const FlmSpecimen *specimen);
+
+/* Sets the digest of CHECKPOINT, and adds to FACTS what later steps need of it.  */
+void flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *specimen,
+                           FlmAuditedCheckpoint *checkpoint);
+void flm_check_inventory (FlmExaminer examiner, const char *name, const FlmRun *run,
+                          const FlmTensors *tensors, json_t *optimized);
+
+bool flm_is_moment (const FlmTensor *tensor);
+
+/* Moment 'm' or 'v' of PARAMETER; NULL unless TENSORS has it, in the same layout.  */
+const FlmTensor *flm_moment_of (const FlmTensors *tensors, const FlmTensor *parameter, char which);
+
+/* Reads the records of the study that trained an adopted run.  */
+void flm_check_origin (FlmExaminer examiner, FlmRunFacts *facts);
+void flm_check_adoption (FlmExaminer examiner, const FlmRunFacts *facts);
+void flm_check_reuse (FlmExaminer examiner, const FlmRunFacts *facts);
+
+/* Holds SCORE to the names and denominators of PASSAGES, and to its own sums.
+   The result is NULL unless it has a possible loss for each document.  */
+FlmScores *flm_check_sums (FlmSite site, json_t *score, const FlmPassages *passages);
+
+/* What an n-gram is validated on: use its names and denominators, not its sequences.  */
+FlmPassages *flm_exam_byte_prefixes (const FlmExamination *exam);
+
+/* The declared settings, as a checkpoint's optimizer gives them.  */
+json_t *flm_exam_settings (const FlmTraining *training);
+
+/* How far the library's matrix product may move a loss, as a share of it or of 1 nat.  */
+#define FLM_AUDIT_CBLAS_LOSS_BOUND 1e-3

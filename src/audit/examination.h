@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** An audit in progress
+
+    The audit shares with the study its parsers, its names for files, the
+    sampler, the statistics and the models.  It shares no verification: each
+    expectation is derived again, from the declaration and the prepared text and
+    graph, and both the identity and the later records are held to it.  So a
+    damaged identity hides nothing in the runs.
+
+    @enumerate
+    @item The folder is listed once, first.  Only a listed file is read, so no
+    name in a record leads anywhere, and training may go on meanwhile.
+    @item What could not be read is @code{NULL}, and its lack is in the findings.
+    @item A parallel task changes only its own findings and its own run.
+    @item No test token reaches a model unless the gate is open and the study
+    has itself scored that run.
+    @end enumerate  */
+
+#pragma once
+
+#include "audit/findings.h"
+#include "audit/schema.h"
+#include "corpus/passages.h"
+#include "model/model.h"
+#include "stats/scores.h"
+#include "study/records.h"
+
+typedef struct
+{
+  const FlmRun *run;
+  FlmAuditedRun *audited;
+
+  /* The study that trained the run: this one, unless it is adopted.  */
+  json_t *origin;
+  FlmDigest origin_digest;
+  const char *origin_name; /* the run's, there */
+
+  json_t *initial_validation;
+  json_t *samplers;          /* each checkpoint's sampler state, under its update */
+  uint32_t logged_updates;   /* that its histories account for */
+  uint64_t parameters;       /* counted in a checkpoint */
+  bool best_is_lost;         /* with a validation score that could not be read */
+  FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
+  FlmDigest last_manifest_digest, score_digest;
+  FlmScores *test; /* its recorded losses, over the true denominators */
+} FlmRunFacts;
+
+typedef struct
+{
+  const FlmAuditOptions *options;
+  FlmAudit *audit;
+  const FlmDeclaration *declaration;
+  GHashTable *listing; /* of FlmEntryKind, by relative name */
+  bool is_prepared;    /* there is an identity, or something that needs one */
+  bool is_same_build;  /* the identity has the numerical sources of this program */
+
+  /* The tokenizer is there only if the rest of these is, and fits it.  */
+  FlmTokenizer *tokenizer;
+  FlmTokens *tokens[FLM_SPLIT_COUNT];
+  FlmDigest cache_digests[FLM_SPLIT_COUNT];
+  FlmPassages *prefixes; /* of the validation split */
+
+  FlmGraph *graph;   /* the measured one */
+  GPtrArray *nulls;  /* of const FlmNull, each once */
+  FlmPassages *test; /* only once a score is there to check */
+  FlmRunFacts *runs; /* as declared */
+  bool gate_is_open;
+  FlmDigest selection_digest;
+} FlmExamination;
+
+/** Reading.  A file that cannot be read or parsed is a finding, and @var{part}
+    is then lacking.  */
+
+typedef enum
+{
+  FLM_ENTRY_FILE = 1,
+  FLM_ENTRY_FOLDER,
+  FLM_ENTRY_STRAY /* a link out of the folder or to a folder, a pipe, a closed folder */
+} FlmEntryKind;
+
+GHashTable *flm_listing_take (const char *folder);
+bool flm_exam_has (const FlmExamination *exam, const char *name);
+
+/* Whether PATH, with every link followed, lies in the study's folder.  */
+bool flm_exam_holds (const FlmExamination *exam, const char *path);
+
+typedef struct
+{
+  const FlmExamination *exam;
+  FlmFindings *findings;
+} FlmExaminer;
+
+#define FLM_SITE(examiner, check, file) ((FlmSite){ (examiner).findings, FLM_CHECK_##check, file })
+
+GBytes *flm_exam_map (FlmExaminer examiner, const char *name, size_t limit, GError **error);
+
+/* Enters the outcome of reading NAME, which failed if ERROR is set.  Gives the
+   digest of BYTES, which is empty if they are NULL.  */
+FlmDigest flm_exam_enter (FlmExaminer examiner, const char *name, GBytes *bytes, FlmPart part,
+                          const GError *error);
+
+/* Both set DIGEST whenever there were bytes to hash.  */
+json_t *flm_exam_record (FlmExaminer examiner, const char *name, FlmSchema schema, FlmPart part,
+                         FlmDigest *digest);
+FlmDeclaration *flm_exam_declaration (FlmExaminer examiner, const char *name, FlmPart part,
+                                      FlmDigest *digest);
+
+/* The prepared graph of NULL, or the measured one.  */
+FlmGraph *flm_exam_graph (FlmExaminer examiner, const FlmNull *null);
+
+/* Calls TASK for 0 to COUNT - 1, in parallel if each can have MEMORY bytes.
+   A task may itself use THREADS threads.  DOING is shown as progress.  */
+typedef void (*FlmExamTask) (FlmExaminer examiner, size_t index, uint32_t threads);
+void flm_exam_spread (FlmExaminer examiner, size_t count, uint64_t memory, const char *doing,
+                      FlmExamTask task);
+
+/** A run's model at its seeded start is what its checkpoints are held to.  */
+
+typedef struct
+{
+  FlmBlueprint blueprint;
+  const FlmGraph *graph; /* or NULL */
+  FlmGraph *null_graph;  /* that graph, if it is the specimen's own */
+  FlmModel *model;       /* NULL if it is lacking, and for an n-gram */
+} FlmSpecimen;
+
+FlmSpecimen flm_specimen_make (FlmExaminer examiner, const FlmBlueprint *blueprint,
+                               const FlmNull *null, uint32_t seed);
+FlmSpecimen flm_specimen_of (FlmExaminer examiner, const FlmRun *run);
+void flm_specimen_clear (FlmSpecimen *specimen);
+
+/* The most that training any declared model needs.  */
+uint64_t flm_specimen_memory (const FlmExamination *exam);
+
+/* The tensors of a run's checkpoint.  DIGEST and METADATA are set as far as it can be read.  */
+FlmTensors *flm_exam_checkpoint (FlmExaminer examiner, const FlmRun *run,
+                                 const FlmSpecimen *specimen, uint32_t update, FlmDigest *digest,
+                                 json_t **metadata);
+
+/* The same again, for a deeper level; NULL unless it is still what was checked.  */
+FlmTensors *flm_exam_checkpoint_again (FlmExaminer examiner, const FlmRun *run,
+                                       const FlmSpecimen *specimen,
+                                       const FlmAuditedCheckpoint *checkpoint, json_t **metadata);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmSpecimen, flm_specimen_clear)

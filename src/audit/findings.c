@@ -1,0 +1,322 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Keeping evidence  */
+
+#include "audit/findings.h"
+
+#include <math.h>
+
+enum
+{
+  MOST_CHARACTERS = 300 /* of one piece of evidence, which may quote a file */
+};
+
+static char *
+excerpt (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  if (g_utf8_strlen (valid, -1) <= MOST_CHARACTERS)
+    return g_steal_pointer (&valid);
+  *g_utf8_offset_to_pointer (valid, MOST_CHARACTERS) = '\0';
+  return g_strconcat (valid, "...", NULL);
+}
+
+static void
+free_evidence (void *data)
+{
+  FlmEvidence *evidence = data;
+  g_free (evidence->file);
+  g_free (evidence->subject);
+  g_free (evidence->expected);
+  g_free (evidence->found);
+  g_free (evidence);
+}
+
+static void
+clear_check (void *data)
+{
+  FlmCheck *check = data;
+  g_free (check->omission);
+  g_ptr_array_unref (check->evidence);
+}
+
+static FlmCheck *
+check_of (const FlmFindings *findings, FlmCheckId id)
+{
+  return &g_array_index (findings->checks, FlmCheck, id);
+}
+
+FlmFindings *
+flm_findings_new (void)
+{
+  FlmFindings *findings = g_new0 (FlmFindings, 1);
+  findings->digests = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  findings->checks = g_array_sized_new (FALSE, FALSE, sizeof (FlmCheck), FLM_CHECK_COUNT);
+  g_array_set_clear_func (findings->checks, clear_check);
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    {
+      const FlmCatalogueEntry *entry = &flm_catalogue[id];
+      const FlmCheck check = { .id = entry->id,
+                               .rule = entry->rule,
+                               .claim = entry->claim,
+                               .level = entry->level,
+                               .evidence = g_ptr_array_new_with_free_func (free_evidence) };
+      g_array_append_val (findings->checks, check);
+    }
+  return findings;
+}
+
+void
+flm_findings_free (FlmFindings *findings)
+{
+  g_array_unref (findings->checks);
+  g_hash_table_unref (findings->digests);
+  g_free (findings);
+}
+
+/** Counts a comparison, and says whether its evidence is wanted.  Most are not,
+    so their text is never made.  The first difference displaces the comparison
+    that stood for success.  */
+
+static bool
+admit (FlmSite site, bool holds, double closeness)
+{
+  FlmCheck *check = check_of (site.findings, site.check);
+  const bool first = check->comparisons++ == 0;
+  if (holds
+      && (check->differences > 0 || !(first || closeness > site.findings->closeness[site.check])))
+    return false;
+  if (check->differences == 0)
+    g_ptr_array_set_size (check->evidence, 0);
+  site.findings->closeness[site.check] = closeness;
+  check->differences += !holds;
+  return check->evidence->len < FLM_EVIDENCE_LIMIT;
+}
+
+static void
+keep (FlmSite site, const char *subject, const char *expected, const char *found)
+{
+  FlmEvidence *evidence = g_new (FlmEvidence, 1);
+  *evidence = (FlmEvidence){ excerpt (site.file), excerpt (subject), excerpt (expected),
+                             excerpt (found) };
+  g_ptr_array_add (check_of (site.findings, site.check)->evidence, evidence);
+}
+
+void
+flm_findings_merge (FlmFindings *findings, const FlmFindings *later)
+{
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    {
+      FlmCheck *check = check_of (findings, id);
+      const FlmCheck *added = check_of (later, id);
+      const uint64_t comparisons = check->comparisons + added->comparisons;
+      const uint64_t differences = check->differences + added->differences;
+      for (guint i = 0; i < added->evidence->len; i++)
+        {
+          const FlmEvidence *evidence = added->evidence->pdata[i];
+          const FlmSite site = { findings, id, evidence->file };
+          if (admit (site, added->differences == 0, later->closeness[id]))
+            keep (site, evidence->subject, evidence->expected, evidence->found);
+        }
+      check->comparisons = comparisons;
+      check->differences = differences;
+      if (added->omission)
+        flm_findings_omit (findings, id, "%s", added->omission);
+    }
+  GHashTableIter files;
+  g_hash_table_iter_init (&files, later->digests);
+  for (void *name, *digest; g_hash_table_iter_next (&files, &name, &digest);)
+    g_hash_table_insert (findings->digests, g_strdup (name), g_strdup (digest));
+}
+
+void
+flm_findings_omit (FlmFindings *findings, FlmCheckId check, const char *format, ...)
+{
+  if (check_of (findings, check)->omission)
+    return;
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *reason = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  check_of (findings, check)->omission = excerpt (reason);
+}
+
+void
+flm_findings_lack (FlmFindings *findings, FlmPart part, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *reason = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    if (flm_catalogue[id].needs & part)
+      flm_findings_omit (findings, id, "%s", reason);
+}
+
+GArray *
+flm_findings_close (FlmFindings *findings, FlmAuditLevel level)
+{
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    {
+      FlmCheck *check = check_of (findings, id);
+      if (check->level > level)
+        {
+          g_clear_pointer (&check->omission, g_free);
+          flm_findings_omit (findings, id, "it needs level %s", flm_level_name (check->level));
+        }
+      if (check->comparisons == 0)
+        flm_findings_omit (findings, id, "%s", flm_catalogue[id].idle);
+      check->verdict = check->differences > 0 ? FLM_VERDICT_FAIL
+                       : check->omission      ? FLM_VERDICT_NOT_RUN
+                                              : FLM_VERDICT_PASS;
+    }
+  return g_array_ref (findings->checks);
+}
+
+bool
+flm_expect (FlmSite site, const char *subject, bool holds, const char *expected, const char *found)
+{
+  if (admit (site, holds, 0))
+    keep (site, subject, expected, found);
+  return holds;
+}
+
+bool
+flm_expect_success (FlmSite site, const char *subject, const char *expected, const GError *error)
+{
+  return flm_expect (site, subject, !error, expected, error ? error->message : expected);
+}
+
+bool
+flm_expect_text (FlmSite site, const char *subject, const char *expected, const char *found)
+{
+  const bool has_expected = expected && *expected, has_found = found && *found;
+  return flm_expect (site, subject, has_expected && g_strcmp0 (expected, found) == 0,
+                     has_expected ? expected : "nothing", has_found ? found : "nothing");
+}
+
+bool
+flm_expect_count (FlmSite site, const char *subject, uint64_t expected, uint64_t found)
+{
+  g_autofree char *wanted = g_strdup_printf ("%ju", (uintmax_t)expected);
+  g_autofree char *seen = g_strdup_printf ("%ju", (uintmax_t)found);
+  return flm_expect_text (site, subject, wanted, seen);
+}
+
+bool
+flm_expect_within (FlmSite site, const char *subject, double difference, double bound)
+{
+  const double size = fabs (difference);
+  const bool holds = size <= bound;
+  if (admit (site, holds, bound > 0 ? size / bound : 0))
+    {
+      g_autofree char *wanted = g_strdup_printf ("a difference of at most %.2g", bound);
+      g_autofree char *seen = g_strdup_printf ("%.2g", size);
+      keep (site, subject, wanted, seen);
+    }
+  return holds;
+}
+
+/** Most checks build the record that ought to be there, and compare.  The walk
+    descends only where both sides do, so its depth is that of the expectation.  */
+
+static char *
+describe (const json_t *value, double tolerance)
+{
+  if (!value)
+    return g_strdup ("nothing");
+  if (json_is_string (value))
+    return g_strdup (json_string_value (value));
+  if (json_is_real (value) && tolerance > 0)
+    return g_strdup_printf ("%.11g", json_real_value (value));
+  if (json_is_array (value))
+    return g_strdup_printf ("a list of %zu", json_array_size (value));
+  return json_is_object (value) ? g_strdup ("an object") : g_strchomp (flm_json_format (value));
+}
+
+static bool
+compare_leaf (FlmSite site, const char *path, json_t *expected, json_t *found, double tolerance)
+{
+  bool holds = json_equal (expected, found);
+  if (json_is_real (expected) && json_is_number (found))
+    holds = fabs (json_number_value (found) - json_real_value (expected))
+            <= tolerance * fmax (1, fabs (json_real_value (expected)));
+  else if (json_is_array (expected) && json_is_array (found))
+    holds = json_array_size (expected) == json_array_size (found);
+  if (admit (site, holds, 0))
+    {
+      g_autofree char *wanted = describe (expected, tolerance);
+      g_autofree char *seen = describe (found, tolerance);
+      keep (site, path, wanted, seen);
+    }
+  return holds;
+}
+
+static bool compare (FlmSite site, GString *path, json_t *expected, json_t *found,
+                     double tolerance);
+
+static bool
+compare_member (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
+                double tolerance)
+{
+  const size_t length = path->len;
+  g_string_append (length > 0 ? g_string_append_c (path, '.') : path, key);
+  const bool holds = compare (site, path, expected, json_object_get (found, key), tolerance);
+  g_string_truncate (path, length);
+  return holds;
+}
+
+static bool
+compare (FlmSite site, GString *path, json_t *expected, json_t *found, double tolerance)
+{
+  bool holds = true;
+  const char *key;
+  json_t *value;
+  if (json_is_object (expected) && json_is_object (found))
+    {
+      json_object_foreach (expected, key, value)
+        holds &= compare_member (site, path, key, value, found, tolerance);
+      json_object_foreach (found, key, value)
+        if (!json_object_get (expected, key))
+          holds &= compare_member (site, path, key, NULL, found, tolerance);
+      return holds;
+    }
+  holds = compare_leaf (site, path->str, expected, found, tolerance);
+  const size_t length = path->len;
+  for (size_t i = 0; i < MIN (json_array_size (expected), json_array_size (found)); i++)
+    {
+      g_string_append_printf (path, "[%zu]", i);
+      holds &= compare (site, path, json_array_get (expected, i), json_array_get (found, i),
+                        tolerance);
+      g_string_truncate (path, length);
+    }
+  return holds;
+}
+
+bool
+flm_expect_json (FlmSite site, const char *subject, json_t *expected, json_t *found,
+                 double tolerance)
+{
+  g_autoptr (GString) path = g_string_new (subject);
+  return compare (site, path, expected, found, tolerance);
+}
+
+bool
+flm_expect_members (FlmSite site, const char *subject, json_t *record, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  json_error_t cause;
+  g_autoptr (json_t) expected = json_vpack_ex (&cause, 0, format, arguments);
+  va_end (arguments);
+  if (!expected)
+    return flm_expect (site, subject, false, "values that can be derived", cause.text);
+
+  g_autoptr (GString) path = g_string_new (subject);
+  bool holds = true;
+  const char *key;
+  json_t *value;
+  json_object_foreach (expected, key, value)
+    holds &= compare_member (site, path, key, value, record, 0);
+  return holds;
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The opinion
+
+    It is adverse if a check failed.  Otherwise it is qualified if the study is
+    unfinished, if a build had uncommitted changes, or if the scores were not
+    computed again.  Otherwise it is clean, and its reasons say how far that goes.  */
+
+#include "audit/checks.h"
+
+static void
+say (FlmAudit *audit, char *sentence)
+{
+  g_ptr_array_add (audit->reasons, sentence);
+}
+
+static const FlmCheck *
+check_of (const FlmAudit *audit, FlmCheckId id)
+{
+  return &g_array_index (audit->checks, FlmCheck, id);
+}
+
+static void
+name_failures (FlmAudit *audit)
+{
+  const uint32_t failed = flm_audit_count (audit, FLM_VERDICT_FAIL);
+  GString *sentence = g_string_new (NULL);
+  g_string_printf (sentence, "%u of %d checks failed", failed, FLM_CHECK_COUNT);
+  uint32_t named = 0;
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    if (check_of (audit, id)->verdict == FLM_VERDICT_FAIL)
+      g_string_append_printf (sentence, "%s %s", named++ ? "," : ":", check_of (audit, id)->id);
+  say (audit, g_string_free (g_string_append_c (sentence, '.'), FALSE));
+}
+
+static void
+name_what_is_unfinished (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  guint complete = 0, scored = 0;
+  for (guint i = 0; i < audit->runs->len; i++)
+    {
+      complete += exam->runs[i].audited->complete;
+      scored += exam->runs[i].audited->score != NULL;
+    }
+  const char *const lead = "The study is unfinished";
+  if (!exam->is_prepared)
+    say (audit, g_strdup_printf ("%s: it is not prepared.", lead));
+  else if (complete < audit->runs->len)
+    say (audit,
+         g_strdup_printf ("%s: %u of %u runs are complete.", lead, complete, audit->runs->len));
+  else if (!audit->selection)
+    say (audit, g_strdup_printf ("%s: the selection is not frozen.", lead));
+  else if (!audit->results)
+    say (audit, g_strdup_printf ("%s: %u of %u runs are scored, and there are no results.", lead,
+                                 scored, audit->runs->len));
+}
+
+static bool
+had_dirty_build (const FlmExamination *exam)
+{
+  bool dirty = json_is_true (flm_member (exam->audit->identity, "build.dirty"));
+  for (guint i = 0; i < exam->audit->runs->len; i++)
+    {
+      const FlmAuditedRun *run = exam->runs[i].audited;
+      dirty |= json_is_true (flm_member (exam->runs[i].origin, "build.dirty"))
+               || json_is_true (flm_member (run->score, "build.dirty"));
+      for (guint k = 0; k < run->checkpoints->len; k++)
+        dirty |= json_is_true (
+            flm_member (g_array_index (run->checkpoints, FlmAuditedCheckpoint, k).manifest,
+                        "build_change.build.dirty"));
+    }
+  return dirty;
+}
+
+static void
+name_reservations (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  name_what_is_unfinished (exam);
+  if (had_dirty_build (exam))
+    say (audit, g_strdup ("A program that made the study was built from sources with uncommitted "
+                          "changes."));
+  const FlmCheck *rescored = check_of (audit, FLM_CHECK_RESCORE_TEST);
+  if (audit->level < FLM_LEVEL_RESCORE)
+    say (audit, g_strdup ("Nothing was rescored: the records agree with each other, but only level "
+                          "rescore holds the scores to the checkpoints."));
+  else if (rescored->verdict != FLM_VERDICT_PASS)
+    say (audit, g_strdup_printf ("The test scores were not %srescored: %s.",
+                                 rescored->comparisons > 0 ? "all " : "", rescored->omission));
+}
+
+static void
+name_scope (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  say (audit, g_strdup ("No check failed, the study is finished, and the reference model "
+                        "confirms every test score."));
+  if (audit->level < FLM_LEVEL_REPLAY)
+    say (audit, g_strdup ("Training was not replayed."));
+  else
+    {
+      guint replayed = 0, intervals = 0;
+      for (guint i = 0; i < audit->runs->len; i++)
+        {
+          replayed += exam->runs[i].audited->replayed->len;
+          intervals += exam->runs[i].audited->checkpoints->len;
+        }
+      say (audit, g_strdup_printf ("%u of %u intervals were trained again, and gave %s.", replayed,
+                                   intervals,
+                                   exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT
+                                       ? "the same bytes"
+                                       : "the same parameters within a bound, since the arithmetic "
+                                         "is cblas"));
+    }
+  if (check_of (audit, FLM_CHECK_SOURCE_TEXT)->verdict != FLM_VERDICT_PASS
+      || (exam->graph && check_of (audit, FLM_CHECK_SOURCE_GRAPH)->verdict != FLM_VERDICT_PASS))
+    say (audit, g_strdup ("Not every source was at hand, so the prepared inputs were held to the "
+                          "identity alone."));
+  say (audit, g_strdup (audit->anchored ? "The identity has the published digest that was given."
+                                        : "The identity was not held to a published digest."));
+}
+
+void
+flm_form_opinion (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  if (flm_audit_count (audit, FLM_VERDICT_FAIL) > 0)
+    {
+      audit->opinion = FLM_OPINION_ADVERSE;
+      name_failures (audit);
+      return;
+    }
+  name_reservations (exam);
+  audit->opinion = audit->reasons->len > 0 ? FLM_OPINION_QUALIFIED : FLM_OPINION_CLEAN;
+  if (audit->opinion == FLM_OPINION_CLEAN)
+    name_scope (exam);
+}

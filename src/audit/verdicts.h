@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Verdicts as text  */
+
+#pragma once
+
+#include "audit/audit.h"
+
+/* For a person: the failures, the counts and the opinion; with ALL, every check.  */
+char *flm_verdicts_text (const FlmAudit *audit, bool all);
+
+/* TAP version 13: one test for each check, with its evidence as YAML.  */
+char *flm_verdicts_tap (const FlmAudit *audit);
