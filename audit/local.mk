@@ -1,1 +1,4 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+
+reportdir = $(pkgdatadir)/audit
+dist_report_DATA = audit/outline.yaml audit/frame.html audit/frame.tex

@@ -10,3 +10,18 @@ libflm_a_SOURCES += \
   src/audit/check-sampler.c src/audit/check-gate.c src/audit/check-results.c \
   src/audit/check-files.c src/audit/check-sources.c src/audit/rescore.c src/audit/replay.c \
   src/audit/opinion.c src/audit/verdicts.h src/audit/verdicts.c
+
+# Reports.
+libflm_a_SOURCES += \
+  src/audit/report.h \
+  src/audit/prose.h src/audit/prose.c \
+  src/audit/wording.h src/audit/wording.c \
+  src/audit/dossier.h src/audit/dossier.c src/audit/dossier-study.c src/audit/dossier-runs.c \
+  src/audit/dossier-contrasts.c src/audit/dossier-nulls.c src/audit/dossier-documents.c \
+  src/audit/compose.c src/audit/compose-table.c src/audit/compose-figure.c \
+  src/audit/figure.h src/audit/figure.c src/audit/canvas.h src/audit/canvas.c \
+  src/audit/figure-plot.c src/audit/figure-rows.c \
+  src/audit/render.h src/audit/render-frame.c src/audit/render-html.c src/audit/render-markdown.c \
+  src/audit/render-latex.c src/audit/render-latex-table.c src/audit/render-latex-text.c \
+  src/audit/render-data.c \
+  src/audit/publish.h src/audit/publish.c src/audit/publish-folder.c

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Contrasts, and what they allow a report to say
+
+    A condition is said to have predicted better only if every seed's interval
+    over documents lies on its side of zero.  A difference is said to hold over
+    seeds only by a declared test, after any declared correction.  */
+
+#include "audit/dossier.h"
+
+#include "stats/inference.h"
+#include "stats/scores.h"
+
+#include <math.h>
+
+enum
+{
+  MOST_BODY_DIFFERENCES = 28, /* with more, the body shows only their means */
+  MOST_CLAIMS = 8             /* contrasts that are put into words */
+};
+
+static json_t *
+add_test_over_seeds (json_t *row, json_t *result)
+{
+  flm_dossier_copy (row, result,
+                    "standard_error=over_seeds.standard_error seeds_lower=over_seeds.lower "
+                    "seeds_upper=over_seeds.upper t=over_seeds.t p=over_seeds.p holm_p "
+                    "no_test=over_seeds.no_test equivalence_margin=equivalence.margin "
+                    "equivalence_lower=equivalence.lower equivalence_upper=equivalence.upper "
+                    "equivalence_p=equivalence.p equivalent=equivalence.equivalent");
+  const double p = fmax (flm_dossier_number (row, "p"), flm_dossier_number (row, "holm_p"));
+  json_object_set_new (row, "_over_seeds",
+                       json_string (isnan (p)             ? ""
+                                    : p <= FLM_TEST_LEVEL ? "shown"
+                                                          : "open"));
+  return row;
+}
+
+static void
+add_verdict (json_t *row, json_t *seeds)
+{
+  int below = 0, above = 0, intervals = 0;
+  for (size_t i = 0; i < json_array_size (seeds); i++)
+    {
+      const double lower = flm_dossier_number (json_array_get (seeds, i), "lower");
+      const double upper = flm_dossier_number (json_array_get (seeds, i), "upper");
+      intervals += lower <= upper;
+      below += upper < 0;
+      above += lower > 0;
+    }
+  const int count = (int)json_array_size (seeds);
+  const double mean = flm_dossier_number (row, "mean");
+  json_object_update_new (
+      row, json_pack ("{si si si si ss so sb}", "seeds", count, "intervals_below_zero", below,
+                      "intervals_across_zero", intervals - below - above, "intervals_above_zero",
+                      above, "_verdict",
+                      intervals == 0                        ? "no interval"
+                      : (mean < 0 ? below : above) == count ? "ordered"
+                                                            : "unresolved",
+                      "_gap", flm_json_finite (fabs (mean)), "_several", count > 1));
+  flm_dossier_copy (row, row,
+                    mean < 0 ? "_better=first _worse=second" : "_better=second _worse=first");
+}
+
+static bool
+involves_crowd (const FlmDossier *dossier, json_t *contrast)
+{
+  return flm_dossier_in_crowd (dossier, flm_dossier_string (contrast, "first"))
+         || flm_dossier_in_crowd (dossier, flm_dossier_string (contrast, "second"));
+}
+
+/* Counts ROW into the summary of the contrasts between the same two groups.  */
+static void
+add_to_crowd (const FlmDossier *dossier, json_t *row)
+{
+  g_autoptr (json_t) fresh = flm_dossier_copy (json_object (), row, "family");
+  static const char *const sides[][2]
+      = { { "first", "first=_group" }, { "second", "second=_group" } };
+  for (size_t i = 0; i < G_N_ELEMENTS (sides); i++)
+    flm_dossier_copy (fresh,
+                      json_object_get (dossier->conditions, flm_dossier_string (row, sides[i][0])),
+                      sides[i][1]);
+  json_t *crowds = json_object_get (dossier->root, "_crowds");
+  json_t *crowd = json_array_get (crowds, json_array_size (crowds) - 1);
+  if (!json_equal (json_object_get (crowd, "of"), fresh))
+    crowd = flm_dossier_add (dossier, "_crowds",
+                             json_pack ("{sO si si}", "of", fresh, "count", 0, "negative", 0));
+  const double mean = flm_dossier_number (row, "mean");
+  json_object_update_new (
+      crowd, json_pack ("{sf sf so so}", "count", flm_dossier_number (crowd, "count") + 1,
+                        "negative", flm_dossier_number (crowd, "negative") + (mean < 0), "least",
+                        flm_json_finite (fmin (flm_dossier_number (crowd, "least"), mean)), "most",
+                        flm_json_finite (fmax (flm_dossier_number (crowd, "most"), mean))));
+}
+
+/** @code{_estimates} has what the forest plot shows: each contrast's seeds and
+    then its mean.  @code{_listing} is the same for every contrast.  */
+
+static void
+add_contrast (const FlmDossier *dossier, json_t *contrast, bool by_seed)
+{
+  const bool crowd = involves_crowd (dossier, contrast);
+  json_t *seeds = json_object_get (contrast, "seeds");
+  json_t *row = flm_dossier_copy (json_pack ("{sb}", "_crowd", crowd), contrast,
+                                  "family first second mean");
+  add_verdict (flm_dossier_add (dossier, "contrasts", row), seeds);
+  add_test_over_seeds (row, contrast);
+  for (size_t i = 0; i < json_array_size (seeds); i++)
+    {
+      json_t *difference = flm_dossier_copy (json_object (), contrast, "family first second");
+      flm_dossier_copy (difference, json_array_get (seeds, i),
+                        "seed difference lower upper no_interval");
+      flm_dossier_add (dossier, "_listing",
+                       json_incref (flm_dossier_add (dossier, "differences", difference)));
+      if (by_seed && !crowd)
+        flm_dossier_add (dossier, "_estimates", json_incref (difference));
+    }
+  if (json_array_size (seeds) > 1)
+    flm_dossier_add (dossier, "_listing", json_incref (row));
+  if (!crowd && (json_array_size (seeds) > 1 || !by_seed))
+    flm_dossier_add (dossier, "_estimates", json_incref (row));
+  if (crowd || !by_seed)
+    json_object_set_new (dossier->root, "_many_differences", json_true ());
+  if (crowd)
+    add_to_crowd (dossier, row);
+  else if (json_array_size (json_object_get (dossier->root, "_claims")) < MOST_CLAIMS)
+    flm_dossier_add (dossier, "_claims", json_incref (row));
+  else
+    json_object_set_new (dossier->root, "_more_claims", json_true ());
+}
+
+static void
+add_wiring_tests (const FlmDossier *dossier, const char *list)
+{
+  json_t *results = json_object_get (dossier->audit->results, list);
+  for (size_t i = 0; i < json_array_size (results); i++)
+    {
+      json_t *result = json_array_get (results, i);
+      json_t *row = flm_dossier_copy (json_object (), result,
+                                      strcmp (list, "wiring") == 0 ? "measured" : "first second");
+      const char *null = flm_dossier_string (result, "nulls.0");
+      if (strcmp (list, "wiring") == 0)
+        flm_dossier_copy (row, json_object_get (dossier->conditions, null), "family");
+      flm_dossier_copy (row, result,
+                        "nulls=over_graphs.nulls rank=over_graphs.rank ties=over_graphs.ties "
+                        "rank_p=over_graphs.p smallest_p=over_graphs.smallest_p "
+                        "seeds=over_seeds.seeds mean=over_seeds.mean");
+      json_object_update_new (
+          add_test_over_seeds (row, result),
+          json_pack ("{so ss}", "_graphs", flm_json_finite (flm_dossier_number (row, "nulls") + 1),
+                     "_over_graphs",
+                     flm_dossier_number (row, "rank_p") <= FLM_TEST_LEVEL      ? "shown"
+                     : flm_dossier_number (row, "smallest_p") > FLM_TEST_LEVEL ? "powerless"
+                                                                               : "open"));
+      flm_dossier_add (dossier, "_effects", json_incref (flm_dossier_add (dossier, list, row)));
+    }
+}
+
+void
+flm_dossier_add_contrasts (const FlmDossier *dossier)
+{
+  json_t *contrasts = json_object_get (dossier->audit->results, "contrasts");
+  size_t differences = 0;
+  for (size_t i = 0; i < json_array_size (contrasts); i++)
+    if (!involves_crowd (dossier, json_array_get (contrasts, i)))
+      differences += json_array_size (json_object_get (json_array_get (contrasts, i), "seeds"));
+  for (size_t i = 0; i < json_array_size (contrasts); i++)
+    add_contrast (dossier, json_array_get (contrasts, i), differences <= MOST_BODY_DIFFERENCES);
+  add_wiring_tests (dossier, "wiring");
+  add_wiring_tests (dossier, "interactions");
+}

@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** What was declared and prepared  */
+
+#include "audit/dossier.h"
+
+static json_t *
+string_list (const char *const *strings)
+{
+  json_t *list = json_array ();
+  for (; *strings; strings++)
+    json_array_append_new (list, json_string (*strings));
+  return list;
+}
+
+/* A seed of 64 bits does not fit a JSON integer.  */
+static json_t *
+seed_text (uint64_t seed)
+{
+  return json_sprintf ("%ju", (uintmax_t)seed);
+}
+
+static json_t *
+describe_corpus (const FlmDeclaration *declaration)
+{
+  const FlmDeclaredCorpus *corpus = &declaration->corpus;
+  const FlmDeclaredTokenizer *tokenizer = &declaration->tokenizer;
+  json_t *division
+      = corpus->kind == FLM_CORPUS_THREE_SOURCES
+            ? NULL
+            : json_pack ("{sf sf so}", "validation", corpus->division.validation, "test",
+                         corpus->division.test, "seed", seed_text (corpus->division.seed));
+  return json_pack ("{ss sb so? ss si}", "name", corpus->name, "synthetic",
+                    corpus->kind == FLM_CORPUS_SYNTHETIC, "division", division, "tokenizer",
+                    tokenizer->input                                ? "supplied"
+                    : tokenizer->vocabulary == FLM_LEAST_VOCABULARY ? "bytes"
+                                                                    : "fitted",
+                    "_passage", FLM_OVERLAP_PASSAGE);
+}
+
+static json_t *
+describe_sizes (const FlmBlueprint *model)
+{
+  const int embedding = (int)model->embedding;
+  switch (model->architecture)
+    {
+    case FLM_ARCHITECTURE_GRU:
+      return json_pack ("{si si}", "embedding", embedding, "hidden", (int)model->gru.hidden);
+    case FLM_ARCHITECTURE_TRANSFORMER:
+      return json_pack ("{si si si si si si}", "embedding", embedding, "width",
+                        (int)model->transformer.width, "heads", (int)model->transformer.heads,
+                        "layers", (int)model->transformer.layers, "feed_forward",
+                        (int)model->transformer.feed_forward, "window",
+                        (int)model->transformer.window);
+    case FLM_ARCHITECTURE_NGRAM:
+      return json_pack ("{si}", "context", (int)model->ngram.context);
+    default:
+      return json_pack ("{si}", "embedding", embedding);
+    }
+}
+
+static json_t *
+describe_training (const FlmDeclaration *declaration)
+{
+  const FlmTraining *training = &declaration->training;
+  return json_pack ("{sI sI sI sI sI sf sf sf sf sI sI}", "updates", (json_int_t)training->updates,
+                    "batch", (json_int_t)training->batch, "sequence",
+                    (json_int_t)training->sequence, "burn_in", (json_int_t)training->burn_in,
+                    "warmup_updates", (json_int_t)training->warmup_updates, "learning_rate",
+                    training->learning_rate, "final_learning_rate", training->final_learning_rate,
+                    "weight_decay", training->weight_decay, "clip_norm", training->clip_norm,
+                    "checkpoint_every", (json_int_t)declaration->checkpoint_every,
+                    "validation_tokens", (json_int_t)declaration->validation_tokens);
+}
+
+static json_t *
+describe_analysis (const FlmDeclaration *declaration)
+{
+  const FlmInference *inference = &declaration->inference;
+  json_t *corrected = json_array ();
+  for (size_t i = 0; i < declaration->family_count; i++)
+    if (declaration->families[i].holm)
+      json_array_append_new (corrected, json_string (declaration->families[i].name));
+  json_t *bootstrap = declaration->family_count == 0
+                          ? NULL
+                          : json_pack ("{sI so}", "draws", (json_int_t)declaration->bootstrap_draws,
+                                       "seed", seed_text (declaration->bootstrap_seed));
+  return json_pack (
+      "{so? sb so so? sb sb}", "bootstrap", bootstrap, "seed_interval", inference->seed_interval,
+      "holm", corrected, "equivalence_margin",
+      inference->equivalence_margin > 0 ? json_real (inference->equivalence_margin) : NULL,
+      "wiring", inference->wiring_count > 0, "interactions", inference->interaction_count > 0);
+}
+
+void
+flm_dossier_add_study (const FlmDossier *dossier)
+{
+  const FlmDeclaration *declaration = dossier->declaration;
+  json_t *seeds = json_array (), *models = json_object ();
+  for (size_t i = 0; i < declaration->seed_count; i++)
+    json_array_append_new (seeds, json_integer (declaration->seeds[i]));
+  bool trains = false;
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmBlueprint *blueprint = &declaration->conditions[i].blueprint;
+      json_object_set_new (models, flm_architecture_names[blueprint->architecture],
+                           describe_sizes (blueprint));
+      trains |= blueprint->architecture != FLM_ARCHITECTURE_NGRAM;
+    }
+  json_t *study = json_pack (
+      "{ss ss? ss? sb so so so sb so so? ss so so sb sb}", "name", declaration->name, "question",
+      declaration->question, "prior_test_access", declaration->prior_test_access, "test_unseen",
+      declaration->test_unseen, "limits", string_list (declaration->limits), "credits",
+      string_list (declaration->credits), "corpus", describe_corpus (declaration),
+      "synthetic_graph", declaration->graph.synthetic, "models", models, "training",
+      trains ? describe_training (declaration) : NULL, "arithmetic",
+      flm_arithmetic_names[declaration->arithmetic], "seeds", seeds, "analysis",
+      describe_analysis (declaration), "_several_seeds", trains && declaration->seed_count > 1,
+      "_several_models", json_object_size (models) > 1);
+  json_object_set_new (dossier->root, "study", study);
+}
+
+static void
+add_inputs (const FlmDossier *dossier, json_t *identity)
+{
+  for (size_t i = 0; dossier->declaration && dossier->declaration->inputs[i]; i++)
+    {
+      const FlmInput *input = dossier->declaration->inputs[i];
+      g_autofree char *name = g_path_get_basename (input->member ? input->member : input->path);
+      flm_dossier_add (
+          dossier, "inputs",
+          json_pack ("{ss ss sO?}", "input", input->key, "file", name, "sha256",
+                     json_object_get (json_object_get (identity, "inputs"), input->key)));
+    }
+  static const char *const prepared[]
+      = { "prepared/tokenizer.json", "prepared/train.tokens", "prepared/validation.tokens",
+          "prepared/test.tokens", "prepared/graph.npz" };
+  for (size_t i = 0; i < G_N_ELEMENTS (prepared); i++)
+    {
+      json_t *digest = json_object_get (json_object_get (identity, "files"), prepared[i]);
+      if (digest)
+        flm_dossier_add (dossier, "inputs",
+                         json_pack ("{sn ss sO}", "input", "file", prepared[i], "sha256", digest));
+    }
+}
+
+static void
+add_text (const FlmDossier *dossier, json_t *corpus, json_t *summary)
+{
+  for (FlmSplit split = 0; corpus && split < FLM_SPLIT_COUNT; split++)
+    flm_dossier_add (dossier, "splits",
+                     flm_dossier_copy (json_pack ("{ss}", "split", flm_split_names[split]),
+                                       json_object_get (json_object_get (corpus, "splits"),
+                                                        flm_split_names[split]),
+                                       "documents tokens bytes text_sha256 repeats_left_out "
+                                       "overlap_documents=overlap.documents "
+                                       "overlap_bytes=overlap.bytes overlap_share=overlap.share"));
+  static const char *const removals[] = { "byte_order_marks_removed", "carriage_returns_removed" };
+  json_t *sources = json_object_get (corpus, "sources");
+  for (size_t k = 0; k < G_N_ELEMENTS (removals); k++)
+    {
+      bool any = false;
+      for (size_t i = 0; i < json_array_size (sources); i++)
+        any |= json_number_value (json_object_get (json_array_get (sources, i), removals[k])) > 0;
+      json_object_set_new (summary, removals[k], json_boolean (any));
+    }
+}
+
+/* A row for each element of INNER in each element of OUTER.  */
+static void
+add_nested (const FlmDossier *dossier, const char *list, json_t *outer, const char *outer_fields,
+            const char *inner, const char *inner_fields)
+{
+  for (size_t i = 0; i < json_array_size (outer); i++)
+    {
+      json_t *elements = json_object_get (json_array_get (outer, i), inner);
+      for (size_t k = 0; k < json_array_size (elements); k++)
+        {
+          json_t *row = flm_dossier_copy (json_object (), json_array_get (outer, i), outer_fields);
+          flm_dossier_copy (row, json_array_get (elements, k), inner_fields);
+          json_object_set_new (row, "_last", json_boolean (k + 1 == json_array_size (elements)));
+          flm_dossier_add (dossier, list, row);
+        }
+    }
+}
+
+static void
+add_rows (const FlmDossier *dossier, const char *list, json_t *elements, const char *fields)
+{
+  for (size_t i = 0; i < json_array_size (elements); i++)
+    flm_dossier_add (dossier, list,
+                     flm_dossier_copy (json_object (), json_array_get (elements, i), fields));
+}
+
+void
+flm_dossier_add_identity (const FlmDossier *dossier)
+{
+  json_t *identity = dossier->audit->identity;
+  add_inputs (dossier, identity);
+  if (!identity)
+    return;
+  json_t *summary = json_pack ("{ss}", "sha256", dossier->audit->identity_digest.hex);
+  json_object_set_new (dossier->root, "identity", summary);
+  flm_dossier_copy (
+      summary, identity,
+      "time declaration build vocabulary graph=graph.description sampled "
+      "validation_tokens=validation.tokens validation_bytes=validation.bytes notices");
+  flm_dossier_copy (summary, dossier->audit->selection, "selection_time=time");
+  json_t *libraries = json_array (), *version = NULL;
+  const char *name = NULL;
+  json_object_foreach (flm_dossier_get (identity, "build.libraries"), name, version)
+    if (json_is_string (version))
+      json_array_append_new (libraries, json_sprintf ("%s %s", name, json_string_value (version)));
+  json_object_set_new (summary, "_libraries", libraries);
+
+  add_text (dossier, json_object_get (identity, "corpus"), summary);
+  add_nested (dossier, "tensors", json_object_get (identity, "inventories"), "condition", "tensors",
+              "tensor=name shape allocated trainable frozen connected nonzero");
+  add_rows (dossier, "starts", json_object_get (identity, "starts"),
+            "architecture seed parameters_sha256 generator_sha256");
+  add_nested (dossier, "sampler", json_object_get (identity, "sampler"), "seed", "checkpoints",
+              "update stream_sha256 presented_tokens presented_bytes scored_bytes");
+  add_nested (dossier, "preflight", json_object_get (identity, "preflight"),
+              "architecture seed updates", "differences", "against quantity difference bound");
+  add_rows (dossier, "references", json_object_get (identity, "references"),
+            "run study original_run identity_sha256 update checkpoint_sha256 score_sha256");
+}

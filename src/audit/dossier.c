@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Gathering the dossier, and the audit's own part of it  */
+
+#include "audit/dossier.h"
+
+#include "audit/wording.h"
+
+#include <math.h>
+
+json_t *
+flm_dossier_add (const FlmDossier *dossier, const char *list, json_t *row)
+{
+  if (!json_object_get (dossier->root, list))
+    json_object_set_new (dossier->root, list, json_array ());
+  json_array_append_new (json_object_get (dossier->root, list), row);
+  return row;
+}
+
+json_t *
+flm_dossier_get (json_t *record, const char *path)
+{
+  return flm_scope_get ((FlmScope){ record, record }, path);
+}
+
+double
+flm_dossier_number (json_t *record, const char *path)
+{
+  json_t *value = flm_dossier_get (record, path);
+  return json_is_number (value) ? json_number_value (value) : NAN;
+}
+
+const char *
+flm_dossier_string (json_t *record, const char *path)
+{
+  const char *text = json_string_value (flm_dossier_get (record, path));
+  return text ? text : "";
+}
+
+json_t *
+flm_dossier_copy (json_t *row, json_t *record, const char *fields)
+{
+  g_auto (GStrv) list = g_strsplit (fields, " ", 0);
+  for (char **field = list; *field; field++)
+    {
+      const size_t length = strcspn (*field, "=");
+      json_t *value = flm_dossier_get (record, (*field)[length] ? *field + length + 1 : *field);
+      json_object_setn (row, *field, length, value ? value : json_null ());
+    }
+  return row;
+}
+
+json_t *
+flm_dossier_index (json_t *list, const char *key)
+{
+  json_t *index = json_object ();
+  for (size_t i = 0; i < json_array_size (list); i++)
+    {
+      json_t *element = json_array_get (list, i);
+      json_object_set (index, flm_dossier_string (element, key), element);
+    }
+  return index;
+}
+
+bool
+flm_dossier_in_crowd (const FlmDossier *dossier, const char *name)
+{
+  json_t *condition = json_object_get (dossier->conditions, name);
+  return json_is_true (json_object_get (condition, "_crowd"));
+}
+
+static void
+add_evidence (const FlmDossier *dossier, const FlmCheck *check)
+{
+  for (guint i = 0; i < check->evidence->len; i++)
+    {
+      const FlmEvidence *evidence = check->evidence->pdata[i];
+      flm_dossier_add (dossier, "evidence",
+                       json_pack ("{ss ss ss? ss? ss? ss? sb}", "check", check->id, "verdict",
+                                  flm_verdict_name (check->verdict), "file", evidence->file,
+                                  "subject", evidence->subject, "expected", evidence->expected,
+                                  "found", evidence->found, "_recomputed",
+                                  g_str_has_prefix (check->id, "rescore.")
+                                      || g_str_has_prefix (check->id, "replay.")));
+    }
+}
+
+static void
+add_checks (const FlmDossier *dossier)
+{
+  g_autoptr (json_t) omissions = json_object ();
+  json_t *verdicts = json_object ();
+  json_object_set_new (dossier->root, "_verdicts", verdicts);
+  for (guint i = 0; i < dossier->audit->checks->len; i++)
+    {
+      const FlmCheck *check = &g_array_index (dossier->audit->checks, FlmCheck, i);
+      flm_dossier_add (dossier, "checks",
+                       json_pack ("{ss ss ss ss sI sI ss ss?}", "check", check->id, "rule",
+                                  check->rule, "level", flm_level_name (check->level), "verdict",
+                                  flm_verdict_name (check->verdict), "comparisons",
+                                  (json_int_t)check->comparisons, "differences",
+                                  (json_int_t)check->differences, "claim", check->claim, "omission",
+                                  check->omission));
+      add_evidence (dossier, check);
+      g_autofree char *key = g_strdelimit (g_strdup (check->id), ".", '_');
+      json_object_set_new (verdicts, key, json_string (flm_verdict_name (check->verdict)));
+      if (check->verdict != FLM_VERDICT_NOT_RUN || !check->omission)
+        continue;
+      if (!json_object_get (omissions, check->omission))
+        json_object_set (
+            omissions, check->omission,
+            flm_dossier_add (dossier, "_omissions",
+                             json_pack ("{ss s[]}", "why", check->omission, "checks")));
+      json_array_append_new (
+          json_object_get (json_object_get (omissions, check->omission), "checks"),
+          json_string (check->id));
+    }
+}
+
+static json_t *
+describe_audit (const FlmAudit *audit, const char *date)
+{
+  json_t *reasons = json_array ();
+  for (guint i = 0; i < audit->reasons->len; i++)
+    json_array_append_new (reasons, json_string (audit->reasons->pdata[i]));
+  g_autofree char *seed = g_strdup_printf ("%ju", (uintmax_t)audit->replay_seed);
+  const bool replays = audit->level == FLM_LEVEL_REPLAY;
+  return json_pack ("{si ss ss? ss so ss sb so? s{si si si si}}", "format", 1, "auditor",
+                    "flm-audit " PACKAGE_VERSION, "date", date, "opinion",
+                    flm_opinion_name (audit->opinion), "reasons", reasons, "level",
+                    flm_level_name (audit->level), "anchored", audit->anchored, "replay",
+                    replays ? json_pack ("{sb ss}", "all", audit->replay_all, "seed", seed) : NULL,
+                    "tally", "checks", (int)audit->checks->len, "passed",
+                    (int)flm_audit_count (audit, FLM_VERDICT_PASS), "failed",
+                    (int)flm_audit_count (audit, FLM_VERDICT_FAIL), "not_run",
+                    (int)flm_audit_count (audit, FLM_VERDICT_NOT_RUN));
+}
+
+json_t *
+flm_dossier_make (const FlmAudit *audit, const char *date)
+{
+  g_autoptr (json_t) conditions = json_object ();
+  const FlmDossier dossier
+      = { audit, audit->declaration, describe_audit (audit, date), conditions };
+  if (dossier.declaration)
+    flm_dossier_add_study (&dossier);
+  flm_dossier_add_identity (&dossier);
+  if (dossier.declaration)
+    {
+      flm_dossier_add_conditions (&dossier);
+      flm_dossier_add_runs (&dossier);
+      flm_dossier_add_contrasts (&dossier);
+      flm_dossier_add_nulls (&dossier);
+      flm_dossier_add_documents (&dossier);
+    }
+  add_checks (&dossier);
+  return dossier.root;
+}
