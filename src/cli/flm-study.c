@@ -10,6 +10,9 @@ main (G_GNUC_UNUSED int count, char **arguments)
   static const FlmCommand *const commands[] = {
     &flm_fetch_command,
     &flm_slurm_command,
+    &flm_graph_import_command,
+    &flm_graph_rewire_command,
+    &flm_graph_describe_command,
     NULL,
   };
   return flm_command_main ("flm-study",

@@ -14,6 +14,9 @@ flm_study_SOURCES = \
   src/cli/study-slurm.c \
   src/cli/study-commands.h src/cli/flm-study.c
 
+flm_study_SOURCES += \
+  src/cli/study-graph-import.c src/cli/study-graph-rewire.c src/cli/study-graph-describe.c
+
 flm_audit_SOURCES = \
   src/cli/audit-commands.h src/cli/flm-audit.c
 flm_audit_SOURCES += src/cli/audit-compare.c

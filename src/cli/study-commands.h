@@ -8,3 +8,6 @@
 
 extern const FlmCommand flm_fetch_command;
 extern const FlmCommand flm_slurm_command;
+extern const FlmCommand flm_graph_import_command;
+extern const FlmCommand flm_graph_rewire_command;
+extern const FlmCommand flm_graph_describe_command;

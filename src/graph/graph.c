@@ -83,15 +83,11 @@ void
 flm_graph_assign_weights (FlmGraph *graph)
 {
   g_autofree double *total = g_new0 (double, graph->neurons);
-  g_autofree double *strength = g_new (double, graph->edges);
   for (uint32_t e = 0; e < graph->edges; e++)
-    {
-      strength[e] = flm_log (1 + (double)graph->contacts[e]);
-      total[graph->row[e]] += strength[e];
-    }
+    total[graph->row[e]] += flm_log (1 + (double)graph->contacts[e]);
   for (uint32_t e = 0; e < graph->edges; e++)
-    graph->weight[e]
-        = (float)(graph->source_sign[graph->col[e]] * strength[e] / total[graph->row[e]]);
+    graph->weight[e] = (float)(graph->source_sign[graph->col[e]]
+                               * flm_log (1 + (double)graph->contacts[e]) / total[graph->row[e]]);
 }
 
 /** Each array enters a digest as a line with its name and length, and then its little-endian

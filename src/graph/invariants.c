@@ -6,15 +6,23 @@
 
 #include "graph/graph.h"
 #include "graph/groups.h"
+#include "graph/pairs.h"
 
 #include <math.h>
+
+/* GLib's own may read only the low half.  */
+static guint
+hash_id (const void *id)
+{
+  return (guint)(flm_scramble (*(const uint64_t *)id) >> 32);
+}
 
 static bool
 check_neurons (const FlmGraph *graph, GError **error)
 {
   if (graph->neurons == 0)
     return flm_fail (error, FLM_ERROR_INPUT, "the graph has no neurons");
-  g_autoptr (GHashTable) ids = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (GHashTable) ids = g_hash_table_new (hash_id, g_int64_equal);
   g_autofree bool *used = g_new0 (bool, graph->pools);
   for (uint32_t i = 0; i < graph->neurons; i++)
     {

@@ -31,11 +31,18 @@ flm_pairs_make (uint32_t most)
   return (FlmPairs){ g_new0 (uint64_t, (size_t)1 << bits), 64 - bits, ((size_t)1 << bits) - 1 };
 }
 
+/* A hash whose high bits depend on every bit of KEY.  */
+static inline uint64_t
+flm_scramble (uint64_t key)
+{
+  const uint64_t golden = 0x9e3779b97f4a7c15, mixed = key * golden;
+  return (mixed ^ mixed >> 32) * golden;
+}
+
 static inline size_t
 flm_pairs_home (const FlmPairs *pairs, uint64_t pair)
 {
-  const uint64_t golden = 0x9e3779b97f4a7c15, mixed = pair * golden;
-  return (size_t)((mixed ^ mixed >> 32) * golden >> pairs->shift);
+  return (size_t)(flm_scramble (pair) >> pairs->shift);
 }
 
 /* The slot that holds PAIR, or the empty one in which it belongs.  */

@@ -77,7 +77,7 @@ cut_block (const FlmGraph *graph, const FlmGroups *inputs, const FlmComponents *
 static void
 multiply (const Block *block, const double *vector, double *product)
 {
-  const Entry *entries = &g_array_index (block->entries, Entry, 0);
+  const Entry *entries = (const Entry *)block->entries->data;
   for (uint32_t i = 0; i < block->size; i++)
     {
       double sum = 0;

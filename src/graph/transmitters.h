@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Transmitters
+
+    Acetylcholine has the sign @math{+1}, GABA and glutamate have @math{-1}, and any other
+    transmitter has 0, unless the user says otherwise.  Spellings of one transmitter share a
+    number.  */
+
+#pragma once
+
+#include "graph/table.h"
+
+enum
+{
+  FLM_TRANSMITTER_UNNAMED = 0, /* an empty cell, or NA */
+  FLM_TRANSMITTER_UNCLEAR = 1
+};
+
+typedef struct
+{
+  char *name;
+  int8_t sign;
+} FlmTransmitter;
+
+typedef struct
+{
+  GArray *known;         /* of FlmTransmitter, by number */
+  GHashTable *numbers;   /* by name */
+  GHashTable *spellings; /* numbers, by cell as it was written */
+} FlmTransmitters;
+
+/* SIGN_OF lists TRANSMITTER=SIGN and may be NULL.  Clear the set even after a failure.  */
+bool flm_transmitters_start (FlmTransmitters *set, char *const *sign_of, GError **error);
+void flm_transmitters_clear (FlmTransmitters *set);
+
+bool flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *cell,
+                            uint16_t *number, GError **error);
+FlmTransmitter *flm_transmitter (const FlmTransmitters *set, uint16_t number);

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The first byte picks options.  The rest is an edge file, a neuron table and a list of ids, with a
+   form feed between them.  Whatever is accepted must be a sound graph that accounts for every
+   contact.  */
+
+#include "base/file.h"
+#include "base/libraries.h"
+#include "graph/import.h"
+
+#include <stdio.h>
+
+int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+
+static char *folder;
+
+static void
+remove_folder (void)
+{
+  flm_folder_remove (folder, NULL);
+}
+
+/* Writes the next part of the input to a file; NULL if there is none.  */
+static char *
+write_part (const char *name, const uint8_t **data, const uint8_t *end)
+{
+  if (*data >= end)
+    return NULL;
+  const uint8_t *feed = memchr (*data, '\f', (size_t)(end - *data));
+  char *path = g_build_filename (folder, name, NULL);
+  remove (path);
+  g_assert_true (g_file_set_contents_full (path, (const char *)*data, (feed ? feed : end) - *data,
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  *data = feed ? feed + 1 : end;
+  return path;
+}
+
+static json_int_t
+contacts (const json_t *object)
+{
+  return json_integer_value (json_object_get (object, "contacts"));
+}
+
+static void
+try_import (const FlmImport *import)
+{
+  g_autoptr (json_t) card = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmGraph) graph = flm_graph_import (import, &card, &error);
+  g_assert_true (!graph != !error);
+  if (!graph)
+    return;
+  g_assert_true (card && graph->edges > 0 && flm_graph_check (graph, "graph", NULL));
+  json_int_t total = contacts (json_object_get (card, "kept"));
+  const char *reason;
+  const json_t *dropped;
+  json_object_foreach (json_object_get (card, "dropped"), reason, dropped)
+    total += contacts (dropped);
+  g_assert_cmpint (total, ==, contacts (json_object_get (card, "read")));
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  if (!folder)
+    {
+      flm_libraries_start ();
+      folder = g_dir_make_tmp ("flm-fuzz-XXXXXX", NULL);
+      atexit (remove_folder);
+    }
+  if (size < 2)
+    return 0;
+  const uint8_t *end = data + size, options = *data++;
+  g_autofree char *edges = write_part ("edges", &data, end);
+  g_autofree char *neurons = write_part ("neurons", &data, end);
+  g_autofree char *ids = write_part ("ids", &data, end);
+  g_auto (GStrv) where = g_strsplit ("side=left side!=1", " ", 0);
+  g_auto (GStrv) where_edge = g_strsplit ("type=chemical", " ", 0);
+  try_import (&(FlmImport){ .edges.path = edges,
+                            .neuron_tables = &(FlmTableSource){ neurons, NULL },
+                            .neuron_table_count = neurons != NULL,
+                            .id_list = ids,
+                            .layout = options & 3,
+                            .signs = options & 4 ? FLM_SIGNS_RANDOM : FLM_SIGNS_TRANSMITTERS,
+                            .inhibitory_percent = 50,
+                            .names = options & 8,
+                            .where = options & 16 ? where : NULL,
+                            .where_edge = options & 32 ? where_edge : NULL,
+                            .top = options & 64 ? 2 : 0,
+                            .least_contacts = options & 128 ? 5 : 1 });
+  return 0;
+}

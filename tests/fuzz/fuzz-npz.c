@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The input is tried as a graph file and, since checksums keep most changes from reaching its
+   arrays, as one array of each type.  */
+
+#include "graph/describe.h"
+#include "graph/npy.h"
+#include "graph/npz.h"
+
+int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (GBytes) file = g_bytes_new_static (data, size);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmGraph) graph = flm_graph_parse (file, "input", &error);
+  g_assert_true (!graph != !error);
+  if (graph)
+    json_decref (flm_graph_describe (graph));
+
+  FlmNpy vector;
+  if (!flm_npy_parse (data, size, &vector, NULL))
+    return 0;
+  g_autoptr (FlmGraph) room = flm_graph_new (vector.count, vector.count, 1);
+  for (uint32_t i = 0; i < FLM_GRAPH_ARRAYS; i++)
+    flm_npy_convert (&vector, flm_graph_array (room, i), NULL);
+  return 0;
+}
