@@ -11,8 +11,11 @@ libflm_a_SOURCES += \
   src/study/sources.h src/study/sources.c \
   src/study/identity.h src/study/identity.c \
   src/study/study.h src/study/study.c \
-  src/study/preflight.h \
-  src/study/prepare.h
+  src/study/prepare.h src/study/preparation.h src/study/prepare.c src/study/staging.c \
+  src/study/prepare-text.c src/study/prepare-models.c src/study/references.c \
+  src/study/preflight.h src/study/preflight-fit.h src/study/preflight.c \
+  src/study/preflight-reference.c \
+  src/study/estimate.h src/study/estimate.c
 
 # The script runs every time, and touches the header only when it has changed.
 src/study/build.$(OBJEXT): build-info.h

@@ -13,7 +13,8 @@
 
 enum
 {
-  FLM_PREFLIGHT_UPDATES = 10
+  FLM_PREFLIGHT_UPDATES = 10,
+  FLM_PREFLIGHT_THREADS = 4 /* of the replay that is not on one */
 };
 
 typedef struct

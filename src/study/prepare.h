@@ -13,9 +13,9 @@
 
 #pragma once
 
-#include "base/error.h"
+#include "base/progress.h"
 
-/* Prepares FOLDER and prints a summary; if it is prepared, verifies that and
-   prints the same.  AGAIN discards an earlier preparation.  Takes the study's
-   lock while it works.  */
-bool flm_study_prepare (const char *folder, bool again, GError **error);
+/* Prepares FOLDER under the study's lock, unless it is prepared and AGAIN is
+   false.  If it does, and ESTIMATE is not NULL, that says what training will take.  */
+bool flm_study_prepare (const char *folder, bool again, FlmProgress *progress, char **estimate,
+                        GError **error);

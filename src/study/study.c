@@ -175,9 +175,9 @@ flm_study_free (FlmStudy *study)
 {
   if (!study)
     return;
-  g_clear_pointer (&study->train, flm_tokens_free);
-  g_clear_pointer (&study->validation, flm_tokens_free);
-  g_clear_pointer (&study->tokenizer, flm_tokenizer_free);
+  flm_tokens_free (study->train);
+  flm_tokens_free (study->validation);
+  flm_tokenizer_free (study->tokenizer);
   json_decref (study->identity);
   flm_declaration_free (study->declaration);
   g_free (study->folder);

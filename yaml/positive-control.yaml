@@ -1,0 +1,41 @@
+# A made-up task on which recurrence must matter, to see the method find an effect.
+#
+# The text gives two random bits and then says whether they agree. Neither bit alone tells the
+# answer, so a model must remember the first and combine it with the second.
+
+name: positive-control
+question: Does the method find the effect of recurrence on a task that is built to need it?
+prior_test_access: The task and the sizes were chosen with the scores in view.
+limits:
+  - The text and the graph are synthetic, so this says nothing about language or about any animal.
+
+corpus:
+  name: parity
+  synthetic: {kind: parity, documents: 200, seed: 1}
+  split: {validation: 0.1, test: 0.15, seed: 2}
+tokenizer: {vocabulary: 272}
+graph:
+  synthetic: {neurons: 64, edges: 800, pools: 16, seed: 3}
+
+model: {embedding: 16}
+training:
+  updates: 500
+  batch: 16
+  sequence: 24
+  burn_in: 4
+  learning_rate: 2e-2
+  final_learning_rate: 2e-3
+  warmup_updates: 20
+  checkpoint_every: 100
+  validation_tokens: 3000
+seeds: [1, 2, 3, 4, 5]
+
+conditions:
+  full: {}
+  no_lateral: {lateral: false}
+  no_temporal_state: {temporal: false}
+
+contrasts:
+  primary: [[full, no_lateral], [full, no_temporal_state]]
+bootstrap: {draws: 10000, seed: 31415}
+inference: {seed_interval: true, holm: [primary]}
