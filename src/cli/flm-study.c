@@ -8,7 +8,9 @@ int
 main (G_GNUC_UNUSED int count, char **arguments)
 {
   static const FlmCommand *const commands[] = {
+    &flm_init_command,
     &flm_fetch_command,
+    &flm_prepare_command,
     &flm_slurm_command,
     &flm_graph_import_command,
     &flm_graph_rewire_command,

@@ -10,6 +10,7 @@ libflm_a_SOURCES += \
 bin_PROGRAMS = flm-study flm-audit
 
 flm_study_SOURCES = \
+  src/cli/study-init.c src/cli/study-prepare.c \
   src/cli/study-fetch.c \
   src/cli/study-slurm.c \
   src/cli/study-commands.h src/cli/flm-study.c

@@ -4,9 +4,15 @@
 
 #pragma once
 
+#include "base/progress.h"
 #include "cli/command.h"
 
+/* Prepares FOLDER, if that is still to do, and prints what was fixed.  */
+bool flm_command_prepare (const char *folder, bool again, FlmProgress *progress, GError **error);
+
+extern const FlmCommand flm_init_command;
 extern const FlmCommand flm_fetch_command;
+extern const FlmCommand flm_prepare_command;
 extern const FlmCommand flm_slurm_command;
 extern const FlmCommand flm_graph_import_command;
 extern const FlmCommand flm_graph_rewire_command;
