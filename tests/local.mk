@@ -17,6 +17,8 @@ check_LIBRARIES = tests/libsupport.a
 tests_libsupport_a_SOURCES = tests/support/support.h tests/support/support.c
 tests_libsupport_a_SOURCES += tests/support/server.h tests/support/server.c
 tests_libsupport_a_SOURCES += tests/support/packing.h tests/support/packing.c
+tests_libsupport_a_SOURCES += tests/support/study.h tests/support/study.c
+EXTRA_DIST += tests/support/study.sh tests/support/tiny.yaml
 EXTRA_DIST += tests/support/tap.sh
 
 include tests/base/local.mk

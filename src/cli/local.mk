@@ -12,6 +12,8 @@ bin_PROGRAMS = flm-study flm-audit
 flm_study_SOURCES = \
   src/cli/study-init.c src/cli/study-prepare.c \
   src/cli/study-fetch.c \
+  src/cli/study-train.c src/cli/study-freeze.c src/cli/study-score.c \
+  src/cli/study-run.c src/cli/study-status.c \
   src/cli/study-slurm.c \
   src/cli/study-commands.h src/cli/flm-study.c
 

@@ -13,6 +13,11 @@ bool flm_command_prepare (const char *folder, bool again, FlmProgress *progress,
 extern const FlmCommand flm_init_command;
 extern const FlmCommand flm_fetch_command;
 extern const FlmCommand flm_prepare_command;
+extern const FlmCommand flm_train_command;
+extern const FlmCommand flm_freeze_command;
+extern const FlmCommand flm_score_command;
+extern const FlmCommand flm_run_command;
+extern const FlmCommand flm_status_command;
 extern const FlmCommand flm_slurm_command;
 extern const FlmCommand flm_graph_import_command;
 extern const FlmCommand flm_graph_rewire_command;

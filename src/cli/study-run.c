@@ -10,14 +10,13 @@
 #include "cli/work.h"
 #include "study/fetch.h"
 #include "study/gate.h"
-#include "study/prepare.h"
 #include "study/score.h"
 
 static bool
 prepare (const FlmWork *work, GError **error)
 {
   if (!flm_study_fetch (work->folder, work->effort.progress, error)
-      || !flm_study_prepare (work->folder, false, error))
+      || !flm_command_prepare (work->folder, false, work->effort.progress, error))
     return false;
   putchar ('\n');
   fflush (stdout);

@@ -91,7 +91,7 @@ verify_runs (const FlmStudy *study, const FlmEffort *effort, GError **error)
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   g_array_set_size (jobs, (guint)declaration->run_count);
   for (guint i = 0; i < jobs->len; i++)
-    if (!flm_job_estimate (study, &declaration->runs[i], 0, false, &g_array_index (jobs, FlmJob, i),
+    if (!flm_job_estimate (study, &declaration->runs[i], 0, &g_array_index (jobs, FlmJob, i),
                            error))
       return false;
   return flm_schedule (jobs, effort, verify_run, (void *)study, error);

@@ -7,33 +7,25 @@
 #include "base/machine.h"
 #include "base/stop.h"
 #include "model/model.h"
+#include "study/estimate.h"
 
 enum
 {
-  REDRAW_MICROSECONDS = 250000,
-  NGRAM_BYTES_PER_BYTE = 16 /* of memory, for each byte of training text */
+  REDRAW_MICROSECONDS = 250000
 };
 
-/** A checkpoint is three times the parameters, and is held twice while it is
-    read: as a file and as tensors.  */
-
 bool
-flm_job_estimate (const FlmStudy *study, const FlmRun *run, double steps, bool training,
-                  FlmJob *job, GError **error)
+flm_job_estimate (const FlmStudy *study, const FlmRun *run, double steps, FlmJob *job,
+                  GError **error)
 {
-  *job = (FlmJob){ .run = run };
-  if (!run->seeded)
-    {
-      job->memory = NGRAM_BYTES_PER_BYTE * flm_tokens_count (study->train).bytes;
-      return true;
-    }
   g_autoptr (FlmGraph) graph = NULL;
   if (!flm_study_graph (study, run->condition, &graph, error))
     return false;
   const FlmBlueprint blueprint = flm_study_blueprint (study, run->condition);
-  const FlmCost cost = flm_model_cost (&blueprint, graph, &study->declaration->training, 1);
-  job->work = steps * cost.update_flops;
-  job->memory = (training ? cost.memory : 0) + 7 * sizeof (float) * cost.parameters;
+  *job = (FlmJob){ run, .memory = flm_run_memory (study, &blueprint, graph, 1) };
+  if (run->seeded)
+    job->work
+        = steps * flm_model_cost (&blueprint, graph, &study->declaration->training, 1).update_flops;
   return true;
 }
 

@@ -31,10 +31,9 @@ typedef struct
   uint64_t memory; /* in bytes */
 } FlmJob;
 
-/* A job for RUN, of STEPS times the work of an update.  MEMORY is for training
-   if TRAINING, and else for holding the model and a checkpoint.  */
-bool flm_job_estimate (const FlmStudy *study, const FlmRun *run, double steps, bool training,
-                       FlmJob *job, GError **error);
+/* A job for RUN, of STEPS times the work of an update.  */
+bool flm_job_estimate (const FlmStudy *study, const FlmRun *run, double steps, FlmJob *job,
+                       GError **error);
 
 typedef struct FlmWorker FlmWorker;
 

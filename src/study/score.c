@@ -217,7 +217,7 @@ plan (const FlmStudy *study, GArray *jobs, FlmLock **lock, GError **error)
       const FlmRun *run = &study->declaration->runs[i];
       const bool due = !is_scored (study, run);
       finished = finished && !due;
-      if (!flm_job_estimate (study, run, due, due, &g_array_index (jobs, FlmJob, i), error))
+      if (!flm_job_estimate (study, run, due, &g_array_index (jobs, FlmJob, i), error))
         return false;
     }
   g_autofree char *folder = flm_study_path (study, FLM_SCORES_FOLDER);

@@ -164,8 +164,8 @@ train_interval (const Sitting *sitting, GError **error)
       return false;
     }
   g_autofree char *line = describe (sitting, history);
-  flm_progress_say (sitting->plan->progress, "%s  validation %.4f  %s", run->name,
-                    interval.bits_per_byte, line);
+  flm_progress_say (sitting->plan->progress, "%s  %s  validation %.4f bits/byte", run->name, line,
+                    interval.bits_per_byte);
   return true;
 }
 
@@ -291,7 +291,7 @@ plan_run (const Plan *plan, const FlmRun *run, GArray *jobs, GError **error)
         error, FLM_ERROR_PROTOCOL, "%s: run %s lacks checkpoints, but %s; restore them from a copy",
         study->folder, run->name, run->adopted ? "it is adopted" : "the study has been frozen");
   if ((left > 0 && !admit_build (plan, run, error))
-      || !flm_job_estimate (study, run, left, left > 0, &job, error))
+      || !flm_job_estimate (study, run, left, &job, error))
     return false;
   g_array_append_val (jobs, job);
   return true;

@@ -236,6 +236,45 @@ die_at (const char *folder, const char *place)
   return !finish (study, NULL);
 }
 
+static bool
+is_killed (const FlmStudy *study, uint32_t place)
+{
+  g_autofree char *text = g_strdup_printf ("%u", place);
+  const char *command[] = { program, "--die", study->folder, text, NULL };
+  int status = 0;
+  g_assert_true (g_spawn_sync (NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, &status, NULL));
+  g_assert_true (status == 0 || (WIFSIGNALED (status) && WTERMSIG (status) == SIGKILL));
+  return status != 0;
+}
+
+/* A commit takes up to 27 calls, so no life completes two of them, and every run
+   that has two is resumed.  */
+static void
+test_random_kills (void)
+{
+  g_auto (Fixture) fixture = fixture_of (
+      "random",
+      "full: {}, fixed: {freeze: [edge_log_gain, alpha_logit, beta_logit]}, "
+      "no_lateral: {lateral: false}, no_state: {temporal: false}, no_slow: {slow: false}, "
+      "rewired: {rewire: 1}, gru: {architecture: gru}, "
+      "transformer: {architecture: transformer}, ngram: {architecture: ngram}");
+  g_autoptr (FlmStudy) study = open_copy (fixture.prepared);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  uint32_t kills = 0;
+  while (!flm_gate_is_open (study))
+    kills += is_killed (study, (uint32_t)g_rand_int_range (random, 10, 40));
+  g_test_message ("%u kills", kills);
+  g_autofree char *found = outcome (study);
+  g_assert_cmpstr (found, ==, fixture.outcome);
+  for (const FlmRun *run = study->declaration->runs; run->seeded; run++)
+    {
+      g_autofree char *name = flm_run_file_name (run, FLM_RUN_MANIFEST, 3);
+      g_autoptr (json_t) last = flm_record_read (study, name, NULL, NULL);
+      g_assert_cmpint (json_integer_value (json_object_get (last, "resumed_from")), ==, 2);
+    }
+}
+
 /* A kill leaves what an error would have tidied: half a file, under another name.  */
 static void
 test_each_call_kills (void)
@@ -244,16 +283,14 @@ test_each_call_kills (void)
   for (uint32_t place = 1; place <= strlen (fixture.trace); place++)
     {
       g_autoptr (FlmStudy) study = open_copy (fixture.prepared);
-      g_autofree char *text = g_strdup_printf ("%u", place);
-      const char *command[] = { program, "--die", study->folder, text, NULL };
-      int status = 0;
-      g_assert_true (g_spawn_sync (NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL));
-      g_assert_true (WIFSIGNALED (status) && WTERMSIG (status) == SIGKILL);
+      g_assert_true (is_killed (study, place));
       const uint32_t kept = committed (study);
       g_autofree char *found = outcome (study);
       g_assert_cmpstr (found, ==, fixture.outcome);
-      g_autoptr (json_t) last = flm_record_read (study, "runs/fixed-s1/manifest-000003.json", NULL, NULL);
-      g_assert_cmpint (json_integer_value (json_object_get (last, "resumed_from")), ==, kept == 2 ? 2 : 0);
+      g_autoptr (json_t) last
+          = flm_record_read (study, "runs/fixed-s1/manifest-000003.json", NULL, NULL);
+      g_assert_cmpint (json_integer_value (json_object_get (last, "resumed_from")), ==,
+                       kept == 2 ? 2 : 0);
     }
 }
 
@@ -266,9 +303,13 @@ main (int count, char **arguments)
   flm_test_start (&count, &arguments);
   g_test_add_func ("/commit/order", test_order);
   g_test_add_data_func ("/commit/each-call-fails/flm", "full: {}", test_each_call_fails);
-  g_test_add_data_func ("/commit/each-call-fails/gru", "gru: {architecture: gru}", test_each_call_fails);
-  g_test_add_data_func ("/commit/each-call-fails/transformer", "transformer: {architecture: transformer}", test_each_call_fails);
-  g_test_add_data_func ("/commit/each-call-fails/ngram", "ngram: {architecture: ngram}", test_each_call_fails);
+  g_test_add_data_func ("/commit/each-call-fails/gru", "gru: {architecture: gru}",
+                        test_each_call_fails);
+  g_test_add_data_func ("/commit/each-call-fails/transformer",
+                        "transformer: {architecture: transformer}", test_each_call_fails);
+  g_test_add_data_func ("/commit/each-call-fails/ngram", "ngram: {architecture: ngram}",
+                        test_each_call_fails);
   g_test_add_func ("/commit/each-call-kills", test_each_call_kills);
+  g_test_add_func ("/commit/random-kills", test_random_kills);
   return g_test_run ();
 }

@@ -26,7 +26,8 @@ flm_test_study_declare (const char *name, const char *changes)
 
   char *folder = flm_test_scratch (name);
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
-  g_assert_true (flm_folder_make (folder, NULL) && flm_file_write (path, text->str, text->len, NULL));
+  g_assert_true (flm_folder_make (folder, NULL)
+                 && flm_file_write (path, text->str, text->len, NULL));
   return folder;
 }
 
@@ -35,7 +36,7 @@ flm_test_study (const char *name, const char *changes, FlmTestStage stage)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *folder = flm_test_study_declare (name, changes);
-  flm_study_prepare (folder, false, &error);
+  flm_study_prepare (folder, false, NULL, NULL, &error);
   g_assert_no_error (error);
   FlmStudy *study = flm_study_open (folder, &error);
   if (!error && stage >= FLM_TEST_TRAINED)
@@ -57,8 +58,8 @@ copy_tree (const char *source, const char *target)
       g_autofree char *bytes = NULL;
       gsize size = 0;
       g_assert_true (g_file_get_contents (source, &bytes, &size, NULL));
-      g_assert_true (
-          g_file_set_contents_full (target, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+      g_assert_true (g_file_set_contents_full (target, bytes, (gssize)size,
+                                               G_FILE_SET_CONTENTS_NONE, 0666, NULL));
       return;
     }
   g_assert_cmpint (g_mkdir_with_parents (target, 0777), ==, 0);

@@ -1,0 +1,209 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=sh disable=SC2016
+# The commands train, freeze, score, run and status.
+
+# shellcheck source=tests/support/tap.sh
+. "${top_srcdir:?}/tests/support/tap.sh"
+# shellcheck source=tests/support/study.sh
+. "$top_srcdir/tests/support/study.sh"
+
+# holds FILTER FILE...: true if jq finds FILTER true of the files, taken as one list.
+holds () {
+  filter=$1
+  shift
+  jq -e -s "$filter" "$@" >/dev/null
+}
+
+stands () {
+  exits 0 flm-study status "$1" --json && holds ".[0] | $2" out
+}
+
+# All that may not depend on threads, jobs or interruptions.
+numbers () (
+  cd "$1" && sha256sum runs/*/checkpoint-* runs/*/validation-* && jq -c .score scores/*.json &&
+    jq -c .contrasts results.json
+)
+
+agrees () {
+  numbers "$1" >first && numbers "$2" >second && cmp first second
+}
+
+listing () {
+  find "$1" -type f -exec sha256sum {} + | sort
+}
+
+## Step by step.
+
+tiny_study steps
+check "status of a declared study" stands steps '.stage == "declared" and (.runs | length) == 4'
+check "train needs a preparation" refuses 1 "prepare" flm-study train steps
+flm-study prepare steps >/dev/null 2>&1
+cp -R steps prepared
+check "status of a prepared study" stands steps '.stage == "prepared" and .next == "train"'
+check "an unknown run is wrong usage" refuses 2 "full-s1" flm-study train steps --run full
+check "so is no thread" refuses 2 "--threads" flm-study train steps --threads 0
+check "train takes one run" exits 0 flm-study train steps --run fixed-s2
+check "a log gets a plain line for each checkpoint" \
+  test "$(grep -c '^fixed-s2  update [0-9]*/10  loss [ -~]*tokens/s[ -~]*$' err)" = 3
+check "status in training" stands steps \
+  '.stage == "training" and [.runs[].state] == ["waiting", "waiting", "waiting", "complete"]'
+check "freeze refuses an unfinished study" refuses 1 "unfinished" flm-study freeze steps
+check "score refuses an unfinished study" refuses 1 "unfinished" flm-study score steps
+check "train takes the rest" exits 0 flm-study train steps
+check "status of a trained study" stands steps '.stage == "trained" and .next == "freeze"'
+check "score refuses an unfrozen study" refuses 1 "not frozen" flm-study score steps
+check "freeze" exits 0 flm-study freeze steps
+check "status of a frozen study" stands steps '.stage == "frozen"'
+check "score" exits 0 flm-study score steps
+cp out table
+check "the table has a contrast with its interval" grep -Eq \
+  '^primary +full - fixed +1 +[-+][0-9.]+ +\[[-+][0-9.]+, [-+][0-9.]+\]$' table
+check "status of a scored study" stands steps \
+  '.stage == "scored" and .next == null and all(.runs[]; .test_bits_per_byte > 0)'
+
+digest () { sha256sum "steps/$1" | cut -c 1-64; }
+check "records are chained by their digests" holds "
+  .[0].identity_sha256 == \"$(digest identity.json)\"
+  and .[0].previous_sha256 == \"$(digest runs/full-s1/manifest-000008.json)\"
+  and .[0].checkpoint_sha256 == \"$(digest runs/full-s1/checkpoint-000010.safetensors)\"
+  and .[1].runs[0].last_manifest_sha256 == \"$(digest runs/full-s1/manifest-000010.json)\"
+  and .[2].selection_sha256 == \"$(digest selection.json)\"
+  and .[3].runs[0].score_sha256 == \"$(digest scores/full-s1.json)\"" \
+  steps/runs/full-s1/manifest-000010.json steps/selection.json steps/scores/full-s1.json \
+  steps/results.json
+check "the history has the losses of preflight" holds \
+  '.[0].preflight[0].loss == [.[1:][].loss[]]' steps/identity.json steps/runs/full-s1/history-*
+flm-audit compare steps/scores/full-s2.json steps/scores/fixed-s2.json --seed 3 --draws 100 \
+  --json >compared
+check "a contrast is the bootstrap of its two score files" holds \
+  '[.[0], .[1].contrasts[0].seeds[1]] | map([.difference, .lower, .upper]) | .[0] == .[1]' \
+  compared steps/results.json
+check "no inference is drawn unless it is declared" holds \
+  '.[0] | (.contrasts[0] | keys) == ["family", "first", "mean", "second", "seeds"]
+   and (has("wiring") or has("interactions") | not)' steps/results.json
+
+rm steps/.lock
+listing steps >before
+chmod -R a-w steps
+check "run repeats the results of a finished study" exits 0 flm-study run steps
+check "in the same words" cmp out table
+for step in train freeze score status; do
+  check "$step takes a finished, read-only study" exits 0 flm-study $step steps
+done
+listing steps >after
+check "and none of them writes" cmp before after
+chmod -R u+w steps
+
+rm steps/runs/full-s2/manifest-000004.json
+check "status reports damage" refuses 1 "a gap" flm-study status steps --json
+check "and still shows the other runs" holds \
+  '.[0] | .stage == "damaged" and [.runs[:2][].state] == ["complete", "damaged"]' out
+
+## The selection.
+
+tiny_study still 'seeds: [1]' 'conditions: {full: {}}' contrasts: bootstrap: \
+  'training: {updates: 6, checkpoint_every: 2, batch: 1, sequence: 4, burn_in: 0, learning_rate: 1e-30, final_learning_rate: 1e-30}'
+check "a study without contrasts runs" exits 0 flm-study run still
+check "of equal scores the earliest is selected, but never the start" holds \
+  '.[0].runs[0].update == 2 and .[1].update == 2 and ([.[2:][].score] | unique | length) == 1' \
+  still/selection.json still/scores/* still/runs/*/validation-*
+
+## Changed settings and inputs.
+
+cp -R prepared edited
+flm-study train edited --run full-s1 2>/dev/null
+sed 's/updates: 10/updates: 12/' prepared/study.yaml >edited/study.yaml
+check "a changed setting is refused" refuses 1 "study.yaml" flm-study train edited
+cp prepared/study.yaml edited/study.yaml
+for input in train.tokens test.tokens graph.npz; do
+  printf x >>edited/prepared/$input
+  check "a changed $input is refused" refuses 1 "$input" flm-study train edited
+  cp prepared/prepared/$input edited/prepared/
+done
+
+## A full disk.
+
+cp -R prepared cramped
+flm-study train cramped --run full-s1 2>/dev/null
+rm cramped/runs/full-s1/*-000008.* cramped/runs/full-s1/*-000010.*
+cramped () (ulimit -f 8 && exec flm-study train cramped --jobs 1 --run full-s1)
+check "a full disk names the update" refuses 1 "run full-s1: update 8 could not be saved" cramped
+check "and loses no checkpoint" stands cramped '.runs[0] | .update == 4 and .state == "stopped"'
+
+## Every architecture and switch: threads, jobs and kills.
+
+tiny_study all 'seeds: [1]' \
+  'conditions: {full: {}, fixed: {freeze: [edge_log_gain, alpha_logit]}, no_lateral: {lateral: false}, no_state: {temporal: false}, no_slow: {slow: false}, "null": {rewire: 5}, gru: {architecture: gru}, transformer: {architecture: transformer}, ngram: {architecture: ngram}}' \
+  'training: {updates: 24, checkpoint_every: 8, batch: 18, sequence: 9, burn_in: 2, validation_tokens: 90}'
+flm-study prepare all >/dev/null 2>&1
+for copy in 1-2 3-3 1-4 9-1 killed; do cp -R all all-$copy; done
+check "every architecture runs" exits 0 flm-study run all --jobs 1 --threads 1
+for effort in 1-2 3-3 1-4 9-1; do
+  flm-study run all-$effort --jobs ${effort%-*} --threads ${effort#*-} >/dev/null 2>&1
+  check "${effort%-*} jobs of ${effort#*-} threads give the same bytes" agrees all all-$effort
+done
+
+# begin COMMAND...: start it, and return when it has reported a checkpoint, or has ended.
+begin () {
+  : >log
+  "$@" 2>log &
+  trainer=$!
+  until grep -q 'validation\|flm-study\|verified' log; do sleep 0.01; done
+}
+
+for pause in 0.004 0 0.011 0.002 0.007 0.016; do
+  begin flm-study train all-killed --jobs 4
+  sleep $pause
+  kill -KILL $trainer
+  wait $trainer
+done 2>/dev/null
+flm-study run all-killed >/dev/null 2>&1
+check "kills at odd moments change no byte" agrees all all-killed
+
+## Signals and locks, on a run that would go on for long.
+
+tiny_study long 'seeds: [1]' 'conditions: {full: {}}' contrasts: bootstrap: \
+  'training: {updates: 200000, checkpoint_every: 200, batch: 1, sequence: 4, burn_in: 0, validation_tokens: 9}'
+flm-study prepare long >/dev/null 2>&1
+mv long "a study"
+
+stops_on () {
+  kill -s "$1" $trainer
+  wait $trainer
+  test $? = 1 && grep -q "To go on: flm-study $2\$" log && grep -q "stopped at update" log
+}
+
+begin flm-study train "a study" --threads 1
+check "status sees a run in progress" stands "a study" '.runs[0].state == "running"'
+check "a second train leaves it alone" refuses 1 "full-s1 is locked" flm-study train "a study"
+check "SIGTERM stops it and says how to go on" stops_on TERM "train 'a study' --threads 1"
+begin flm-study train "a study" --threads 1
+kill -KILL $trainer
+wait $trainer 2>/dev/null
+check "a killed train leaves no lock" stands "a study" '.runs[0].state == "stopped"'
+if env --default-signal=INT true 2>/dev/null; then
+  begin env --default-signal=INT flm-study run "a study" --threads 1
+  check "Ctrl-C stops run as well" stops_on INT "run 'a study' --threads 1"
+else
+  skip "Ctrl-C stops run as well" "env cannot restore SIGINT"
+fi
+check "a resume is recorded with its boundary" holds \
+  'map(select(.resumed_from)) | length > 0 and all(.resumed_from == .update - 200)' \
+  "a study"/runs/full-s1/manifest-??????.json
+
+## Adopted runs.
+
+tiny_study earlier 'conditions: {flm: {}}' contrasts: bootstrap:
+flm-study run earlier >/dev/null 2>&1
+rm earlier/scores/flm-s2.json earlier/results.json
+tiny_study later 'references: {full: {study: ../earlier, condition: flm}}'
+flm-study prepare later >/dev/null 2>&1
+score=$(sha256sum earlier/scores/flm-s1.json | cut -c 1-64)
+rm -r earlier
+check "a study runs without the one it adopts from" exits 0 flm-study run later
+check "with the results of training every run" cmp out table
+check "adopted runs are not trained" test "$(echo later/runs/*)" = "later/runs/fixed-s1 later/runs/fixed-s2"
+check "a score is reused where there was one" holds \
+  "map(.reused_sha256) == [null, null, \"$score\", null]" later/scores/*
+
+finish
