@@ -25,3 +25,8 @@ libflm_a_SOURCES += \
   src/audit/render-latex.c src/audit/render-latex-table.c src/audit/render-latex-text.c \
   src/audit/render-data.c \
   src/audit/publish.h src/audit/publish.c src/audit/publish-folder.c
+
+# Deposit.
+libflm_a_SOURCES += \
+  src/audit/bag.h src/audit/bag.c \
+  src/audit/bundle.h src/audit/bundle.c

@@ -7,3 +7,4 @@
 #include "cli/command.h"
 
 extern const FlmCommand flm_compare_command;
+extern const FlmCommand flm_bundle_command;

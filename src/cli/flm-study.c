@@ -16,6 +16,8 @@ main (G_GNUC_UNUSED int count, char **arguments)
     &flm_score_command,
     &flm_run_command,
     &flm_status_command,
+    &flm_eval_command,
+    &flm_generate_command,
     &flm_slurm_command,
     &flm_graph_import_command,
     &flm_graph_rewire_command,

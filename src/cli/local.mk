@@ -14,7 +14,7 @@ flm_study_SOURCES = \
   src/cli/study-fetch.c \
   src/cli/study-train.c src/cli/study-freeze.c src/cli/study-score.c \
   src/cli/study-run.c src/cli/study-status.c \
-  src/cli/study-slurm.c \
+  src/cli/study-eval.c src/cli/study-generate.c src/cli/study-slurm.c \
   src/cli/study-commands.h src/cli/flm-study.c
 
 flm_study_SOURCES += \
@@ -23,6 +23,7 @@ flm_study_SOURCES += \
 flm_audit_SOURCES = \
   src/cli/audit-commands.h src/cli/flm-audit.c
 flm_audit_SOURCES += src/cli/audit-compare.c
+flm_audit_SOURCES += src/cli/audit-bundle.c
 
 flm_study_LDADD = $(FLM_LIBS)
 flm_audit_LDADD = $(FLM_LIBS)

@@ -18,6 +18,8 @@ extern const FlmCommand flm_freeze_command;
 extern const FlmCommand flm_score_command;
 extern const FlmCommand flm_run_command;
 extern const FlmCommand flm_status_command;
+extern const FlmCommand flm_eval_command;
+extern const FlmCommand flm_generate_command;
 extern const FlmCommand flm_slurm_command;
 extern const FlmCommand flm_graph_import_command;
 extern const FlmCommand flm_graph_rewire_command;

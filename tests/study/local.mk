@@ -4,3 +4,13 @@ check_PROGRAMS += \
   tests/study/test-choice \
   tests/study/test-fetch \
   tests/study/test-seal
+
+dist_check_SCRIPTS += \
+  tests/study/test-slurm.sh \
+  tests/study/test-use.sh
+EXTRA_DIST += tests/support/words.sh tests/study/slurm-cluster.sh
+
+# Needs root and an installed Slurm.
+.PHONY: check-slurm
+check-slurm: $(bin_PROGRAMS)
+	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/study/slurm-cluster.sh
