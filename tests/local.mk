@@ -19,6 +19,7 @@ tests_libsupport_a_SOURCES += tests/support/server.h tests/support/server.c
 tests_libsupport_a_SOURCES += tests/support/packing.h tests/support/packing.c
 tests_libsupport_a_SOURCES += tests/support/study.h tests/support/study.c
 EXTRA_DIST += tests/support/study.sh tests/support/tiny.yaml
+tests_libsupport_a_SOURCES += tests/support/declarations.h tests/support/declarations.c
 EXTRA_DIST += tests/support/tap.sh
 
 include tests/base/local.mk

@@ -31,7 +31,7 @@ tokenizer: {vocabulary: 4096}   # or bytes; or {path: tokenizer.json}
 graph:
   path: graph.npz
   note: >-
-    Make it from a connectome:
+    Make it from a connectome. In the study's folder, run:
     flm-study graph import EDGES.csv --neurons NEURONS.csv --top 1024 --pools 128 -o graph.npz
 
 model: {embedding: 96}

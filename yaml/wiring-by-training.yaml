@@ -40,8 +40,9 @@ tokenizer: {vocabulary: 4096}
 graph:
   path: flywire-1024.npz
   note: >-
-    This graph has no public address. Make it from the FlyWire v783 tables of pairs with five or
-    more contacts inside a hemisphere, as github.com/eudald-seeslab/connectome converts them:
+    This graph has no public address. It is made from FlyWire v783, as
+    github.com/eudald-seeslab/connectome converts it: pairs with five or more contacts inside a
+    hemisphere. In the study's folder, run:
     flm-study graph import EDGES.csv.gz --neurons NEURONS.csv.gz --where superclass=central
     --where side=right --top 1024 --pools 128 -o flywire-1024.npz
 

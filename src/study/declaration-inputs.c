@@ -167,7 +167,10 @@ read_tokenizer (FlmDeclarationReader *reader)
   const FlmNode *node = flm_yaml_get (reader->root, "tokenizer");
   if (flm_yaml_is_word (node, "bytes"))
     tokenizer->vocabulary = FLM_LEAST_VOCABULARY;
-  else if (flm_yaml_get (node, "path") || (node && node->text && !node->nothing))
+  else if (node && node->text && !node->nothing)
+    flm_yaml_refuse (yaml, node,
+                     "expected 'bytes', or a map as in {vocabulary: 4096} or {path: FILE}");
+  else if (flm_yaml_get (node, "path"))
     {
       forbid (yaml, node, FLM_WORDS ("vocabulary"), "a tokenizer's file decides its vocabulary");
       forbid (yaml, node, FLM_WORDS ("member"), "unpack the tokenizer from its archive first");

@@ -13,6 +13,7 @@
 #include "study/preparation.h"
 
 #include <math.h>
+#include <time.h>
 
 typedef struct
 {
@@ -32,7 +33,7 @@ static const Replay replays[] = {
 typedef struct
 {
   double loss[FLM_PREFLIGHT_UPDATES];
-  double seconds; /* of the quickest update */
+  double seconds; /* of processor time, for the quickest update */
   FlmTensors *parameters;
   double *nll;
 } Outcome;
@@ -94,12 +95,12 @@ run_fit (const FlmSubject *subject, uint32_t threads, const FlmPassages *prefixe
   outcome->seconds = INFINITY;
   for (size_t k = 0; k < FLM_PREFLIGHT_UPDATES; k++)
     {
-      const gint64 start = g_get_monotonic_time ();
+      const clock_t start = clock ();
       FlmUpdate update;
       if (!flm_trainer_update (fit.trainer, flm_sampler_next (fit.sampler), &update, error))
         return false;
       outcome->loss[k] = update.loss;
-      outcome->seconds = MIN (outcome->seconds, (double)(g_get_monotonic_time () - start) / 1e6);
+      outcome->seconds = MIN (outcome->seconds, (double)(clock () - start) / CLOCKS_PER_SEC);
     }
   g_clear_pointer (&fit.trainer, flm_trainer_free);
   outcome->parameters = flm_tensors_copy (flm_model_parameters (fit.model));

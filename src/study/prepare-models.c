@@ -8,11 +8,28 @@
 
 #include "study/preparation.h"
 
-#include "base/file.h"
+#include "graph/card.h"
 #include "graph/describe.h"
 #include "model/inventory.h"
 #include "study/input.h"
 #include "study/sources.h"
+
+/** @command{graph import} leaves a card beside its graph, which says where the
+    graph came from.  The study keeps it, since a report must credit the data.  */
+
+static bool
+stage_card (FlmPreparation *preparation, const FlmInput *input, GError **error)
+{
+  g_autofree char *path = flm_input_locate (preparation->study->folder, input);
+  g_autoptr (json_t) card = NULL;
+  if (path && !flm_card_read (preparation->graph, path, &card, error))
+    return false;
+  if (!card)
+    return true;
+  char *text = flm_json_format (card);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+  return flm_stage_bytes (preparation, FLM_PREPARED_CARD, bytes, error);
+}
 
 bool
 flm_prepare_graph (FlmPreparation *preparation, GError **error)
@@ -27,7 +44,8 @@ flm_prepare_graph (FlmPreparation *preparation, GError **error)
   flm_prepare_record (preparation, "graph",
                       json_pack ("{s:s, s:o}", "file", FLM_PREPARED_GRAPH, "description",
                                  flm_graph_describe (preparation->graph)));
-  return true;
+  const FlmInput *input = study->declaration->graph.input;
+  return !input || stage_card (preparation, input, error);
 }
 
 static FlmGraph *

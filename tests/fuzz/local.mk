@@ -4,6 +4,7 @@
 fuzzers =
 fuzzers += tests/fuzz/fuzz-npz tests/fuzz/fuzz-connectome
 fuzzers += tests/fuzz/fuzz-safetensors
+fuzzers += tests/fuzz/fuzz-declaration
 
 EXTRA_PROGRAMS = $(fuzzers)
 CLEANFILES += $(fuzzers)

@@ -14,3 +14,5 @@ EXTRA_DIST += tests/support/words.sh tests/study/slurm-cluster.sh
 .PHONY: check-slurm
 check-slurm: $(bin_PROGRAMS)
 	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/study/slurm-cluster.sh
+# Declaring and preparing.
+check_PROGRAMS += tests/study/test-declaration
