@@ -62,7 +62,8 @@ enum
 
 /** The evidence of a failed check is its differences.  Any other check that
     compared something keeps one comparison: where there is a bound, the one
-    that came closest to it, and otherwise the first.  */
+    that came closest to it, and otherwise the first of a digest or a real
+    number, or failing that the first of all.  */
 
 typedef struct
 {

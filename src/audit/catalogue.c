@@ -170,7 +170,7 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "results.inference", "P13", FLM_LEVEL_RECORDS, SCORE | RESULTS,
       "The results give the declared tests over seeds and graphs and no others, with the "
       "values computed again.",
-      NO_RESULTS },
+      "no results hold a test over seeds or graphs" },
   [FLM_CHECK_SOURCE_TEXT]
   = { "sources.text", "P1", FLM_LEVEL_RESCORE, IDENTITY | TEXT,
       "Reading and tokenizing the sources again gives the tokenizer and the three caches.",

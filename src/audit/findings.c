@@ -4,6 +4,7 @@
 
 #include "audit/findings.h"
 
+#include <float.h>
 #include <math.h>
 
 enum
@@ -93,6 +94,15 @@ admit (FlmSite site, bool holds, double closeness)
   return check->evidence->len < FLM_EVIDENCE_LIMIT;
 }
 
+/** A digest or a real number is better evidence of success than a count or a name.  */
+
+static double
+interest (const char *text)
+{
+  FlmDigest digest;
+  return text && flm_digest_parse (text, &digest) ? DBL_MIN : 0;
+}
+
 static void
 keep (FlmSite site, const char *subject, const char *expected, const char *found)
 {
@@ -176,7 +186,7 @@ flm_findings_close (FlmFindings *findings, FlmAuditLevel level)
 bool
 flm_expect (FlmSite site, const char *subject, bool holds, const char *expected, const char *found)
 {
-  if (admit (site, holds, 0))
+  if (admit (site, holds, interest (expected)))
     keep (site, subject, expected, found);
   return holds;
 }
@@ -208,10 +218,10 @@ flm_expect_within (FlmSite site, const char *subject, double difference, double 
 {
   const double size = fabs (difference);
   const bool holds = size <= bound;
-  if (admit (site, holds, bound > 0 ? size / bound : 0))
+  if (admit (site, holds, size > 0 ? size / bound : DBL_MIN))
     {
       g_autofree char *wanted = g_strdup_printf ("a difference of at most %.2g", bound);
-      g_autofree char *seen = g_strdup_printf ("%.2g", size);
+      g_autofree char *seen = g_strdup_printf ("a difference of %.2g", size);
       keep (site, subject, wanted, seen);
     }
   return holds;
@@ -243,7 +253,8 @@ compare_leaf (FlmSite site, const char *path, json_t *expected, json_t *found, d
             <= tolerance * fmax (1, fabs (json_real_value (expected)));
   else if (json_is_array (expected) && json_is_array (found))
     holds = json_array_size (expected) == json_array_size (found);
-  if (admit (site, holds, 0))
+  if (admit (site, holds,
+             json_is_real (expected) ? DBL_MIN : interest (json_string_value (expected))))
     {
       g_autofree char *wanted = describe (expected, tolerance);
       g_autofree char *seen = describe (found, tolerance);
@@ -255,12 +266,16 @@ compare_leaf (FlmSite site, const char *path, json_t *expected, json_t *found, d
 static bool compare (FlmSite site, GString *path, json_t *expected, json_t *found,
                      double tolerance);
 
+/* A key follows a path after a dot, but a phrase after a colon.  */
 static bool
 compare_member (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
                 double tolerance)
 {
   const size_t length = path->len;
-  g_string_append (length > 0 ? g_string_append_c (path, '.') : path, key);
+  if (length > 0)
+    g_string_append (path,
+                     memchr (path->str, ' ', length) && !strchr (path->str, ':') ? ": " : ".");
+  g_string_append (path, key);
   const bool holds = compare (site, path, expected, json_object_get (found, key), tolerance);
   g_string_truncate (path, length);
   return holds;

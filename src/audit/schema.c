@@ -243,7 +243,11 @@ json_t *
 flm_member (const json_t *record, const char *path)
 {
   const size_t length = strcspn (path, ".");
-  json_t *member = json_object_getn (record, path, length);
+  if (*path == '\0')
+    return (json_t *)record;
+  json_t *member = json_is_array (record) && g_ascii_isdigit (*path)
+                       ? json_array_get (record, (size_t)g_ascii_strtoull (path, NULL, 10))
+                       : json_object_getn (record, path, length);
   return path[length] ? flm_member (member, path + length + 1) : member;
 }
 

@@ -33,8 +33,8 @@ bool flm_schema_has_room (GBytes *text, const char *name, GError **error);
    or of another type.  Members that the shape does not name are left alone.  */
 json_t *flm_schema_parse (GBytes *text, const char *name, FlmSchema schema, GError **error);
 
-/** These follow @var{path}, which is keys joined by dots.  Where nothing is,
-    they give @code{NULL} or 0.  */
+/** These follow @var{path}, which is keys and indices joined by dots, or is
+    empty for the record itself.  Where nothing is, they give @code{NULL} or 0.  */
 
 json_t *flm_member (const json_t *record, const char *path);
 const char *flm_member_text (const json_t *record, const char *path);

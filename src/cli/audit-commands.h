@@ -6,5 +6,6 @@
 
 #include "cli/command.h"
 
+extern const FlmCommand flm_verify_command;
 extern const FlmCommand flm_compare_command;
 extern const FlmCommand flm_bundle_command;

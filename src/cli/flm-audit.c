@@ -8,6 +8,7 @@ int
 main (G_GNUC_UNUSED int count, char **arguments)
 {
   static const FlmCommand *const commands[] = {
+    &flm_verify_command,
     &flm_compare_command,
     &flm_bundle_command,
     NULL,

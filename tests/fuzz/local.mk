@@ -5,6 +5,7 @@ fuzzers =
 fuzzers += tests/fuzz/fuzz-npz tests/fuzz/fuzz-connectome
 fuzzers += tests/fuzz/fuzz-safetensors
 fuzzers += tests/fuzz/fuzz-declaration
+fuzzers += tests/fuzz/fuzz-schema
 
 EXTRA_PROGRAMS = $(fuzzers)
 CLEANFILES += $(fuzzers)
