@@ -11,31 +11,36 @@
 
 enum
 {
-  SHORT_WORD = 128,       /* bytes; longer ones go through a heap, and are not remembered */
+  SHORT_WORD = 128,       /* bytes; longer ones are not remembered */
+  GROUP = 4, /* ranks that are compared at once */
   MEMORY_WORDS = 1 << 19, /* after so many the encoder forgets them all */
   PART = 1 << 16          /* bytes that are encoded at a time */
 };
 
+typedef struct
+{
+  GArray *places; /* NULL when none waits */
+  uint32_t served;
+  bool unsorted;
+} Queue;
+
 struct FlmEncoder
 {
   const FlmTokenizer *tokenizer;
+  uint32_t *sizes; /* by piece */
   FlmLexicon *words;
   GArray *bounds; /* the ids of word i lie between the offsets i and i + 1 */
   GArray *ids;
+  Queue *queues; /* by rank */
+  FlmHeap waiting;
 };
-
-static uint32_t
-result_of (const FlmTokenizer *tokenizer, uint32_t rank)
-{
-  return g_array_index (tokenizer->merges, FlmMerge, rank).result;
-}
 
 /** A word being merged has a cell for each byte.  A token's piece is in its first
     and its last cell, and the rank of the pair that it begins is in its first.  */
 
 typedef struct
 {
-  const FlmTokenizer *tokenizer;
+  const FlmEncoder *encoder;
   uint32_t size;
   uint32_t *pieces, *ranks;
 } Word;
@@ -43,24 +48,28 @@ typedef struct
 static uint32_t
 size_at (const Word *word, uint32_t place)
 {
-  return (uint32_t)flm_lexicon_entry (word->tokenizer->pieces, word->pieces[place]).size;
+  return word->encoder->sizes[word->pieces[place]];
 }
 
 static void
 rank_pair (const Word *word, uint32_t left, uint32_t right)
 {
-  word->ranks[left] = right < word->size ? flm_tokenizer_rank (
-                          word->tokenizer, (FlmPair){ word->pieces[left], word->pieces[right] })
-                                         : FLM_ABSENT;
+  word->ranks[left] = FLM_ABSENT;
+  if (right < word->size)
+    word->ranks[left] = flm_tokenizer_rank (word->encoder->tokenizer,
+                                            (FlmPair){ word->pieces[left], word->pieces[right] });
 }
 
 static void
-spell_out (const Word *word, const char *bytes)
+spell_out (const Word *word, const char *text)
 {
+  const FlmTokenizer *tokenizer = word->encoder->tokenizer;
+  const uint8_t *bytes = (const uint8_t *)text;
   for (uint32_t i = 0; i < word->size; i++)
-    word->pieces[i] = word->tokenizer->byte_pieces[(uint8_t)bytes[i]];
-  for (uint32_t i = 0; i < word->size; i++)
-    rank_pair (word, i, i + 1);
+    {
+      word->pieces[i] = tokenizer->byte_pieces[bytes[i]];
+      word->ranks[i] = i + 1 < word->size ? tokenizer->byte_ranks[bytes[i]][bytes[i + 1]] : FLM_ABSENT;
+    }
 }
 
 /* Merges the pair at PLACE.  Gives the place of the token before it, or PLACE.  */
@@ -68,7 +77,8 @@ static uint32_t
 merge_at (const Word *word, uint32_t place)
 {
   const uint32_t right = place + size_at (word, place), end = right + size_at (word, right);
-  word->pieces[place] = word->pieces[end - 1] = result_of (word->tokenizer, word->ranks[place]);
+  const FlmMerge *merges = &g_array_index (word->encoder->tokenizer->merges, FlmMerge, 0);
+  word->pieces[place] = word->pieces[end - 1] = merges[word->ranks[place]].result;
   word->ranks[right] = FLM_ABSENT;
   rank_pair (word, place, end);
   if (place == 0)
@@ -87,58 +97,107 @@ append_ids (const Word *word, GArray *ids)
   g_array_append_vals (ids, word->ranks, count);
 }
 
-/** In a short word it is quickest to search all places for the best.  */
+/** In a short word it is quickest to search all places for the best.  The search
+    is in whole groups, so that compilers make vector code of it.  */
+
+static uint32_t
+lowest_rank (const uint32_t *ranks, uint32_t size)
+{
+  uint32_t lanes[GROUP], lowest = FLM_ABSENT;
+  memcpy (lanes, ranks, sizeof lanes);
+  for (size_t first = GROUP; first < size; first += GROUP)
+    for (size_t i = 0; i < GROUP; i++)
+      lanes[i] = MIN (lanes[i], ranks[first + i]);
+  for (size_t i = 0; i < GROUP; i++)
+    lowest = MIN (lowest, lanes[i]);
+  return lowest;
+}
 
 static void
-encode_short (const FlmTokenizer *tokenizer, FlmText text, GArray *ids)
+encode_short (const FlmEncoder *encoder, FlmText text, GArray *ids)
 {
-  uint32_t pieces[SHORT_WORD], ranks[SHORT_WORD];
-  const Word word = { tokenizer, (uint32_t)text.size, pieces, ranks };
+  uint32_t pieces[SHORT_WORD], ranks[SHORT_WORD + GROUP];
+  const Word word = { encoder, (uint32_t)text.size, pieces, ranks };
   spell_out (&word, text.bytes);
-  for (;;)
+  memset (ranks + word.size, 0xff, GROUP * sizeof *ranks);
+  for (uint32_t rank; (rank = lowest_rank (ranks, word.size)) != FLM_ABSENT;)
     {
-      uint64_t best = UINT64_MAX;
-      for (uint32_t place = 0; place < word.size; place++)
-        best = MIN (best, (uint64_t)ranks[place] << 32 | place);
-      if (best >> 32 == FLM_ABSENT)
-        break;
-      merge_at (&word, (uint32_t)best);
+      uint32_t place = 0;
+      while (ranks[place] != rank)
+        place++;
+      merge_at (&word, place);
     }
   append_ids (&word, ids);
 }
 
-/** In a long one that would be quadratic.  A heap offers the places in order, and
-    an offer whose place has another rank by then is passed over.  */
+/** In a long one that would be quadratic.  Places wait in a queue for each rank,
+    a heap holds the ranks that have any, and a place whose rank has changed by
+    its turn is passed over.  All that follows from a merge contains its result,
+    and so is not its pair: nothing joins a queue once that is being served, and
+    it is sorted once.  */
 
 static void
-offer (FlmHeap *heap, const Word *word, uint32_t place)
+enqueue (FlmEncoder *encoder, const Word *word, uint32_t place)
 {
-  if (word->ranks[place] != FLM_ABSENT)
-    flm_heap_push (heap, (FlmHeapEntry){ word->ranks[place], place });
+  const uint32_t rank = word->ranks[place];
+  if (rank == FLM_ABSENT)
+    return;
+  Queue *queue = &encoder->queues[rank];
+  if (!queue->places)
+    {
+      queue->places = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+      flm_heap_push (&encoder->waiting, (FlmHeapEntry){ .key = rank });
+    }
+  else if (g_array_index (queue->places, uint32_t, queue->places->len - 1) > place)
+    queue->unsorted = true;
+  g_array_append_val (queue->places, place);
+}
+
+static int
+compare_places (const void *first, const void *second)
+{
+  const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+  return (a > b) - (a < b);
+}
+
+/* The leftmost place of RANK, which is the lowest that waits.  */
+static uint32_t
+dequeue (FlmEncoder *encoder, uint32_t rank)
+{
+  Queue *queue = &encoder->queues[rank];
+  if (queue->unsorted)
+    g_array_sort (queue->places, compare_places);
+  queue->unsorted = false;
+  const uint32_t place = g_array_index (queue->places, uint32_t, queue->served++);
+  if (queue->served == queue->places->len)
+    {
+      g_clear_pointer (&queue->places, g_array_unref);
+      queue->served = 0;
+      flm_heap_pop (&encoder->waiting);
+    }
+  return place;
 }
 
 static void
-encode_long (const FlmTokenizer *tokenizer, FlmText text, GArray *ids)
+encode_long (FlmEncoder *encoder, FlmText text, GArray *ids)
 {
   g_autofree uint32_t *pieces = g_new (uint32_t, text.size);
   g_autofree uint32_t *ranks = g_new (uint32_t, text.size);
-  const Word word = { tokenizer, (uint32_t)text.size, pieces, ranks };
-  FlmHeap heap = { 0 };
+  const Word word = { encoder, (uint32_t)text.size, pieces, ranks };
   spell_out (&word, text.bytes);
   for (uint32_t place = 0; place < word.size; place++)
-    offer (&heap, &word, place);
-  while (heap.count > 0)
+    enqueue (encoder, &word, place);
+  while (encoder->waiting.count > 0)
     {
-      const FlmHeapEntry best = flm_heap_pop (&heap);
-      const uint32_t place = (uint32_t)best.tie;
-      if (ranks[place] != best.key)
+      const uint32_t rank = (uint32_t)encoder->waiting.entries[0].key;
+      const uint32_t place = dequeue (encoder, rank);
+      if (ranks[place] != rank)
         continue;
       const uint32_t before = merge_at (&word, place);
       if (before != place)
-        offer (&heap, &word, before);
-      offer (&heap, &word, place);
+        enqueue (encoder, &word, before);
+      enqueue (encoder, &word, place);
     }
-  g_free (heap.entries);
   append_ids (&word, ids);
 }
 
@@ -156,7 +215,7 @@ learn (FlmEncoder *encoder, FlmText word)
 {
   if (flm_lexicon_count (encoder->words) == MEMORY_WORDS)
     forget (encoder);
-  encode_short (encoder->tokenizer, word, encoder->ids);
+  encode_short (encoder, word, encoder->ids);
   g_array_append_val (encoder->bounds, encoder->ids->len);
   return flm_lexicon_add (encoder->words, word);
 }
@@ -164,10 +223,13 @@ learn (FlmEncoder *encoder, FlmText word)
 FlmEncoder *
 flm_encoder_new (const FlmTokenizer *tokenizer)
 {
+  const uint32_t pieces = flm_lexicon_count (tokenizer->pieces);
   FlmEncoder *encoder = g_new (FlmEncoder, 1);
-  *encoder = (FlmEncoder){ .tokenizer = tokenizer,
+  *encoder = (FlmEncoder){ .tokenizer = tokenizer, .sizes = g_new (uint32_t, pieces), .queues = g_new0 (Queue, tokenizer->merges->len),
                            .bounds = g_array_new (FALSE, TRUE, sizeof (uint32_t)),
                            .ids = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
+  for (uint32_t piece = 0; piece < pieces; piece++)
+    encoder->sizes[piece] = (uint32_t)flm_lexicon_entry (tokenizer->pieces, piece).size;
   forget (encoder);
   return encoder;
 }
@@ -178,6 +240,9 @@ flm_encoder_free (FlmEncoder *encoder)
   flm_lexicon_free (encoder->words);
   g_array_unref (encoder->bounds);
   g_array_unref (encoder->ids);
+  g_free (encoder->sizes);
+  g_free (encoder->queues);
+  g_free (encoder->waiting.entries);
   g_free (encoder);
 }
 
@@ -193,7 +258,7 @@ flm_encoder_encode_part (FlmEncoder *encoder, FlmText text, size_t start, GArray
       start += word.size;
       if (word.size > SHORT_WORD)
         {
-          encode_long (encoder->tokenizer, word, g_array_set_size (ids, count));
+          encode_long (encoder, word, g_array_set_size (ids, count));
           return start;
         }
       uint32_t number = flm_lexicon_find (encoder->words, word);

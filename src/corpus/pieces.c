@@ -23,6 +23,7 @@ flm_tokenizer_new_empty (void)
   tokenizer->pieces = flm_lexicon_new ();
   tokenizer->merges = g_array_new (FALSE, FALSE, sizeof (FlmMerge));
   tokenizer->ranks = flm_lexicon_new ();
+  memset (tokenizer->byte_ranks, 0xff, sizeof tokenizer->byte_ranks);
   tokenizer->thinning = 1;
   return tokenizer;
 }
@@ -64,6 +65,9 @@ flm_tokenizer_join (const FlmTokenizer *tokenizer, FlmPair pair)
 void
 flm_tokenizer_add_merge (FlmTokenizer *tokenizer, FlmMerge merge)
 {
+  const FlmText result = flm_lexicon_entry (tokenizer->pieces, merge.result);
+  if (result.size == 2)
+    tokenizer->byte_ranks[(uint8_t)result.bytes[0]][(uint8_t)result.bytes[1]] = tokenizer->merges->len;
   flm_lexicon_add (tokenizer->ranks, (FlmText){ (const char *)&merge.pair, sizeof merge.pair });
   g_array_append_val (tokenizer->merges, merge);
 }

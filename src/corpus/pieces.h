@@ -28,6 +28,7 @@ struct FlmTokenizer
   uint32_t byte_pieces[256];
   GArray *merges;    /* of FlmMerge */
   FlmLexicon *ranks; /* of the merges' pairs */
+  uint32_t byte_ranks[256][256]; /* the same, for pairs of bytes */
   uint32_t thinning;
 };
 
