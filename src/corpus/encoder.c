@@ -97,20 +97,24 @@ append_ids (const Word *word, GArray *ids)
   g_array_append_vals (ids, word->ranks, count);
 }
 
-/** In a short word it is quickest to search all places for the best.  The search
-    is in whole groups, so that compilers make vector code of it.  */
+/** In a short word it is quickest to search all places for the best.  Rank and
+    place make one number, so the search has no branch, and it goes by whole
+    groups, so that compilers make vector code of it.  */
+
+G_STATIC_ASSERT (FLM_MOST_MERGES < INT32_MAX / SHORT_WORD);
 
 static uint32_t
-lowest_rank (const uint32_t *ranks, uint32_t size)
+best_place (const uint32_t *ranks, uint32_t size)
 {
-  uint32_t lanes[GROUP], lowest = FLM_ABSENT;
-  memcpy (lanes, ranks, sizeof lanes);
-  for (size_t first = GROUP; first < size; first += GROUP)
-    for (size_t i = 0; i < GROUP; i++)
-      lanes[i] = MIN (lanes[i], ranks[first + i]);
+  int32_t lanes[GROUP], best = INT32_MAX;
   for (size_t i = 0; i < GROUP; i++)
-    lowest = MIN (lowest, lanes[i]);
-  return lowest;
+    lanes[i] = best;
+  for (uint32_t first = 0; first < size; first += GROUP, ranks += GROUP)
+    for (uint32_t i = 0; i < GROUP; i++)
+      lanes[i] = MIN (lanes[i], (int32_t)((ranks[i] * SHORT_WORD + first + i) & INT32_MAX));
+  for (size_t i = 0; i < GROUP; i++)
+    best = MIN (best, lanes[i]);
+  return (uint32_t)best % SHORT_WORD;
 }
 
 static void
@@ -120,13 +124,8 @@ encode_short (const FlmEncoder *encoder, FlmText text, GArray *ids)
   const Word word = { encoder, (uint32_t)text.size, pieces, ranks };
   spell_out (&word, text.bytes);
   memset (ranks + word.size, 0xff, GROUP * sizeof *ranks);
-  for (uint32_t rank; (rank = lowest_rank (ranks, word.size)) != FLM_ABSENT;)
-    {
-      uint32_t place = 0;
-      while (ranks[place] != rank)
-        place++;
-      merge_at (&word, place);
-    }
+  for (uint32_t place; ranks[place = best_place (ranks, word.size)] != FLM_ABSENT;)
+    merge_at (&word, place);
   append_ids (&word, ids);
 }
 

@@ -11,6 +11,11 @@
 #include "corpus/lexicon.h"
 #include "corpus/tokenizer.h"
 
+enum
+{
+  FLM_MOST_MERGES = 4 * FLM_MOST_VOCABULARY /* several may make one piece */
+};
+
 typedef struct
 {
   uint32_t left, right;
