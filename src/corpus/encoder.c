@@ -12,7 +12,7 @@
 enum
 {
   SHORT_WORD = 128,       /* bytes; longer ones are not remembered */
-  GROUP = 4, /* ranks that are compared at once */
+  GROUP = 4,              /* ranks that are compared at once */
   MEMORY_WORDS = 1 << 19, /* after so many the encoder forgets them all */
   PART = 1 << 16          /* bytes that are encoded at a time */
 };
@@ -68,7 +68,8 @@ spell_out (const Word *word, const char *text)
   for (uint32_t i = 0; i < word->size; i++)
     {
       word->pieces[i] = tokenizer->byte_pieces[bytes[i]];
-      word->ranks[i] = i + 1 < word->size ? tokenizer->byte_ranks[bytes[i]][bytes[i + 1]] : FLM_ABSENT;
+      word->ranks[i]
+          = i + 1 < word->size ? tokenizer->byte_ranks[bytes[i]][bytes[i + 1]] : FLM_ABSENT;
     }
 }
 
@@ -224,7 +225,9 @@ flm_encoder_new (const FlmTokenizer *tokenizer)
 {
   const uint32_t pieces = flm_lexicon_count (tokenizer->pieces);
   FlmEncoder *encoder = g_new (FlmEncoder, 1);
-  *encoder = (FlmEncoder){ .tokenizer = tokenizer, .sizes = g_new (uint32_t, pieces), .queues = g_new0 (Queue, tokenizer->merges->len),
+  *encoder = (FlmEncoder){ .tokenizer = tokenizer,
+                           .sizes = g_new (uint32_t, pieces),
+                           .queues = g_new0 (Queue, tokenizer->merges->len),
                            .bounds = g_array_new (FALSE, TRUE, sizeof (uint32_t)),
                            .ids = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
   for (uint32_t piece = 0; piece < pieces; piece++)

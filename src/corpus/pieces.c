@@ -67,7 +67,8 @@ flm_tokenizer_add_merge (FlmTokenizer *tokenizer, FlmMerge merge)
 {
   const FlmText result = flm_lexicon_entry (tokenizer->pieces, merge.result);
   if (result.size == 2)
-    tokenizer->byte_ranks[(uint8_t)result.bytes[0]][(uint8_t)result.bytes[1]] = tokenizer->merges->len;
+    tokenizer->byte_ranks[(uint8_t)result.bytes[0]][(uint8_t)result.bytes[1]]
+        = tokenizer->merges->len;
   flm_lexicon_add (tokenizer->ranks, (FlmText){ (const char *)&merge.pair, sizeof merge.pair });
   g_array_append_val (tokenizer->merges, merge);
 }

@@ -31,8 +31,8 @@ struct FlmTokenizer
 {
   FlmLexicon *pieces;
   uint32_t byte_pieces[256];
-  GArray *merges;    /* of FlmMerge */
-  FlmLexicon *ranks; /* of the merges' pairs */
+  GArray *merges;                /* of FlmMerge */
+  FlmLexicon *ranks;             /* of the merges' pairs */
   uint32_t byte_ranks[256][256]; /* the same, for pairs of bytes */
   uint32_t thinning;
 };

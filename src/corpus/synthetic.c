@@ -5,67 +5,85 @@
     Each has parts that need different things of a model.  Without state it
     sees one token.  With state but no lateral connections, each neuron holds a
     fading sum over the tokens so far, so earlier tokens can each vote on the
-    next, but can hardly act together.  A Latin square over two earlier tokens is
-    the plainest case in which votes are useless: either token alone leaves every
-    outcome equally likely.  */
+    next; they act together only through the layer normalisation.  */
 
 #include "corpus/synthetic.h"
 
 #include "random/pcg64.h"
 
-const char *const flm_synthetic_kind_names[] = { "stories", "parity", NULL };
+const char *const flm_synthetic_kind_names[] = { "stories", "choice", NULL };
 
 enum
 {
-  DOCUMENT_SIZE = 1000
+  DOCUMENT_SIZE = 1000,
+  TUNE_NOTES = 4
 };
 
-#define PICK(generator, list) flm_pcg64_below (generator, G_N_ELEMENTS (list))
+/* Appends a space and a random one of WORDS, and gives its index.  */
+#define SAY_ANY(text, generator, words) say_any (text, generator, words, G_N_ELEMENTS (words))
 
-/** In a story, a place is followed by its weather and an animal by its cry,
-    some words later, which takes memory.  What an animal does depends on its
-    colour and its kind together.  */
+static uint32_t
+say_any (GString *text, FlmPcg64 *generator, const char *const *words, uint32_t count)
+{
+  const uint32_t index = flm_pcg64_below (generator, count);
+  g_string_append (g_string_append_c (text, ' '), words[index]);
+  return index;
+}
+
+/** In a story someone makes up a tune and its echo comes back.  The pronoun
+    follows from the name, and the echo has the tune's notes, which takes memory.
+    To give them in their order takes more than fading sums.
+
+    @example
+    Ada hums do mi sol re and she hears do mi sol re.
+    @end example  */
 
 static void
 tell_sentence (GString *text, FlmPcg64 *generator)
 {
-  static const char *const places[][2]
-      = { { "forest", "leaves" }, { "meadow", "flowers" }, { "marsh", "reeds" },
-          { "garden", "roses" },  { "valley", "stones" },  { "orchard", "apples" } };
-  static const char *const colours[] = { "red", "grey", "white", "black" };
-  static const char *const animals[] = { "fox", "owl", "hare", "crow" };
-  static const char *const deeds[] = { "sleeps", "hunts", "hides", "plays" };
-  const uint32_t place = PICK (generator, places);
-  const uint32_t colour = PICK (generator, colours);
-  const uint32_t animal = PICK (generator, animals);
-  g_string_append_printf (text, "In the %s a %s %s %s among the %s.\n", places[place][0],
-                          colours[colour], animals[animal], deeds[colour ^ animal],
-                          places[place][1]);
+  static const char *const names[] = { "Ada", "Ben", "Eva", "Gus", "Ida", "Jon", "Mia", "Max",
+                                       "Ava", "Ned", "Una", "Tom", "Zoe", "Leo", "Amy", "Ian" };
+  static const char *const verbs[]
+      = { "hums", "sings", "plays", "taps", "pipes", "rings", "toots", "bows" };
+  static const char *const notes[] = { "do", "re", "mi", "fa", "sol", "la", "ti" };
+  const uint32_t name = SAY_ANY (text, generator, names);
+  SAY_ANY (text, generator, verbs);
+  const size_t start = text->len;
+  for (int i = 0; i < TUNE_NOTES; i++)
+    SAY_ANY (text, generator, notes);
+  g_autofree char *tune = g_strdup (text->str + start);
+  g_string_append_printf (text, " and %s hears%s.", name % 2 ? "he" : "she", tune);
 }
 
-/** A line of the parity task has two random bits and says whether they agree.  */
+/** An item of the choice task is two random letters of eight, a digit that picks
+    one, and that letter as a capital, as in @samp{c f 2 F}.  It has seven random
+    bits in eight bytes, so no model can do better than 0.875 bits per byte.
+    Votes can narrow the answer to the two letters but cannot obey the digit,
+    which costs a bit whenever they differ: 0.984 in all.  (Parity would not do.
+    The layer normalisation alone can compute it.)  */
 
 static void
-pose_parity (GString *text, FlmPcg64 *generator)
+pose_choice (GString *text, FlmPcg64 *generator)
 {
-  static const char *const bits[] = { "zero", "one" };
-  const uint32_t first = PICK (generator, bits);
-  const uint32_t second = PICK (generator, bits);
-  g_string_append_printf (text, " %s %s %s", bits[first], bits[second],
-                          first == second ? "even" : "odd");
+  uint32_t letters[2];
+  for (size_t i = 0; i < G_N_ELEMENTS (letters); i++)
+    letters[i] = flm_pcg64_below (generator, 8);
+  const uint32_t pick = flm_pcg64_below (generator, 2);
+  g_string_append_printf (text, " %c %c %u %c", (int)('a' + letters[0]), (int)('a' + letters[1]),
+                          pick + 1, (int)('A' + letters[pick]));
 }
 
 FlmDocuments *
 flm_synthetic_text (const FlmSyntheticText *settings)
 {
+  const bool stories = settings->kind == FLM_SYNTHETIC_STORIES;
   FlmPcg64 generator = flm_pcg64_seed (settings->seed);
   FlmDraft *draft = flm_draft_new ();
   flm_draft_enter_file (draft, "synthetic text");
   for (uint32_t i = 0; i < settings->documents; i++)
     {
       while (draft->text->len - draft->start < DOCUMENT_SIZE)
-        (settings->kind == FLM_SYNTHETIC_STORIES ? tell_sentence : pose_parity) (draft->text,
-                                                                                 &generator);
+        (stories ? tell_sentence : pose_choice) (draft->text, &generator);
       draft->end = draft->text->len;
       flm_draft_end_document (draft, i + 1);
     }

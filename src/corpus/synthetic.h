@@ -14,11 +14,11 @@
 
 typedef enum
 {
-  FLM_SYNTHETIC_STORIES, /* readable sentences that agree with earlier words */
-  FLM_SYNTHETIC_PARITY   /* each answer is a nonlinear function of earlier symbols */
+  FLM_SYNTHETIC_STORIES, /* readable sentences that echo earlier words */
+  FLM_SYNTHETIC_CHOICE   /* each answer is a nonlinear function of earlier symbols */
 } FlmSyntheticKind;
 
-extern const char *const flm_synthetic_kind_names[]; /* stories, parity, NULL */
+extern const char *const flm_synthetic_kind_names[]; /* stories, choice, NULL */
 
 enum
 {

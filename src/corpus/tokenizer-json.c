@@ -186,7 +186,8 @@ read_merges (FlmTokenizer *tokenizer, const json_t *vocabulary, const json_t *me
              GError **error)
 {
   if (json_array_size (merges) > FLM_MOST_MERGES)
-    return flm_fail (error, FLM_ERROR_LIMIT, "%zu merges, but the limit is %d", json_array_size (merges), FLM_MOST_MERGES);
+    return flm_fail (error, FLM_ERROR_LIMIT, "%zu merges, but the limit is %d",
+                     json_array_size (merges), FLM_MOST_MERGES);
   for (size_t i = 0; i < json_array_size (merges); i++)
     {
       const FlmPair pair = read_pair (vocabulary, json_array_get (merges, i));
