@@ -25,7 +25,7 @@ append_assignment (GString *script, const char *variable, const char *text)
 }
 
 static GString *
-start_job (const char *purpose, const char *log, const FlmSlurmOptions *options)
+start_job (const char *purpose, const FlmSlurmOptions *options)
 {
   GString *script = g_string_new (NULL);
   g_string_printf (script,
@@ -35,10 +35,9 @@ start_job (const char *purpose, const char *log, const FlmSlurmOptions *options)
                    "#SBATCH --ntasks=1\n"
                    "#SBATCH --requeue\n"
                    "#SBATCH --open-mode=append\n"
-                   "#SBATCH --output=" FLM_SLURM_FOLDER "/logs/%s.log\n"
                    "set -eu\n"
                    "threads=${SLURM_CPUS_PER_TASK:-1}\n",
-                   purpose, log);
+                   purpose);
   append_assignment (script, "program", options->program);
   g_string_append (script, "\nprogram=${FLM_STUDY:-$program}\n");
   return script;
@@ -47,7 +46,7 @@ start_job (const char *purpose, const char *log, const FlmSlurmOptions *options)
 static GString *
 train_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options, uint32_t *tasks)
 {
-  GString *script = start_job ("Trains one run, or resumes it.", "train-%A_%a", options);
+  GString *script = start_job ("Trains one run, or resumes it.", options);
   g_string_append (script, "\n# $1 is the number of the array's first run.\n"
                            "case $((${1:-0} + SLURM_ARRAY_TASK_ID)) in\n");
   for (size_t i = 0; i < declaration->run_count; i++)
@@ -66,38 +65,50 @@ train_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options,
 static GString *
 finish_script (const FlmSlurmOptions *options)
 {
-  return g_string_append (start_job ("Freezes and scores the study.", "finish-%j", options),
+  return g_string_append (start_job ("Freezes and scores the study.", options),
                           "\n\"$program\" freeze . --jobs=1 --threads=\"$threads\"\n"
                           "exec \"$program\" score . --jobs=1 --threads=\"$threads\"\n");
 }
 
-static GString *
-submit_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options, uint32_t tasks)
-{
-  GString *script = g_string_new (
-      "#!/bin/sh\n"
+/** Slurm reads the whole path of a log as a pattern, with the working folder.  */
+
+static const char submit_opening[]
+    = "#!/bin/sh\n"
       "# Submits a task for each run, and a job that freezes and scores once they all succeed.\n"
       "# Arguments go to sbatch, as in: submit.sh --partition=cpu --time=2:00:00 --mem=2G\n"
       "set -eu\n"
       "CDPATH='' cd -P -- \"$(dirname -- \"$0\")/..\"\n"
+      "case $PWD in\n"
+      "  *\\\\*) echo 'Slurm cannot write logs to a path with a backslash' >&2; exit 1 ;;\n"
+      "esac\n"
       "mkdir -p " FLM_SLURM_FOLDER "/logs\n"
-      "after=\n");
+      "logs=$(pwd | sed 's/%/%%/g')/" FLM_SLURM_FOLDER "/logs\n"
+      "after=\n";
+
+static const char submit_closing[]
+    = "\n\njob=$(sbatch --job-name=\"$name-finish\" --output=\"$logs/finish-%j.log\" \"$@\" \\\n"
+      "  --parsable ${after:+\"--dependency=afterok$after\"} --kill-on-invalid-dep=yes \\\n"
+      "  " FLM_SLURM_FOLDER "/finish.sbatch)\n"
+      "echo \"finish: job ${job%%;*}\"\n";
+
+static GString *
+submit_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options, uint32_t tasks)
+{
+  GString *script = g_string_new (submit_opening);
   append_assignment (script, "name", declaration->name);
-  g_autofree char *throttle
-      = options->at_once ? g_strdup_printf ("%%%u", options->at_once) : g_strdup ("");
   for (uint32_t first = 0; first < tasks; first += ARRAY_SIZE)
-    g_string_append_printf (script,
-                            "\n\njob=$(sbatch --job-name=\"$name\" \"$@\" --parsable "
-                            "--array=0-%u%s \\\n  " FLM_SLURM_FOLDER "/train.sbatch %u)\n"
-                            "after=$after:${job%%%%;*}\n"
-                            "echo \"train: job ${job%%%%;*}\"",
-                            MIN (tasks - first, (uint32_t)ARRAY_SIZE) - 1, throttle, first);
-  return g_string_append (
-      script,
-      "\n\njob=$(sbatch --job-name=\"$name-finish\" \"$@\" --parsable \\\n"
-      "  ${after:+\"--dependency=afterok$after\"} --kill-on-invalid-dep=yes " FLM_SLURM_FOLDER
-      "/finish.sbatch)\n"
-      "echo \"finish: job ${job%%;*}\"\n");
+    {
+      g_string_append (script, "\n\njob=$(sbatch --job-name=\"$name\" "
+                               "--output=\"$logs/train-%A_%a.log\" \"$@\" \\\n");
+      g_string_append_printf (script, "  --parsable --array=0-%u",
+                              MIN (tasks - first, (uint32_t)ARRAY_SIZE) - 1);
+      if (options->at_once)
+        g_string_append_printf (script, "%%%u", options->at_once);
+      g_string_append_printf (script, " " FLM_SLURM_FOLDER "/train.sbatch %u)\n", first);
+      g_string_append (script, "after=$after:${job%%;*}\n"
+                               "echo \"train: job ${job%%;*}\"");
+    }
+  return g_string_append (script, submit_closing);
 }
 
 static bool

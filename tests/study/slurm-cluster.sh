@@ -112,7 +112,7 @@ corpus:
 tokenizer: {vocabulary: 400}
 graph: {synthetic: {neurons: 128, edges: 2000, pools: 16, seed: 1}}
 model: {embedding: 32}
-training: {updates: 2000, checkpoint_every: 200, validation_tokens: 2000}
+training: {updates: 1000, checkpoint_every: 200, validation_tokens: 2000}
 seeds: [1]
 conditions:
   full: {}
@@ -133,7 +133,7 @@ task=$(sed -n 's/^train: job //p' out)_0
 # Slurm would take a task that died to have failed, and cancel the last job.  So
 # the task is halted where it is, and Slurm kills it as it requeues it.
 kill_and_requeue () {
-  within 120 test -f "$study/runs/full-s1/manifest-000200.json" \
+  within 60 test -f "$study/runs/full-s1/manifest-000200.json" \
     && scancel --batch --signal=STOP "$task" && scontrol requeue "$task"
 }
 check "a task is killed and requeued" kill_and_requeue

@@ -35,15 +35,16 @@ check "an unprepared study is refused" refuses 1 prepare flm-study slurm there
 flm-study run here >/dev/null 2>&1
 flm-study prepare there >/dev/null 2>&1
 check "the scripts are written" exits 0 flm-study slurm there --at-once 2
-mv there 'moved $ away'
-check "and work in a folder that has moved" exits 0 './moved $ away/slurm/submit.sh' --time=5
-mv 'moved $ away' there
+mv there 'moved $ 100%'
+check "and work in a folder that has moved" exits 0 './moved $ 100%/slurm/submit.sh' --time=5
+mv 'moved $ 100%' there
 
 cat >expected <<'END'
---job-name=a $(touch pwned) `touch pwned` %j --time=5 --parsable --array=0-2%2 slurm/train.sbatch 0
---job-name=a $(touch pwned) `touch pwned` %j-finish --time=5 --parsable --dependency=afterok:1 --kill-on-invalid-dep=yes slurm/finish.sbatch
+--job-name=a $(touch pwned) `touch pwned` %j --output=moved $ 100%%/slurm/logs/train-%A_%a.log --time=5 --parsable --array=0-2%2 slurm/train.sbatch 0
+--job-name=a $(touch pwned) `touch pwned` %j-finish --output=moved $ 100%%/slurm/logs/finish-%j.log --time=5 --parsable --dependency=afterok:1 --kill-on-invalid-dep=yes slurm/finish.sbatch
 END
-check "an array is submitted, and a job that waits for it" cmp submitted expected
+submitted () { sed 's|--output=.*/moved|--output=moved|' submitted | cmp - expected; }
+check "an array is submitted, and a job that waits for it" submitted
 check "names stay text" test -z "$(find . -name pwned)"
 digests () { (cd "$1" && sha256sum runs/*/checkpoint-* && jq -c .score scores/*.json); }
 same () { digests here >expected && digests there | cmp - expected; }
