@@ -20,7 +20,7 @@ static GBytes *
 next_reply (FlmTestServer *server, const char *path)
 {
   static const char absent[] = "HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n";
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
   server->requests++;
   GPtrArray *queue = g_hash_table_lookup (server->replies, path);
   if (!queue)
@@ -91,7 +91,7 @@ flm_test_server_reply (FlmTestServer *server, const char *path, const char *head
   GString *reply = g_string_new (NULL);
   g_string_printf (reply, "HTTP/1.1 %s\r\nConnection: close\r\n\r\n", head);
   g_string_append_len (reply, body, (gssize)size);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
   if (!g_hash_table_contains (server->replies, path))
     g_hash_table_insert (server->replies, g_strdup (path),
                          g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref));
@@ -114,6 +114,6 @@ flm_test_server_url (const FlmTestServer *server, const char *path)
 uint32_t
 flm_test_server_requests (FlmTestServer *server)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
   return server->requests;
 }
