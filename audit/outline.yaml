@@ -244,13 +244,13 @@ blocks:
         blocks:
           - paragraph: "The opinion is {opinion} for these reasons:"
           - each: reasons
-            item: "{.}"
+            item: "{}"
       - paragraph: "{?_omissions}These checks did not run in full, and support no claim:"
       - each: _omissions
         item: "{checks:name}: {why}."
       - paragraph: "{?identity.notices}Preparation pointed out the following:"
       - each: identity.notices
-        item: "{.}"
+        item: "{}"
 
   - section: Scope and method
   - when: "{?study}"
@@ -354,7 +354,7 @@ blocks:
               - "{?adopted}; runs adopted from an earlier study"
       - paragraph: "{?study.credits}The declaration credits its data as follows:"
       - each: study.credits
-        item: "{.}"
+        item: "{}"
 
   - heading: The audit’s method
   - paragraph:
@@ -591,7 +591,7 @@ blocks:
       brains or understanding.
   - paragraph: "{?study.limits}The declaration adds these limits of its own:"
   - each: study.limits
-    item: "{.}"
+    item: "{}"
 
   - when: "{!opinion=adverse}"
     blocks: *findings

@@ -21,8 +21,8 @@ typedef struct
 const char *
 flm_block_kind_name (FlmBlockKind kind)
 {
-  static const char *const names[] = { "section",   "appendix",  "heading", "contents", "opinion",
-                                       "paragraph", "quotation", "item",    "table",    "figure" };
+  static const char *const names[] = { "section",   "appendix", "heading", "contents", "opinion",
+                                       "paragraph", "item",     "table",   "figure" };
   return names[kind];
 }
 

@@ -130,17 +130,13 @@ add_contrast (const FlmDossier *dossier, json_t *contrast, bool by_seed)
 }
 
 static void
-add_wiring_tests (const FlmDossier *dossier, const char *list)
+add_wiring_tests (const FlmDossier *dossier, const char *list, const char *subject)
 {
   json_t *results = json_object_get (dossier->audit->results, list);
   for (size_t i = 0; i < json_array_size (results); i++)
     {
       json_t *result = json_array_get (results, i);
-      json_t *row = flm_dossier_copy (json_object (), result,
-                                      strcmp (list, "wiring") == 0 ? "measured" : "first second");
-      const char *null = flm_dossier_string (result, "nulls.0");
-      if (strcmp (list, "wiring") == 0)
-        flm_dossier_copy (row, json_object_get (dossier->conditions, null), "family");
+      json_t *row = flm_dossier_copy (json_object (), result, subject);
       flm_dossier_copy (row, result,
                         "nulls=over_graphs.nulls rank=over_graphs.rank ties=over_graphs.ties "
                         "rank_p=over_graphs.p smallest_p=over_graphs.smallest_p "
@@ -166,6 +162,6 @@ flm_dossier_add_contrasts (const FlmDossier *dossier)
       differences += json_array_size (json_object_get (json_array_get (contrasts, i), "seeds"));
   for (size_t i = 0; i < json_array_size (contrasts); i++)
     add_contrast (dossier, json_array_get (contrasts, i), differences <= MOST_BODY_DIFFERENCES);
-  add_wiring_tests (dossier, "wiring");
-  add_wiring_tests (dossier, "interactions");
+  add_wiring_tests (dossier, "wiring", "measured family");
+  add_wiring_tests (dossier, "interactions", "first second first_family second_family");
 }

@@ -25,7 +25,7 @@ documents_of (const FlmDossier *dossier, const FlmCondition *condition, size_t s
 {
   const FlmRun *declared = flm_declaration_run_of (dossier->declaration, condition, seed);
   const FlmAuditedRun *run = dossier->audit->runs->pdata[declared->index];
-  return flm_dossier_get (run->score, "score.documents");
+  return flm_member (run->score, "score.documents");
 }
 
 /* Of document INDEX in DOCUMENTS; NaN unless it is the same as in MODEL.  */
@@ -149,7 +149,7 @@ flm_dossier_add_documents (const FlmDossier *dossier)
   for (guint i = 0; i < dossier->audit->runs->len; i++)
     {
       const FlmAuditedRun *run = dossier->audit->runs->pdata[i];
-      json_t *documents = flm_dossier_get (run->score, "score.documents");
+      json_t *documents = flm_member (run->score, "score.documents");
       json_t *about = json_array_get (json_object_get (dossier->root, "runs"), i);
       for (size_t k = 0; k < json_array_size (documents); k++)
         {

@@ -208,7 +208,7 @@ flm_dossier_add_identity (const FlmDossier *dossier)
   flm_dossier_copy (summary, dossier->audit->selection, "selection_time=time");
   json_t *libraries = json_array (), *version = NULL;
   const char *name = NULL;
-  json_object_foreach (flm_dossier_get (identity, "build.libraries"), name, version)
+  json_object_foreach (flm_member (identity, "build.libraries"), name, version)
     if (json_is_string (version))
       json_array_append_new (libraries, json_sprintf ("%s %s", name, json_string_value (version)));
   json_object_set_new (summary, "_libraries", libraries);

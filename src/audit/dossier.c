@@ -4,8 +4,6 @@
 
 #include "audit/dossier.h"
 
-#include "audit/wording.h"
-
 #include <math.h>
 
 json_t *
@@ -17,23 +15,17 @@ flm_dossier_add (const FlmDossier *dossier, const char *list, json_t *row)
   return row;
 }
 
-json_t *
-flm_dossier_get (json_t *record, const char *path)
-{
-  return flm_scope_get ((FlmScope){ record, record }, path);
-}
-
 double
 flm_dossier_number (json_t *record, const char *path)
 {
-  json_t *value = flm_dossier_get (record, path);
+  json_t *value = flm_member (record, path);
   return json_is_number (value) ? json_number_value (value) : NAN;
 }
 
 const char *
 flm_dossier_string (json_t *record, const char *path)
 {
-  const char *text = json_string_value (flm_dossier_get (record, path));
+  const char *text = flm_member_text (record, path);
   return text ? text : "";
 }
 
@@ -44,7 +36,7 @@ flm_dossier_copy (json_t *row, json_t *record, const char *fields)
   for (char **field = list; *field; field++)
     {
       const size_t length = strcspn (*field, "=");
-      json_t *value = flm_dossier_get (record, (*field)[length] ? *field + length + 1 : *field);
+      json_t *value = flm_member (record, (*field)[length] ? *field + length + 1 : *field);
       json_object_setn (row, *field, length, value ? value : json_null ());
     }
   return row;

@@ -19,6 +19,7 @@
 #pragma once
 
 #include "audit/audit.h"
+#include "audit/schema.h"
 #include "study/declaration.h"
 
 /* DATE is as in "2026-09-11"; or NULL, for a report without one.  */
@@ -45,9 +46,7 @@ void flm_dossier_add_documents (const FlmDossier *dossier);
 /* Appends ROW, which it takes, to the list of that name; and gives it back.  */
 json_t *flm_dossier_add (const FlmDossier *dossier, const char *list, json_t *row);
 
-/* The value at PATH in RECORD, which may be NULL.  For want of one, these give
-   NULL, NaN and "".  */
-json_t *flm_dossier_get (json_t *record, const char *path);
+/* As flm_member_number and flm_member_text, but NaN and "" where there is none.  */
 double flm_dossier_number (json_t *record, const char *path);
 const char *flm_dossier_string (json_t *record, const char *path);
 

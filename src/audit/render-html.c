@@ -140,9 +140,6 @@ add_block (GString *out, const FlmReport *report, guint index)
     case FLM_BLOCK_PARAGRAPH:
       enclose (out, report, "<p>", block->prose, "</p>\n");
       break;
-    case FLM_BLOCK_QUOTATION:
-      enclose (out, report, "<blockquote>", block->prose, "</blockquote>\n");
-      break;
     case FLM_BLOCK_ITEM:
       enclose (out, report, flm_report_has_item (report, index - 1) ? "<li>" : "<ul>\n<li>",
                block->prose,

@@ -20,7 +20,6 @@ add_block (GString *out, const FlmReport *report, guint index)
     [FLM_BLOCK_CONTENTS] = { "\\contents{", "}\n\n" },
     [FLM_BLOCK_OPINION] = { "\\opinion{", "}\n\n" },
     [FLM_BLOCK_PARAGRAPH] = { "", "\n\n" },
-    [FLM_BLOCK_QUOTATION] = { "\\begin{quote}\n", "\n\\end{quote}\n\n" },
     [FLM_BLOCK_ITEM] = { "\\item ", "\n" },
     [FLM_BLOCK_FIGURE] = { "\\caption{", "}" },
   };

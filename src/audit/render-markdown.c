@@ -94,7 +94,6 @@ add_block (GString *out, const FlmReport *report, guint index)
   static const char *const openings[] = { [FLM_BLOCK_HEADING] = "### ",
                                           [FLM_BLOCK_OPINION] = "> ",
                                           [FLM_BLOCK_PARAGRAPH] = "",
-                                          [FLM_BLOCK_QUOTATION] = "> ",
                                           [FLM_BLOCK_ITEM] = "- " };
   const FlmBlock *block = &g_array_index (report->blocks, FlmBlock, index);
   if (block->kind == FLM_BLOCK_CONTENTS)

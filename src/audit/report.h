@@ -21,7 +21,6 @@ typedef enum
   FLM_BLOCK_CONTENTS,
   FLM_BLOCK_OPINION,
   FLM_BLOCK_PARAGRAPH,
-  FLM_BLOCK_QUOTATION,
   FLM_BLOCK_ITEM, /* neighbouring items are one list */
   FLM_BLOCK_TABLE,
   FLM_BLOCK_FIGURE

@@ -4,6 +4,7 @@
 
 #include "audit/wording.h"
 
+#include "audit/schema.h"
 #include "base/file.h"
 
 #include <yaml.h>
@@ -65,17 +66,7 @@ flm_scope_get (FlmScope scope, const char *path)
 {
   if (!path)
     return NULL;
-  json_t *value = *path == '/' ? scope.root : scope.here;
-  for (path += *path == '/'; *path && value; path += *path == '.')
-    {
-      const size_t length = strcspn (path, ".");
-      if (length > 0)
-        value = json_is_array (value) && g_ascii_isdigit (*path)
-                    ? json_array_get (value, strtoul (path, NULL, 10))
-                    : json_object_getn (value, path, length);
-      path += length;
-    }
-  return value;
+  return *path == '/' ? flm_member (scope.root, path + 1) : flm_member (scope.here, path);
 }
 
 static bool

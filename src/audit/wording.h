@@ -11,7 +11,8 @@
     @table @code
     @item @{@var{path}@}  @{@var{path}:@var{format}@}
     A value.  A path such as @code{training.updates} starts at the row or
-    element in hand, or after @samp{/} at the root of the facts.
+    element in hand, or after @samp{/} at the root of the facts.  The empty
+    path is that element itself.
     @item @{@var{path}|run|runs@}
     A count, or the length of a list, with its noun.
     @item @{?@var{path}@}  @{?@var{path}=@var{text}@}  @{!@dots{}@}

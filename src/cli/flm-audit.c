@@ -9,6 +9,7 @@ main (G_GNUC_UNUSED int count, char **arguments)
 {
   static const FlmCommand *const commands[] = {
     &flm_verify_command,
+    &flm_report_command,
     &flm_compare_command,
     &flm_bundle_command,
     NULL,

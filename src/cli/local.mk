@@ -24,6 +24,7 @@ flm_audit_SOURCES = \
   src/cli/audit-commands.h src/cli/flm-audit.c
 flm_audit_SOURCES += src/cli/audit-compare.c
 flm_audit_SOURCES += src/cli/audit-bundle.c
+flm_audit_SOURCES += src/cli/audit-report.c
 flm_audit_SOURCES += src/cli/audit-options.h src/cli/audit-options.c src/cli/audit-verify.c
 
 flm_study_LDADD = $(FLM_LIBS)

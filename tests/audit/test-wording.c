@@ -70,7 +70,7 @@ test_paths_and_lists (void)
   assert_says ("\"{a.1.b} {/c}\"", "{\"c\": \"root\", \"row\": {\"a\": [0, {\"b\": \"deep\"}]}}",
                "deep root");
   assert_says ("\"{c}\"", "{\"c\": \"root\", \"row\": {}}", NULL);
-  assert_says ("\"{.}\"", "{\"row\": \"itself\"}", "itself");
+  assert_says ("\"{}\"", "{\"row\": \"itself\"}", "itself");
   assert_says ("\"{x}\"", "{\"x\": [42, 43, 44]}", "42, 43 and 44");
   assert_says ("\"{x|run|runs}, {y|seed|seeds}\"", "{\"x\": 1200, \"y\": [7]}",
                "1,200\u00a0runs, 1\u00a0seed");

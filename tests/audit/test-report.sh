@@ -1,0 +1,123 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# flm-audit report, as a user runs it.
+# shellcheck disable=SC2016 # Backquotes and dollars here are Markdown's and jq's.
+
+# shellcheck source=tests/support/tap.sh
+. "${top_srcdir:?}/tests/support/tap.sh"
+# shellcheck source=tests/support/study.sh
+. "$top_srcdir/tests/support/study.sh"
+unset SOURCE_DATE_EPOCH
+
+report () { flm-audit report --no-pdf --level records "$@"; }
+
+# says FILE TEXT...: true if FILE holds every TEXT.
+says () {
+  file=$1
+  shift
+  for text; do
+    grep -qF -e "$text" "$file" || { echo "$file lacks: $text"; return 1; }
+  done
+}
+
+lacks () { ! grep -F -e "$2" "$1"; }
+holds () { jq -e "$@" >/dev/null; }
+
+awkward='<script>\input{x} 5% a_b|c =1+1 é 中'
+tiny_study s "name: '$awkward'" "question: '=1+1 $awkward?'" "limits: ['Own limit: $awkward']" \
+  "conditions: {full: {}, '=1+1 <b>é%_|': {freeze: [edge_log_gain]}, gram: {architecture: ngram}}" \
+  "contrasts: {'<script>': [[full, '=1+1 <b>é%_|'], [full, gram]]}"
+
+check "a study that is only declared has a report" exits 0 report s
+check "which calls it unfinished" says s/report/report.md "**qualified**" "has no results yet"
+flm-study prepare s >/dev/null 2>&1
+flm-study train s --run full-s1 >/dev/null 2>&1
+check "so has one that is half trained" exits 0 report s
+check "with no test score" holds '.progress.complete == 1 and .progress.scored == 0' s/report/report.json
+flm-study run s >/dev/null 2>&1
+
+flm-audit verify s --tap >before
+check "a finished study is rescored unless told" exits 0 flm-audit report s
+check "the last line is the page" test "$(tail -n 1 out)" = s/report/report.html
+check "the level is stated" holds '.level == "rescore" and .tally.failed == 0' s/report/report.json
+flm-audit verify s --tap >after
+check "a report changes no later audit" cmp before after
+if command -v pdflatex >/dev/null; then
+  check "the PDF is made" test -s s/report/report.pdf
+else
+  skip "the PDF is made" "pdflatex is not installed"
+fi
+for figure in contrasts-forest document-differences validation inventory-bars; do
+  check "the figure $figure is drawn" \
+    test -s "s/report/figures/$figure.svg" -a -s "s/report/figures/$figure.pdf"
+done
+
+check "the scores and intervals are those of the results" holds --slurpfile r s/results.json '
+  [.runs[].bits_per_byte] == [$r[0].runs[].bits_per_byte]
+  and [.differences[] | .difference, .lower, .upper]
+      == [$r[0].contrasts[].seeds[] | .difference, .lower, .upper]' s/report/report.json
+check "every document of every run is in the CSV" test "$(wc -l <s/report/csv/documents.csv)" = 61
+check "every limit of P14 is stated" says s/report/report.md \
+  "for the fitted checkpoints only" "share reference runs and test documents" \
+  "shows no equivalence" "differ in trainable entries (from" "the input side still learns" \
+  "and no benchmark" "no evidence about language" "no margins of equivalence" \
+  "had not been seen before" "nor about brains or understanding" "Own limit"
+check "synthetic inputs are labelled in a table's own file" \
+  says s/report/tables/contrasts.tex "The text is synthetic. The graph is synthetic."
+
+check "names are text in HTML" says s/report/report.html \
+  '&lt;script&gt;\input{x} 5% a_b|c =1+1 é 中' '<code>=1+1 &lt;b&gt;é%_|</code>'
+check "and open no script" lacks s/report/report.html '<script'
+check "names are text in Markdown" says s/report/report.md \
+  '\<script\>\\input\{x\} 5% a\_b\|c =1+1 é 中' '| =1+1 \<b\>é%\_\| |'
+check "names are text in LaTeX" says s/report/report.tex '\textbackslash{}input\{x\}' '5\% a\_b\textbar{}c'
+check "and input nothing" lacks s/report/report.tex '\input{x}'
+check "names are text in CSV" says s/report/csv/conditions.csv "'=1+1 <b>é%_|"
+check "names are themselves in JSON" holds --arg name "$awkward" '.study.name == $name' s/report/report.json
+
+cp -R s moved
+report s -o first >/dev/null
+(cd moved && TZ=Asia/Tokyo LC_ALL=C report . --threads 1 -o ../second >/dev/null)
+check "a moved copy gives the same bytes" diff -r first second
+check "there is no date" holds '.date == null' first/report.json
+TZ=Asia/Tokyo SOURCE_DATE_EPOCH=1000079999 report s -o first >/dev/null
+check "but for SOURCE_DATE_EPOCH" says first/report.md "on 2001-09-09."
+
+echo mine >s/report/notes.txt
+check "a report replaces an earlier one" exits 0 report s
+check "removes what no longer applies" test ! -e s/report/report.pdf -a ! -e s/report/tables/recomputed.tex
+check "and keeps a user's file" test -s s/report/notes.txt
+echo "% edited" >>s/report/tables/means.tex
+cp -R s/report kept
+check "an edited file stops it" refuses 1 "tables/means.tex: not as" flm-audit report --no-pdf s
+check "before anything is written" diff -r kept s/report
+mkdir paper && echo mine >paper/report.tex
+check "so does another file of the same name" refuses 1 "paper/report.tex" report s -o paper
+check "a place among the runs is refused" refuses 1 "would change the study" report s -o s/runs/new/x
+echo mine >outside.txt
+jq --arg digest "$(sha256sum outside.txt | cut -c -64)" '.files["../outside.txt"] = [$digest]' \
+  first/files.json >second/files.json
+cp first/report.* second
+check "a list that names a file elsewhere" exits 0 report s -o second
+check "does not have it removed" test -s outside.txt
+
+for file in study.yaml identity.json selection.json results.json scores/full-s1.json \
+  runs/full-s1/manifest-000004.json runs/full-s2/validation-000008.json; do
+  rm -rf bad && cp -R moved bad && rm -r bad/report
+  echo '{"format": 1, "sco' >"bad/$file"
+  check "with a garbled $file the exit status is 1" exits 1 report bad
+  check "and the report is adverse" says bad/report/report.md "**adverse**" "## 1. Findings" "$file"
+done
+
+tiny_study cblas "arithmetic: cblas" "prior_test_access: We looked." "seeds: [1]"
+flm-study run cblas >/dev/null 2>&1
+report cblas --level replay >/dev/null
+check "replay under cblas is called bounded, and a seen test set exploratory" \
+  says cblas/report/report.md "a replay is bounded, not exact" "the study is exploratory" "We looked."
+tiny_study heir "arithmetic: cblas" "prior_test_access:" "seeds: [1]" "references: {full: {study: ../cblas}}"
+flm-study run heir >/dev/null 2>&1
+report heir >/dev/null
+check "adopted runs are listed, and undeclared access is called so" \
+  says heir/report/report.md '| `full-s1` | `tiny` |' "seen before is undeclared"
+
+finish
