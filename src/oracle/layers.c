@@ -56,15 +56,14 @@ flm_oracle_tanh (double x)
 double
 flm_oracle_softmax (double *values, size_t count)
 {
-  double largest = values[0], sum = 0;
-#pragma omp simd reduction(max : largest)
+  double largest = values[0];
   for (size_t i = 0; i < count; i++)
     largest = MAX (largest, values[i]);
   for (size_t i = 0; i < count; i++)
-    {
-      values[i] = exp (values[i] - largest);
-      sum += values[i];
-    }
+    values[i] = exp (values[i] - largest);
+  double sum = 0;
+  for (size_t i = 0; i < count; i++)
+    sum += values[i];
   cblas_dscal ((int)count, 1 / sum, values, 1);
   return largest + log (sum);
 }

@@ -2,8 +2,8 @@
 
 /** Products along the edges
 
-    States are transposed for the walk, so that the lanes of a neuron lie
-    together and each edge is read once for all of them.  */
+    The walk takes four lanes at a time, with a neuron's four values side by
+    side, so that each edge is read once for all of them.  */
 
 #include "oracle/wiring.h"
 
@@ -11,6 +11,16 @@
 
 static const double gain_floor = 0.05, gain_range = 2.95;
 static const double log_gain_limit = 3, least_total = 1e-8;
+
+enum
+{
+  BUNDLE = 4
+};
+
+typedef struct
+{
+  double lane[BUNDLE];
+} Bundle;
 
 struct FlmOracleWiring
 {
@@ -57,43 +67,56 @@ flm_oracle_wiring_free (FlmOracleWiring *wiring)
   g_free (wiring);
 }
 
-static gsl_matrix *
-by_neuron (const gsl_matrix *by_lane)
+static inline Bundle
+plus_multiple (Bundle sum, double factor, Bundle term)
 {
-  gsl_matrix *transposed = flm_oracle_matrix (by_lane->size2, by_lane->size1);
-  for (size_t neuron = 0; neuron < by_lane->size2; neuron++)
-    for (size_t lane = 0; lane < by_lane->size1; lane++)
-      flm_oracle_row (transposed, neuron)[lane] = flm_oracle_row (by_lane, lane)[neuron];
-  return transposed;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < BUNDLE; i++)
+    sum.lane[i] += factor * term.lane[i];
+  return sum;
 }
 
-/* Carries INPUT, by neuron, along each edge FROM one end TO the other, and adds g times
-   the result to OUTPUT, by lane.  */
-static void
-propagate (const FlmOracleWiring *wiring, const uint32_t *from, const uint32_t *to,
-           const gsl_matrix *input, gsl_matrix *output)
+/* The lanes of MATRIX from FIRST on, by neuron.  Those past its last are zero.  */
+static Bundle *
+bundle_lanes (const gsl_matrix *matrix, size_t first)
 {
-  const size_t neurons = input->size1, lanes = input->size2;
-  g_autoptr (gsl_matrix) sums = flm_oracle_matrix (neurons, lanes);
-  for (size_t e = 0; e < wiring->graph->edges; e++)
-    {
-      const double entry = wiring->entries[e], *source = flm_oracle_row (input, from[e]);
-      double *sum = flm_oracle_row (sums, to[e]);
-#pragma omp simd
-      for (size_t lane = 0; lane < lanes; lane++)
-        sum[lane] += entry * source[lane];
-    }
-  for (size_t lane = 0; lane < lanes; lane++)
-    cblas_daxpy ((int)neurons, wiring->gain, sums->data + lane, (int)lanes,
-                 flm_oracle_row (output, lane), 1);
+  Bundle *bundles = g_new0 (Bundle, matrix->size2);
+  for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
+    for (size_t neuron = 0; neuron < matrix->size2; neuron++)
+      bundles[neuron].lane[lane - first] = flm_oracle_row (matrix, lane)[neuron];
+  return bundles;
 }
+
+static void
+add_to_lanes (double factor, const Bundle *bundles, gsl_matrix *matrix, size_t first)
+{
+  for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
+    for (size_t neuron = 0; neuron < matrix->size2; neuron++)
+      flm_oracle_row (matrix, lane)[neuron] += factor * bundles[neuron].lane[lane - first];
+}
+
+/** Most files list a target's edges together.  Summing each such run before it
+    is stored is much the faster, and right for any order.  */
 
 void
 flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *state,
                            gsl_matrix *drive)
 {
-  g_autoptr (gsl_matrix) h = by_neuron (state);
-  propagate (wiring, wiring->graph->col, wiring->graph->row, h, drive);
+  const FlmGraph *graph = wiring->graph;
+  for (size_t first = 0; first < state->size1; first += BUNDLE)
+    {
+      g_autofree Bundle *h = bundle_lanes (state, first);
+      g_autofree Bundle *heard = g_new0 (Bundle, graph->neurons);
+      for (size_t e = 0; e < graph->edges;)
+        {
+          const uint32_t target = graph->row[e];
+          Bundle sum = heard[target];
+          for (; e < graph->edges && graph->row[e] == target; e++)
+            sum = plus_multiple (sum, wiring->entries[e], h[graph->col[e]]);
+          heard[target] = sum;
+        }
+      add_to_lanes (wiring->gain, heard, drive, first);
+    }
 }
 
 void
@@ -101,17 +124,21 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
                             const gsl_matrix *d_drive, gsl_matrix *d_state)
 {
   const FlmGraph *graph = wiring->graph;
-  g_autoptr (gsl_matrix) h = by_neuron (state);
-  g_autoptr (gsl_matrix) d = by_neuron (d_drive);
-  propagate (wiring, graph->row, graph->col, d, d_state);
-  for (size_t e = 0; e < graph->edges; e++)
+  for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      const double *target = flm_oracle_row (d, graph->row[e]);
-      const double *source = flm_oracle_row (h, graph->col[e]);
-      double sum = 0;
-      for (size_t lane = 0; lane < state->size1; lane++)
-        sum += target[lane] * source[lane];
-      wiring->d_product[e] += sum;
+      g_autofree Bundle *h = bundle_lanes (state, first);
+      g_autofree Bundle *d = bundle_lanes (d_drive, first);
+      g_autofree Bundle *owed = g_new0 (Bundle, graph->neurons);
+      for (size_t e = 0; e < graph->edges; e++)
+        {
+          const uint32_t target = graph->row[e], source = graph->col[e];
+          double product = 0;
+          for (size_t i = 0; i < BUNDLE; i++)
+            product += d[target].lane[i] * h[source].lane[i];
+          wiring->d_product[e] += product;
+          owed[source] = plus_multiple (owed[source], wiring->entries[e], d[target]);
+        }
+      add_to_lanes (wiring->gain, owed, d_state, first);
     }
 }
 

@@ -19,7 +19,7 @@ enum
   HIDDEN = 3,
   WIDTH = 8,
   INNER = 7,
-  BATCH = 3,
+  BATCH = 5,
   SEQUENCE = 6
 };
 
