@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The n-gram against a hand calculation, against its definition and against its twin.  */
+/* The n-gram against a hand calculation, its definition, its twin and the published score.  */
 
+#include "corpus/source.h"
 #include "model/ngram.h"
 #include "oracle/ngram.h"
 #include "random/pcg64.h"
@@ -195,6 +196,50 @@ test_refusals (void)
   flm_test_refused (&error, "'ngram.strength'");
 }
 
+static GPtrArray *
+wikitext (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autoptr (FlmDocuments) articles
+      = flm_source_read (&(FlmTextSource){ .path = path },
+                         &(FlmTextLayout){ .format = FLM_TEXT_WIKITEXT }, NULL, NULL);
+  GPtrArray *documents = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  for (size_t i = 0; i < flm_documents_count (articles); i++)
+    {
+      const FlmText text = flm_documents_text (articles, i);
+      g_ptr_array_add (documents, g_bytes_new (text.bytes, text.size));
+    }
+  return documents;
+}
+
+static void
+test_published (void)
+{
+  g_autofree char *folder = flm_test_data ("data/wikitext-2-raw");
+  if (!folder)
+    return;
+  g_autoptr (GPtrArray) training = wikitext (folder, "wiki.train.raw");
+  g_autoptr (GPtrArray) validation = wikitext (folder, "wiki.valid.raw");
+  g_autoptr (GPtrArray) test = wikitext (folder, "wiki.test.raw");
+  g_autoptr (FlmNgram) model = flm_ngram_count (items (training), training->len, 4);
+  flm_ngram_choose_strength (model, items (validation), validation->len, 32768);
+  g_autofree double *twin = g_new0 (double, test->len);
+  g_assert_true (
+      flm_oracle_ngram_score (flm_ngram_tensors (model), 4, items (test), test->len, twin, NULL));
+  double nll = 0, bytes = 0;
+  for (size_t i = 0; i < test->len; i++)
+    {
+      size_t length = 0;
+      const void *text = g_bytes_get_data (items (test)[i], &length);
+      const double loss = flm_ngram_score (model, text, length, NULL);
+      g_assert_cmpfloat_with_epsilon (loss, twin[i], 1e-8);
+      nll += loss;
+      bytes += (double)length;
+    }
+  g_test_message ("%.9f bits per byte", nll / (bytes * M_LN2));
+  g_assert_cmpfloat_with_epsilon (nll / (bytes * M_LN2), 2.120840, 1e-6);
+}
+
 int
 main (int count, char **arguments)
 {
@@ -203,5 +248,6 @@ main (int count, char **arguments)
   g_test_add_func ("/ngram/definition", test_definition);
   g_test_add_func ("/ngram/strength", test_strength);
   g_test_add_func ("/ngram/refusals", test_refusals);
+  g_test_add_func ("/ngram/published", test_published);
   return g_test_run ();
 }
