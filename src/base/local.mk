@@ -17,3 +17,4 @@ libflm_a_SOURCES += \
   src/base/progress.h src/base/progress.c \
   src/base/download.h src/base/download.c \
   src/base/settings.h
+libflm_a_SOURCES += src/base/draft.h src/base/draft.c

@@ -183,6 +183,25 @@ tell_source (GString *text, const json_t *source)
 }
 
 static void
+tell_neurons (GString *text, const json_t *card)
+{
+  size_t index;
+  const json_t *transmitter;
+  json_array_foreach (json_object_get (card, "transmitters"), index, transmitter)
+    {
+      const char *name = json_string_value (json_object_get (transmitter, "name"));
+      g_string_append_printf (text, "%s %jd %s (%jd)", index ? "," : "Transmitters (and signs):",
+                              count (transmitter, "neurons"), *name ? name : "not given",
+                              count (transmitter, "sign"));
+    }
+  if (index > 0)
+    g_string_append (text, ".\n");
+  const intmax_t unknown = count (json_object_get (card, "neurons"), "listed_but_unknown");
+  if (unknown > 0)
+    g_string_append_printf (text, "%jd of the listed ids are in no other file.\n", unknown);
+}
+
+static void
 print_summary (const FlmGraph *graph, const json_t *card, const char *path)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -203,9 +222,7 @@ print_summary (const FlmGraph *graph, const json_t *card, const char *path)
     }
   g_string_append_printf (text, "  kept %u edges with %jd contacts\n", graph->edges,
                           count (json_object_get (card, "kept"), "contacts"));
-  const intmax_t unknown = count (json_object_get (card, "neurons"), "listed_but_unknown");
-  if (unknown > 0)
-    g_string_append_printf (text, "%jd of the listed ids are in no other file.\n", unknown);
+  tell_neurons (text, card);
   g_string_append_printf (text, "Wrote %s and its card: %u neurons, %u edges, %u pools.\n", path,
                           graph->neurons, graph->edges, graph->pools);
   g_autofree char *shown = flm_quote_terminal (text->str, text->len);

@@ -18,8 +18,15 @@ flm_connectome_add_source (FlmConnectome *connectome, const char *role, const Fl
   return record;
 }
 
-/** A roster that is still open belongs to an import that admits a neuron of which no table
-    knows.  */
+/** A roster that is still open belongs to an import that admits a neuron of which no table knows.
+    The verdicts are kept apart from the neurons, a byte each, so that they stay in the cache.  */
+
+typedef enum
+{
+  VERDICT_NONE,
+  VERDICT_ELIGIBLE,
+  VERDICT_EXCLUDED
+} Verdict;
 
 bool
 flm_connectome_endpoint (FlmConnectome *connectome, const FlmTable *table, const char *cell,
@@ -29,10 +36,17 @@ flm_connectome_endpoint (FlmConnectome *connectome, const FlmTable *table, const
     return false;
   if (*neuron == FLM_NO_NEURON)
     return true;
-  FlmNeuron *known = flm_roster_neuron (&connectome->roster, *neuron);
-  known->in_edges = true;
-  known->eligible |= !connectome->roster.closed && !known->in_table;
-  if (!known->eligible)
+  if (connectome->verdicts->len <= *neuron)
+    g_array_set_size (connectome->verdicts, *neuron + 1);
+  uint8_t *verdict = &g_array_index (connectome->verdicts, uint8_t, *neuron);
+  if (*verdict == VERDICT_NONE)
+    {
+      FlmNeuron *met = flm_roster_neuron (&connectome->roster, *neuron);
+      met->in_edges = true;
+      met->eligible |= !connectome->roster.closed && !met->in_table;
+      *verdict = met->eligible ? VERDICT_ELIGIBLE : VERDICT_EXCLUDED;
+    }
+  if (*verdict == VERDICT_EXCLUDED)
     *neuron = FLM_NO_NEURON;
   return true;
 }

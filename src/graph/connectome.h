@@ -41,6 +41,7 @@ typedef struct
   FlmTransmitters transmitters;
   FlmFilter *neuron_filter, *edge_filter;
   GStringChunk *types;
+  GArray *verdicts; /* on each neuron that the edge file has named */
   GArray *links;
   GPtrArray *votes; /* for each transmitter that edge rows name: contacts, by source */
   uint32_t voting;  /* how many they name */

@@ -4,7 +4,6 @@
 
 #include "graph/filter.h"
 
-#include "base/quote.h"
 #include "graph/cell.h"
 #include "graph/columns.h"
 
@@ -155,9 +154,8 @@ fail_clause (const FlmFilter *filter, const Clause *clause, const char *cause,
   g_autoptr (GString) text = g_string_new (seen->len ? NULL : " none");
   for (uint32_t i = 0; i < MIN (seen->len, (uint32_t)NAMES_SHOWN); i++)
     g_string_append_printf (text, "%s '%.60s'", i ? "," : "", (const char *)seen->pdata[i]);
-  g_autofree char *shown = flm_quote_terminal (text->str, text->len);
   return flm_fail (error, FLM_ERROR_INPUT, "%s %s: %s%s%s", filter->option, clause->text, cause,
-                   shown, seen->len > NAMES_SHOWN ? ", ..." : "");
+                   text->str, seen->len > NAMES_SHOWN ? ", ..." : "");
 }
 
 bool

@@ -16,6 +16,7 @@ clear_connectome (FlmConnectome *connectome)
   g_clear_pointer (&connectome->neuron_filter, flm_filter_free);
   g_clear_pointer (&connectome->edge_filter, flm_filter_free);
   g_string_chunk_free (connectome->types);
+  g_array_unref (connectome->verdicts);
   g_array_unref (connectome->links);
   g_ptr_array_unref (connectome->votes);
   json_decref (connectome->sources);
@@ -29,6 +30,7 @@ start_connectome (FlmConnectome *connectome, const FlmImport *import, GError **e
   *connectome = (FlmConnectome){
     .import = import,
     .types = g_string_chunk_new (1 << 16),
+    .verdicts = g_array_new (FALSE, TRUE, sizeof (uint8_t)),
     .links = g_array_new (FALSE, FALSE, sizeof (FlmLink)),
     .votes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref),
     .sources = json_array (),

@@ -8,6 +8,7 @@
 
 #include "graph/npz.h"
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "graph/npy.h"
 
@@ -162,13 +163,6 @@ flm_graph_read (const char *path, GError **error)
 /** Arrays are stored, not deflated: compressors differ in their output, and would take longer
     than all the rest of an import.  */
 
-static la_ssize_t
-collect (G_GNUC_UNUSED struct archive *zip, void *file, const void *bytes, size_t size)
-{
-  g_string_append_len (file, bytes, (gssize)size);
-  return (la_ssize_t)size;
-}
-
 static bool
 write_member (struct archive *zip, FlmGraphArray array)
 {
@@ -187,20 +181,25 @@ write_member (struct archive *zip, FlmGraphArray array)
   return written;
 }
 
-bool
-flm_graph_write (const FlmGraph *graph, const char *path, GError **error)
+static bool
+write_archive (int descriptor, const char *path, const void *graph, GError **error)
 {
-  g_autoptr (GString) file = g_string_new (NULL);
   struct archive *zip = archive_write_new ();
   archive_write_set_format_zip (zip);
   archive_write_zip_set_compression_store (zip);
   archive_write_set_bytes_per_block (zip, 0);
-  bool encoded = archive_write_open (zip, file, NULL, collect, NULL) == ARCHIVE_OK;
-  for (uint32_t i = 0; encoded && i < FLM_GRAPH_ARRAYS; i++)
-    encoded = write_member (zip, flm_graph_array (graph, i));
-  encoded = (encoded && archive_write_close (zip) == ARCHIVE_OK)
+  bool written = archive_write_open_fd (zip, descriptor) == ARCHIVE_OK;
+  for (uint32_t i = 0; written && i < FLM_GRAPH_ARRAYS; i++)
+    written = write_member (zip, flm_graph_array (graph, i));
+  written = (written && archive_write_close (zip) == ARCHIVE_OK)
             || flm_fail (error, FLM_ERROR_SYSTEM, "%s: cannot write: %s", path,
-                         archive_error_string (zip));
+                         g_strerror (archive_errno (zip)));
   archive_write_free (zip);
-  return encoded && flm_file_write (path, file->str, file->len, error);
+  return written;
+}
+
+bool
+flm_graph_write (const FlmGraph *graph, const char *path, GError **error)
+{
+  return flm_draft_write (path, write_archive, graph, error);
 }

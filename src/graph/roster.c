@@ -10,6 +10,11 @@
 #include "graph/cell.h"
 #include "graph/pairs.h"
 
+enum
+{
+  LEAST_EVIDENCE = 6 /* long ids, to tell that they were rounded */
+};
+
 void
 flm_roster_start (FlmRoster *roster, bool exact_names)
 {
@@ -76,10 +81,10 @@ add_neuron (FlmRoster *roster, const FlmTable *table, int64_t id, uint32_t *neur
 static bool
 read_number (FlmRoster *roster, const FlmTable *table, int64_t id, uint32_t *neuron, GError **error)
 {
-  if (id >= INT64_C (10000000000000000))
+  if (id >= INT64_C (100000000000000000))
     {
       roster->long_ids++;
-      roster->round_long_ids += id < INT64_C (100000000000000000) ? id % 100 == 0 : id % 1000 == 0;
+      roster->round_long_ids += id % 100 == 0 || id % 16 == 0;
     }
   *neuron = find_slot (roster, id)->neuron - 1;
   if (*neuron != FLM_NO_NEURON || roster->closed)
@@ -147,18 +152,21 @@ flm_roster_read (FlmRoster *roster, const FlmTable *table, const char *cell, uin
               : read_number (roster, table, id, neuron, error);
 }
 
-/** Formatted as a number, a rounded id is saved with zeros for its lost digits.  One true id in a
-    hundred or a thousand looks so too; every id of a table does not.  */
+/** Rounded in decimal, an id of eighteen digits may be saved with zeros for those that it lost; held
+    in a double, it comes back as a multiple of 16.  One true id in fourteen looks so too, but not
+    every id of a table.  */
 
 bool
 flm_roster_end_table (FlmRoster *roster, const FlmTable *table, GError **error)
 {
-  const bool rounded = roster->long_ids >= 4 && roster->round_long_ids == roster->long_ids;
+  const bool rounded
+      = roster->long_ids >= LEAST_EVIDENCE && roster->round_long_ids == roster->long_ids;
   roster->long_ids = roster->round_long_ids = 0;
   return !rounded
-         || flm_table_fail (table, error,
-                            "every long id ends in zeros after 15 digits: they were rounded by a "
-                            "spreadsheet; use the file as it was downloaded");
+         || flm_table_fail (
+             table, error,
+             "every long id is a round number: they were rounded by a spreadsheet, or by "
+             "reading them as floating point; use the file as it was downloaded");
 }
 
 int

@@ -27,25 +27,38 @@ flm_rows_clear (FlmRows *rows)
   g_free (rows->cells);
 }
 
+/* The size of the white space, a no-break space included, with which TEXT begins or ends.  */
+static size_t
+space_at (FlmSpan text, bool end)
+{
+  if (text.size > 0 && g_ascii_isspace (text.bytes[end ? text.size - 1 : 0]))
+    return 1;
+  return text.size > 1 && !memcmp (text.bytes + (end ? text.size - 2 : 0), "\xc2\xa0", 2) ? 2 : 0;
+}
+
+static FlmSpan
+trim (FlmSpan text)
+{
+  for (size_t space; (space = space_at (text, true));)
+    text.size -= space;
+  for (size_t space; (space = space_at (text, false));)
+    text = (FlmSpan){ text.bytes + space, text.size - space };
+  return text;
+}
+
 /** Between spaces that line columns up there is no cell.  */
 
 static void
 take_cell (void *bytes, size_t size, void *context)
 {
   FlmRows *rows = context;
-  const char *first = bytes;
-  if (!first && rows->parser.delim_char == ' ')
+  if (!bytes && rows->parser.delim_char == ' ')
     return;
-  while (size > 0 && g_ascii_isspace (first[size - 1]))
-    size--;
-  for (; size > 0 && g_ascii_isspace (*first); size--)
-    first++;
-  char *cell = rows->text + rows->size;
-  if (size > 0)
-    memcpy (cell, first, size);
-  cell[size] = '\0';
+  const FlmSpan cell = trim ((FlmSpan){ bytes ? bytes : "", size });
+  memcpy (rows->text + rows->size, cell.bytes, cell.size);
+  rows->size += cell.size;
+  rows->text[rows->size++] = '\0';
   rows->count++;
-  rows->size += size + 1;
 }
 
 static void
@@ -66,15 +79,6 @@ take_piece (FlmRows *rows)
   rows->lines_ended += *at == '\r' || (*at == '\n' && (at > first || rows->last_byte != '\r'));
   rows->last_byte = *at;
   return piece;
-}
-
-static bool
-is_blank (FlmSpan piece)
-{
-  size_t i = 0;
-  while (i < piece.size && g_ascii_isspace (piece.bytes[i]))
-    i++;
-  return i == piece.size;
 }
 
 /** A row's cells and their NULs take at most one byte more than its text.  */
@@ -113,7 +117,7 @@ read_row (FlmRows *rows)
         }
       const FlmSpan piece = take_piece (rows);
       const bool ends_line = rows->last_byte == '\n' || rows->last_byte == '\r';
-      if (fed == 0 && ends_line && is_blank (piece))
+      if (fed == 0 && ends_line && trim (piece).size == 0)
         continue;
       fed += piece.size;
       reserve (rows, MIN (fed, (size_t)FLM_ROW_LIMIT));

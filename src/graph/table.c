@@ -4,7 +4,6 @@
 
 #include "graph/table.h"
 
-#include "base/quote.h"
 #include "graph/cell.h"
 #include "graph/rows.h"
 
@@ -38,9 +37,8 @@ flm_table_set_error (const FlmTable *table, GError **error, const char *format, 
   va_start (arguments, format);
   g_autofree char *cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  g_autofree char *shown = flm_quote_terminal (cause, strlen (cause));
   g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s:%ju: %s", flm_stream_name (table->stream),
-               (uintmax_t)table->rows.line, shown);
+               (uintmax_t)table->rows.line, cause);
 }
 
 static bool

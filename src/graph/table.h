@@ -49,7 +49,7 @@ bool flm_table_contacts (const FlmTable *table, const char *cell, uint32_t *cont
 /* The entry of a card for this table: its name, digest, separator and header line.  */
 json_t *flm_table_record (const FlmTable *table);
 
-/* Sets "NAME:LINE: message", for the row last read, in text that is safe on a terminal.  */
+/* Sets "NAME:LINE: message", for the row last read.  */
 #define flm_table_fail(table, error, ...) (flm_table_set_error (table, error, __VA_ARGS__), false)
 void flm_table_set_error (const FlmTable *table, GError **error, const char *format, ...)
     G_GNUC_PRINTF (3, 4);

@@ -38,6 +38,7 @@ check 'semicolons, CR, a title and quotes' same \
   'My worm;;\r;;\rWeight;Target;Source;\r9,0;2;" 1 ";\r4;3;2;\r1;3;3;\r'
 check 'no header, aligned with spaces' same '# made by hand\n 1  2  9\n 2  3  4e0\n 3  3  1 \n'
 check 'a header in a comment' same '# post pre count\n2 1 9\n3 2 4\n3 3 1\n'
+check 'no-break spaces' same '\302\2401,2\302\240,9\n\302\240\n2,3,4\n3,3,1\n'
 check 'other column names' same 'a,b,n\n1,2,9\n2,3,4\n3,3,1\n' \
   --pre-column a --post-column B --count-column n
 check 'a matrix, rows presynaptic' same ',3,1,2\n1,0,,9.0\n2,4,0,0\n3,1,0,\n' --matrix rows-presynaptic
@@ -55,7 +56,9 @@ check 'a row for each synapse' gives '.kept == {edges: 2, contacts: 3}' 'pre,pos
 check 'an id with an exponent' bad 'e.csv:3: the id '\''7.20576E+17'\'' was rounded by a spreadsheet' \
   'pre,post,count\r\n1,2,3\r\n7.20576E+17,2,3\r\n'
 check 'ids rounded to zeros' bad 'rounded by a spreadsheet' \
-  '720575940629970000,720575940631267000,7\n720575940605876000,720575940606514000,1\n'
+  '720575940629970000,720575940631267000,7\n720575940605876000,720575940606514000,1\n720575940627737000,720575940628914000,2\n'
+check 'ids that passed through a double' bad 'floating point' \
+  '720575940629970432,720575940631267712,7\n720575940605876864,720575940606514816,1\n720575940627737344,720575940628914432,2\n'
 check 'an id beyond 64 bits' bad 'no signed 64-bit' '1,9223372036854775808,1\n'
 check 'a total' bad 'e.csv:2: the id '\''Total'\'' is a name' '1,2,3\nTotal,2,3\n'
 check 'a name in two cases' bad 'another spelling' 'AVAL,RIM,3\naval,RIM,3\n'
@@ -144,6 +147,11 @@ done
 check 'a null needs a seed' refuses 2 '--seed' flm-study graph rewire w.npz -o n.npz
 check 'a null does not replace its graph' refuses 1 'would replace' \
   flm-study graph rewire w.npz --seed 1 -o w.npz
+full_disk () {
+  cp n.npz m.npz && (ulimit -f 2 && refuses 1 'm.npz: cannot write' flm-study graph rewire w.npz --seed 6 -o m.npz) &&
+    cmp n.npz m.npz && test "$(echo m.npz*)" = m.npz
+}
+check 'a failed write keeps the old graph' full_disk
 cp n.npz w.npz
 check "another graph's card is not used" described w.npz '.selection == null'
 as_text () { exits 0 flm-study graph describe n.npz && grep -q '^neurons  *38: 38 excitatory' out; }
