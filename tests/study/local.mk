@@ -16,3 +16,9 @@ check-slurm: $(bin_PROGRAMS)
 	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/study/slurm-cluster.sh
 # Declaring and preparing.
 check_PROGRAMS += tests/study/test-declaration
+check_PROGRAMS += \
+  tests/study/test-commit \
+  tests/study/test-protocol \
+  tests/study/test-results \
+  tests/study/test-schedule
+dist_check_SCRIPTS += tests/study/test-run.sh

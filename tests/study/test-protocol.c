@@ -375,10 +375,11 @@ static void
 test_divergence (void)
 {
   g_autoptr (FlmStudy) study = copy_at (FLM_TEST_PREPARED);
-  study->declaration->training.weight_decay = 1e5;
+  study->declaration->training.weight_decay = 5e3;
   g_autoptr (GError) error = NULL;
   g_assert_false (flm_study_train (study, NULL, &flm_test_effort, &error));
   g_assert_error (error, FLM_ERROR, FLM_ERROR_NUMERIC);
+  g_test_message ("%s", error->message);
   g_assert_true (
       g_regex_match_simple ("^run full-s1: update [5-9]: .*not finite", error->message, 0, 0));
   g_autoptr (FlmFitted) kept = flm_selected_model (study, &study->declaration->runs[0], NULL);

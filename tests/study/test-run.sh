@@ -44,7 +44,7 @@ check "an unknown run is wrong usage" refuses 2 "full-s1" flm-study train steps 
 check "so is no thread" refuses 2 "--threads" flm-study train steps --threads 0
 check "train takes one run" exits 0 flm-study train steps --run fixed-s2
 check "a log gets a plain line for each checkpoint" \
-  test "$(grep -c '^fixed-s2  update [0-9]*/10  loss [ -~]*tokens/s[ -~]*$' err)" = 3
+  test "$(grep -c '^fixed-s2  update [0-9]*/10  loss .*tokens/s.*bits/byte$' err)" = 3
 check "status in training" stands steps \
   '.stage == "training" and [.runs[].state] == ["waiting", "waiting", "waiting", "complete"]'
 check "freeze refuses an unfinished study" refuses 1 "unfinished" flm-study freeze steps
@@ -195,7 +195,9 @@ check "a resume is recorded with its boundary" holds \
 
 tiny_study earlier 'conditions: {flm: {}}' contrasts: bootstrap:
 flm-study run earlier >/dev/null 2>&1
-rm earlier/scores/flm-s2.json earlier/results.json
+old=$(sha256sum earlier/scores/flm-s2.json | cut -c 1-64)
+sed -i 's/"parameters": /&1/' earlier/scores/flm-s2.json
+sed -i "s/$old/$(sha256sum earlier/scores/flm-s2.json | cut -c 1-64)/" earlier/results.json
 tiny_study later 'references: {full: {study: ../earlier, condition: flm}}'
 flm-study prepare later >/dev/null 2>&1
 score=$(sha256sum earlier/scores/flm-s1.json | cut -c 1-64)
@@ -203,7 +205,7 @@ rm -r earlier
 check "a study runs without the one it adopts from" exits 0 flm-study run later
 check "with the results of training every run" cmp out table
 check "adopted runs are not trained" test "$(echo later/runs/*)" = "later/runs/fixed-s1 later/runs/fixed-s2"
-check "a score is reused where there was one" holds \
+check "a score is reused, unless its parameter count differs" holds \
   "map(.reused_sha256) == [null, null, \"$score\", null]" later/scores/*
 
 finish
