@@ -210,6 +210,22 @@ check_replays (FlmPreparation *preparation, const FlmSubject *subject, GError **
   return g_steal_pointer (&record);
 }
 
+/** A fit that is diverging amplifies rounding past any bound.  That is the
+    fault of its settings, not of the build, and the message says so.  */
+
+static void
+explain_divergence (const json_t *record, GError **error)
+{
+  const json_t *losses = json_object_get (record, "loss");
+  const double first = json_number_value (json_array_get (losses, 0));
+  double highest = first;
+  for (size_t k = 1; k < json_array_size (losses); k++)
+    highest = MAX (highest, json_number_value (json_array_get (losses, k)));
+  if (highest > 2 * first)
+    g_prefix_error (error, "the loss rises from %.3g to %.3g, so lower the learning_rate; ", first,
+                    highest);
+}
+
 bool
 flm_prepare_preflight (FlmPreparation *preparation, GError **error)
 {
@@ -224,6 +240,7 @@ flm_prepare_preflight (FlmPreparation *preparation, GError **error)
       g_autoptr (json_t) record = check_replays (preparation, &subject, error);
       if (!record || !flm_preflight_reference (&subject, record, error))
         {
+          explain_divergence (record, error);
           g_prefix_error (error, "%s: preflight of %s: ", declaration->source, name);
           return false;
         }
