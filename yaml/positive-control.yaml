@@ -1,7 +1,8 @@
 # A made-up task on which recurrence must matter, to see the method find an effect.
 #
-# The text gives two random bits and then says whether they agree. Neither bit alone tells the
-# answer, so a model must remember the first and combine it with the second.
+# Each item is two random letters, a digit that picks one, and that letter as a capital: "c f 2 F".
+# No model can do better than 0.875 bits per byte. One that remembers the letters but cannot obey the
+# digit gets 0.984, and one without memory does worse still.
 
 name: positive-control
 question: Does the method find the effect of recurrence on a task that is built to need it?
@@ -10,10 +11,10 @@ limits:
   - The text and the graph are synthetic, so this says nothing about language or about any animal.
 
 corpus:
-  name: parity
-  synthetic: {kind: parity, documents: 200, seed: 1}
+  name: choice
+  synthetic: {kind: choice, documents: 200, seed: 1}
   split: {validation: 0.1, test: 0.15, seed: 2}
-tokenizer: {vocabulary: 272}
+tokenizer: {vocabulary: 276}
 graph:
   synthetic: {neurons: 64, edges: 800, pools: 16, seed: 3}
 
