@@ -16,7 +16,7 @@ typedef struct
 static void
 rotate (const FlmOracleAttention *attention, gsl_matrix *rows, double direction)
 {
-  const size_t size = attention->width / attention->heads;
+  const size_t size = attention->head_size;
   const size_t span = attention->past + attention->chunk.steps;
   for (size_t pair = 0; pair < size; pair += 2)
     {
@@ -65,7 +65,7 @@ remember (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChunk chunk)
 static Head
 head_in (const FlmOracleAttention *attention, const gsl_matrix *rows, size_t lane, size_t head)
 {
-  const size_t size = attention->width / attention->heads, left = head * size;
+  const size_t size = attention->head_size, left = head * size;
   const size_t span = attention->past + attention->chunk.steps, top = lane * span;
   return (Head){
     .q = flm_oracle_block (rows, top + attention->past, left, attention->chunk.steps, size),
@@ -78,7 +78,7 @@ head_in (const FlmOracleAttention *attention, const gsl_matrix *rows, size_t lan
 static gsl_matrix
 result_in (const FlmOracleAttention *attention, const gsl_matrix *mixed, size_t lane, size_t head)
 {
-  const size_t size = attention->width / attention->heads, steps = attention->chunk.steps;
+  const size_t size = attention->head_size, steps = attention->chunk.steps;
   return flm_oracle_block (mixed, lane * steps, head * size, steps, size);
 }
 

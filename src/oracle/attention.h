@@ -14,7 +14,7 @@
 
 typedef struct
 {
-  size_t width, heads, window;
+  size_t width, heads, head_size, window;
   size_t start;     /* the position in the document at which the chunk begins */
   FlmChunk chunk;   /* zero before the first */
   size_t past;      /* positions kept from before it */

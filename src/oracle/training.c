@@ -22,10 +22,10 @@ clear (FlmTensors *tensors)
 double
 flm_oracle_differentiate (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
 {
-  const size_t batch = training->batch, steps = training->sequence;
+  const size_t batch = training->batch, steps = training->sequence, positions = batch * steps;
   g_autofree const uint32_t **starts = g_new (const uint32_t *, batch);
-  g_autofree double *weights = g_new0 (double, batch *steps);
-  g_autofree double *losses = g_new0 (double, batch *steps);
+  g_autofree double *weights = g_new0 (double, positions);
+  g_autofree double *losses = g_new0 (double, positions);
   for (size_t lane = 0; lane < batch; lane++)
     {
       starts[lane] = windows + lane * (steps + 1);
@@ -44,7 +44,7 @@ flm_oracle_differentiate (FlmOracle *oracle, const FlmTraining *training, const 
                       losses + lane * steps);
       oracle->core->end (pass);
     }
-  return cblas_ddot ((int)(batch * steps), weights, 1, losses, 1);
+  return cblas_ddot ((int)positions, weights, 1, losses, 1);
 }
 
 /** The rate rises linearly through the warmup, then falls along half a cosine.  */

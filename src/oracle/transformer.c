@@ -79,6 +79,12 @@ footprint (const FlmOracle *oracle)
 static void *
 begin (const FlmOracle *oracle, G_GNUC_UNUSED size_t lanes)
 {
+  const size_t width = oracle->blueprint.transformer.width,
+               heads = oracle->blueprint.transformer.heads;
+  const FlmOracleAttention attention = { .width = width,
+                                         .heads = heads,
+                                         .head_size = width / heads,
+                                         .window = oracle->blueprint.transformer.window };
   Pass *pass = g_new (Pass, 1);
   *pass = (Pass){ .projection = flm_oracle_layer (oracle, "input_projection"),
                   .norm = flm_oracle_layer (oracle, "norm"),
@@ -86,10 +92,7 @@ begin (const FlmOracle *oracle, G_GNUC_UNUSED size_t lanes)
                   .blocks = g_new0 (Block, oracle->blueprint.transformer.layers) };
   for (size_t i = 0; i < pass->depth; i++)
     {
-      pass->blocks[i].attention
-          = (FlmOracleAttention){ .width = oracle->blueprint.transformer.width,
-                                  .heads = oracle->blueprint.transformer.heads,
-                                  .window = oracle->blueprint.transformer.window };
+      pass->blocks[i].attention = attention;
       for (LayerRole role = 0; role < LAYERS; role++)
         {
           g_autofree char *name = layer_name (i, role);
