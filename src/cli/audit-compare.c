@@ -9,6 +9,7 @@
 #include "base/quote.h"
 #include "cli/audit-commands.h"
 #include "stats/bootstrap.h"
+#include "study/records.h"
 
 #include <stdio.h>
 
@@ -22,18 +23,13 @@ static FlmScores *
 read_scores (const char *path, GError **error)
 {
   g_autoptr (json_t) file = flm_json_read (path, error);
-  if (!file)
+  const json_t *format = json_object_get (file, "format");
+  if (!file || (format && !flm_record_check_format (json_integer_value (format), path, error)))
     return NULL;
-  const json_int_t format = json_integer_value (json_object_get (file, "format"));
   json_t *score = json_object_get (file, "score");
-  if (format > 1)
-    g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: format %jd needs a later release of FLM",
-                 path, (intmax_t)format);
-  else if (!json_is_object (score))
-    g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: not a score file: it has no 'score'",
-                 path);
-  else
+  if (json_is_object (score))
     return flm_scores_from_json (score, path, NULL, error);
+  g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: not a score file: it has no 'score'", path);
   return NULL;
 }
 
@@ -48,10 +44,10 @@ side_to_json (Side side)
 static void
 print_json (Side first, Side second, uint64_t draws, uint64_t seed, const FlmBootstrap *result)
 {
-  g_autoptr (json_t) record
-      = json_pack ("{s:i, s:o, s:o, s:I, s:I, s:I}", "format", 1, "first", side_to_json (first),
-                   "second", side_to_json (second), "documents", (json_int_t)result->documents,
-                   "draws", (json_int_t)draws, "seed", (json_int_t)seed);
+  g_autoptr (json_t) record = json_pack (
+      "{s:i, s:o, s:o, s:I, s:I, s:I}", "format", FLM_RECORD_FORMAT, "first", side_to_json (first),
+      "second", side_to_json (second), "documents", (json_int_t)result->documents, "draws",
+      (json_int_t)draws, "seed", (json_int_t)seed);
   json_object_update_new (record, flm_bootstrap_to_json (result));
   g_autofree char *text = flm_json_format (record);
   fputs (text, stdout);

@@ -8,11 +8,8 @@
 
 #include <math.h>
 
-/* No sum of counts in a file that can be read overflows, or loses a digit as a double.  */
-static const uint64_t most_count = (uint64_t)1 << 53;
-
-/* Far above any real loss, and low enough that sums and resampled sums stay finite.  */
-static const double most_nll = 1e100;
+/* Far above any real loss or count, and low enough that no sum overflows.  */
+static const double most_number = 0x1p53;
 
 FlmScores *
 flm_scores_new (void)
@@ -88,16 +85,28 @@ flm_scores_to_json (const FlmScores *scores)
                     "documents", documents);
 }
 
+static bool
+read_number (json_t *object, const char *key, bool whole, const char *place, double *number,
+             GError **error)
+{
+  const json_t *value = json_object_get (object, key);
+  *number = json_number_value (value);
+  if (!json_is_number (value) || *number < 0 || *number > most_number
+      || (whole && *number != floor (*number)))
+    return flm_fail (error, FLM_ERROR_INPUT, "%s: '%s' must be a %snumber from 0 to 2^53", place,
+                     key, whole ? "whole " : "");
+  return true;
+}
+
 /* A document and the totals both have these three numbers.  */
 static bool
 read_sums (json_t *object, const char *place, FlmTotals *sums, GError **error)
 {
-  json_int_t tokens = 0, bytes = 0;
-  if (!flm_json_unpack (object, place, error, "{s:F, s:I, s:I}", "nll", &sums->nll, "tokens",
-                        &tokens, "bytes", &bytes))
+  double tokens = 0, bytes = 0;
+  if (!read_number (object, "nll", false, place, &sums->nll, error)
+      || !read_number (object, "tokens", true, place, &tokens, error)
+      || !read_number (object, "bytes", true, place, &bytes, error))
     return false;
-  if (sums->nll < 0 || tokens < 0 || bytes < 0)
-    return flm_fail (error, FLM_ERROR_INPUT, "%s: nll, tokens and bytes cannot be negative", place);
   sums->tokens = (uint64_t)tokens;
   sums->bytes = (uint64_t)bytes;
   return true;
@@ -130,8 +139,8 @@ read_documents (json_t *documents, const char *source, FlmScores *scores, GError
         return flm_fail (error, FLM_ERROR_INPUT, "%s: an earlier one has the same name", place);
       tokens += sums.tokens;
       bytes += sums.bytes;
-      if (tokens > most_count || bytes > most_count || sums.nll > most_nll)
-        return flm_fail (error, FLM_ERROR_LIMIT, "%s: its numbers are too large to add", place);
+      if ((double)MAX (tokens, bytes) > most_number)
+        return flm_fail (error, FLM_ERROR_LIMIT, "%s: the counts so far pass 2^53", place);
       flm_scores_add (scores, name, sums.nll, sums.tokens, sums.bytes);
     }
   return scores->count > 0

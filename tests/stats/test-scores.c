@@ -86,10 +86,13 @@ test_bad_records (void)
   refuse_documents ("7", "s.json: the score has no list");
   refuse_documents ("[" SOUND ", 7]", "s.json: document 2:");
   refuse_documents ("[" SOUND ", " SOUND "]", "document 2: an earlier one has the same name");
-  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1}]", "bytes");
-  refuse_documents ("[{'document': 'a', 'nll': -1, 'tokens': 1, 'bytes': 1}]", "negative");
-  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1, 'bytes': -1}]", "negative");
-  refuse_documents ("[{'document': 'a', 'nll': 1e308, 'tokens': 1, 'bytes': 1}]", "too large");
+  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1}]", "'bytes' must be");
+  refuse_documents ("[{'document': 'a', 'nll': -1, 'tokens': 1, 'bytes': 1}]", "'nll' must be");
+  refuse_documents ("[{'document': 'a', 'nll': 1e308, 'tokens': 1, 'bytes': 1}]", "'nll' must be");
+  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1.5, 'bytes': 1}]", "'tokens' must be");
+  refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1, 'bytes': 9e15}, "
+                    "{'document': 'b', 'nll': 1, 'tokens': 1, 'bytes': 9e15}]",
+                    "document 2: the counts so far");
   refuse_documents ("[" SOUND "]", "nll");
   refuse_documents ("[" SOUND "], 'nll': 1, 'tokens': 1, 'bytes': 1", "'bits_per_byte' is missing");
 }
