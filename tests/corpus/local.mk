@@ -1,4 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 check_PROGRAMS += \
+  tests/corpus/test-words \
+  tests/corpus/test-source \
+  tests/corpus/test-splits \
+  tests/corpus/test-tokenizer \
+  tests/corpus/test-tokenizer-json \
+  tests/corpus/test-tokens \
   tests/corpus/test-published
+
+EXTRA_DIST += tests/corpus/awkward.h

@@ -2,6 +2,7 @@
 
 # libFuzzer harnesses, one for each parser of our own.  HACKING says how to run them.
 fuzzers =
+fuzzers += tests/fuzz/fuzz-text tests/fuzz/fuzz-tokenizer tests/fuzz/fuzz-tokens
 fuzzers += tests/fuzz/fuzz-npz tests/fuzz/fuzz-connectome
 fuzzers += tests/fuzz/fuzz-safetensors
 fuzzers += tests/fuzz/fuzz-declaration

@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Files and folders fall into the documents that the manual says.  */
+
+#include "base/file.h"
+#include "corpus/awkward.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <unistd.h>
+
+static const FlmTextLayout wikitext = { .format = FLM_TEXT_WIKITEXT },
+                           files = { .format = FLM_TEXT_PLAIN },
+                           paragraphs = { FLM_TEXT_PLAIN, FLM_DOCUMENTS_BY_BLANK_LINE, NULL },
+                           records = { .format = FLM_TEXT_JSONL };
+
+/* EXPECTED has a bar after each document.  */
+static void
+assert_documents (const FlmDocuments *documents, FlmText expected)
+{
+  g_assert_nonnull (documents);
+  g_autoptr (GString) found = g_string_new (NULL);
+  for (size_t i = 0; i < flm_documents_count (documents); i++)
+    {
+      const FlmText text = flm_documents_text (documents, i);
+      g_string_append_c (g_string_append_len (found, text.bytes, (gssize)text.size), '|');
+    }
+  g_assert_cmpstr (found->str, ==, expected.bytes);
+  assert_same_bytes (found->str, found->len, expected.bytes, expected.size);
+}
+
+/* The content gives EXPECTED, whatever its line ends, with a byte-order mark or without.  */
+static void
+assert_cut (const FlmTextLayout *layout, FlmText content, FlmText expected, const char *last_origin)
+{
+  static const char *const line_ends[] = { "\n", "\r\n", "\r", "\r\r\n" };
+  for (size_t variant = 0; variant < 2 * G_N_ELEMENTS (line_ends); variant++)
+    {
+      g_autoptr (GString) saved = g_string_new (variant % 2 ? "\xef\xbb\xbf" : "");
+      for (size_t i = 0; i < content.size; i++)
+        if (content.bytes[i] == '\n')
+          g_string_append (saved, line_ends[variant / 2]);
+        else
+          g_string_append_c (saved, content.bytes[i]);
+      FlmSourceFacts facts;
+      g_autoptr (GError) error = NULL;
+      g_autoptr (FlmDocuments) documents
+          = flm_source_parse (text_of (saved), "f", layout, &facts, &error);
+      g_assert_no_error (error);
+      assert_documents (documents, expected);
+      g_autofree char *origin
+          = flm_documents_origin (documents, flm_documents_count (documents) - 1);
+      g_assert_cmpstr (origin, ==, last_origin);
+      g_assert_cmpuint (facts.bytes, ==, saved->len);
+      g_assert_cmpuint (facts.byte_order_marks, ==, variant % 2);
+      g_assert_true ((facts.carriage_returns > 0) == (variant >= 2));
+    }
+}
+
+static void
+test_wikitext (void)
+{
+  assert_cut (&wikitext,
+              TEXT ("before\n \n = One = \n \n a\n\n = = Part = = \n\n x\n = formula = \n\n"
+                    "=tight=\n\n = = \n\n = a = b = \n\u00a0\n b\n\n = Last ="),
+              TEXT ("before\n = One = \n a\n = = Part = = \n x\n = formula = \n=tight=\n = = \n|"
+                    " = a = b = \n b\n| = Last =|"),
+              "f:20");
+}
+
+static void
+test_plain (void)
+{
+  assert_cut (&files, TEXT ("\na\0b\n\n c\n"), TEXT ("\na\0b\n\n c\n|"), "f:1");
+  assert_cut (&paragraphs, TEXT ("\n a\nb \n \t\n\nc\n"), TEXT (" a\nb |c|"), "f:6");
+  assert_cut (&paragraphs, TEXT ("a\n\nc"), TEXT ("a|c|"), "f:3");
+
+  g_autoptr (FlmDocuments) inside = flm_source_parse (TEXT ("a\rb\r\n"), "f", &files, NULL, NULL);
+  assert_documents (inside, TEXT ("a\rb\n|"));
+}
+
+static void
+test_records (void)
+{
+  assert_cut (
+      &records,
+      TEXT ("{\"id\": 123456789012345678901234, \"text\": \"a\\n\\u0000\\ud83d\\ude00\"}\n\n"
+            "{\"text\": null}\n{\"text\": \" \"}\n {\"text\": \"b\"} "),
+      TEXT ("a\n\0\U0001f600|b|"), "f:5");
+
+  FlmSourceFacts facts;
+  g_autoptr (FlmDocuments) documents = flm_source_parse (
+      TEXT ("{\"body\": \"\"}\n\xef\xbb\xbf{\"text\": 1, \"body\": \"\\ufeffa\\r\\nb\"}\n"), "f",
+      &(const FlmTextLayout){ .format = FLM_TEXT_JSONL, .field = "body" }, &facts, NULL);
+  assert_documents (documents, TEXT ("a\nb|"));
+  g_assert_cmpuint (facts.empty_documents, ==, 1);
+  g_assert_cmpuint (facts.byte_order_marks, ==, 2);
+  g_assert_cmpuint (facts.carriage_returns, ==, 1);
+}
+
+static void
+test_refused (void)
+{
+  const struct
+  {
+    const FlmTextLayout *layout;
+    FlmText content;
+    const char *message;
+  } cases[] = {
+    { &files, TEXT (""), "f: holds no text" },
+    { &wikitext, TEXT ("\xef\xbb\xbf \r\n"), "f: holds no text" },
+    { &files, TEXT ("a\0\r\n\r\ncaf\xe9\n"), "f:3: not valid UTF-8 (byte 0xe9)" },
+    { &files, TEXT ("a\n\xe2\x82"), "f:2: not valid UTF-8" },
+    { &files, TEXT ("\xed\xa0\x80"), "f:1: not valid UTF-8" },
+    { &records, TEXT ("\xff\xfe{\0"), "f:1: not valid UTF-8 (byte 0xff)" },
+    { &wikitext, TEXT ("just\n\nprose\n"), "use the format 'text'" },
+    { &records, TEXT ("{\"text\": \"a\"}\n{\"id\": 1, \"Text\": \"b\"}"),
+      "f:2: no field 'text'; this record has 'id', 'Text'" },
+    { &records, TEXT ("{\"text\": [\"a\"]}"), "f:1: the field 'text' is not a string" },
+    { &records, TEXT ("[{\"text\": \"a\"}]"), "f:1: not a JSON object" },
+    { &records, TEXT ("{\n\"text\": \"a\"}"), "f:1: not one JSON object on a line" },
+    { &records, TEXT ("{\"text\": \"a\", \"text\": \"b\"}"), "duplicate" },
+    { &records, TEXT ("{\"text\": \"\\ud83d\"}"), "f:1:" },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_assert_null (flm_source_parse (cases[i].content, "f", cases[i].layout, NULL, &error));
+      flm_test_refused (&error, cases[i].message);
+    }
+}
+
+static void
+test_word_limit (void)
+{
+  const size_t size = 32 * 1000 * 1000 + 1;
+  g_autofree char *text = g_strnfill (size, 'a');
+  g_autoptr (GError) error = NULL;
+  g_assert_null (flm_source_parse ((FlmText){ text, size }, "f", &files, NULL, &error));
+  flm_test_refused (&error, "f:1: this document has a word of 32000001 bytes");
+  text[9] = ' ';
+  g_autoptr (FlmDocuments) documents = paragraphs_of ((FlmText){ text, size });
+  g_assert_cmpuint (flm_documents_size (documents), ==, size);
+}
+
+/* Writes one gzip stream, or a zip whose members all have TEXT.  */
+static char *
+write_packed (const char *name, const char *const *members, const char *text)
+{
+  char *path = flm_test_scratch (name);
+  struct archive *archive = archive_write_new ();
+  archive_write_set_format (archive, members[1] ? ARCHIVE_FORMAT_ZIP : ARCHIVE_FORMAT_RAW);
+  archive_write_add_filter (archive, members[1] ? ARCHIVE_FILTER_NONE : ARCHIVE_FILTER_GZIP);
+  g_assert_cmpint (archive_write_open_filename (archive, path), ==, ARCHIVE_OK);
+  for (; *members; members++)
+    {
+      struct archive_entry *entry = archive_entry_new ();
+      archive_entry_set_pathname (entry, *members);
+      archive_entry_set_filetype (entry, AE_IFREG);
+      archive_write_header (archive, entry);
+      archive_write_data (archive, text, strlen (text));
+      archive_entry_free (entry);
+    }
+  g_assert_cmpint (archive_write_free (archive), ==, ARCHIVE_OK);
+  return path;
+}
+
+static void
+test_member (void)
+{
+  g_autofree char *path = write_packed ("a.zip", (const char *[]){ "x", "y", NULL }, "a\r\n\r\nb");
+  FlmSourceFacts facts;
+  g_autoptr (FlmDocuments) documents
+      = flm_source_read (&(FlmTextSource){ path, "y" }, &paragraphs, &facts, NULL);
+  assert_documents (documents, TEXT ("a|b|"));
+  const FlmDigest digest = flm_digest_bytes ("a\r\n\r\nb", 6);
+  g_assert_true (flm_digest_equal (&facts.digest, &digest));
+}
+
+static void
+test_folder (void)
+{
+  g_autofree char *root = flm_test_scratch ("letters"), *inner = flm_test_scratch ("letters/a");
+  g_assert_true (flm_folder_make (inner, NULL));
+  const FlmTextSource source = { root, NULL };
+  g_autoptr (GError) error = NULL;
+  g_assert_null (flm_source_read (&source, &files, NULL, &error));
+  flm_test_refused (&error, "letters: holds no text");
+
+  g_free (flm_test_file ("letters/b.txt", "\xef\xbb\xbfthird\r\n"));
+  g_free (flm_test_file ("letters/Z.txt", "first"));
+  g_free (flm_test_file ("letters/empty.txt", ""));
+  g_free (flm_test_file ("letters/.DS_Store", "\xff"));
+  g_free (write_packed ("letters/a/c.gz", (const char *[]){ "c", NULL }, "second"));
+  FlmSourceFacts facts;
+  g_autoptr (FlmDocuments) documents = flm_source_read (&source, &files, &facts, &error);
+  assert_documents (documents, TEXT ("first|second|third\n|"));
+  g_assert_cmpuint (facts.files, ==, 4);
+  g_assert_cmpuint (facts.empty_documents, ==, 1);
+  /* That of sha256sum's lines for Z.txt, a/c.gz (expanded), b.txt and empty.txt.  */
+  g_assert_cmpstr (facts.digest.hex, ==,
+                   "b4944045968d5e86f04075dbb7a3000360465d4a9991ef5fca04d7c48593ea37");
+
+  g_free (flm_test_file ("letters/d.txt", "one\ntw\xf6"));
+  g_assert_null (flm_source_read (&source, &files, NULL, &error));
+  flm_test_refused (&error, "d.txt:2: not valid UTF-8");
+
+  g_autofree char *circle = flm_test_scratch ("letters/a/up");
+  g_assert_cmpint (symlink ("..", circle), ==, 0);
+  g_assert_null (flm_source_read (&source, &files, NULL, &error));
+  flm_test_refused (&error, "circle");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  g_test_add_func ("/source/wikitext", test_wikitext);
+  g_test_add_func ("/source/plain", test_plain);
+  g_test_add_func ("/source/records", test_records);
+  g_test_add_func ("/source/refused", test_refused);
+  g_test_add_func ("/source/word-limit", test_word_limit);
+  g_test_add_func ("/source/member", test_member);
+  g_test_add_func ("/source/folder", test_folder);
+  return g_test_run ();
+}

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The token cache, the passages that are scored, and the sampler.  */
+
+#include "base/file.h"
+#include "corpus/awkward.h"
+#include "corpus/passages.h"
+#include "corpus/pieces.h"
+#include "corpus/sampler.h"
+
+static FlmTokens *
+encode_bytes (FlmText text)
+{
+  g_autoptr (FlmDocuments) documents = paragraphs_of (text);
+  g_autoptr (FlmTokenizer) tokenizer = flm_tokenizer_new_bytes ();
+  return flm_tokens_encode (tokenizer, documents, "c-test");
+}
+
+/* Stored studies depend on these bytes.  */
+static void
+test_layout (void)
+{
+  g_autoptr (FlmTokens) tokens = encode_bytes (TEXT ("!#\n\n$"));
+  g_autoptr (GString) expected = g_string_new ("FLMTOKEN");
+  static const uint32_t header[]
+      = { 1, 258, 2, 0, 7, 0, 3, 0, 2, 6, /* bounds */ 0, 0, 4, 0, 7, 0 };
+  static const uint16_t ids[] = { 0, 2, 4, 1, 0, 5, 1 };
+  g_string_append_len (expected, (const char *)header, sizeof header);
+  for (uint32_t id = 0; id < 258; id++)
+    g_string_append_len (expected, id < 2 ? "\0\0\0\0" : "\1\0\0\0", 4);
+  g_string_append (g_string_append_len (expected, (const char *)ids, sizeof ids), "c-test");
+  GBytes *image = flm_tokens_image (tokens);
+  assert_same_bytes (g_bytes_get_data (image, NULL), g_bytes_get_size (image), expected->str,
+                     expected->len);
+}
+
+/* The last id is that of "ab", at the edge of sixteen bits and past it.  */
+static void
+test_round_trip (void)
+{
+  for (uint32_t vocabulary = 65536; vocabulary <= 65537; vocabulary++)
+    {
+      g_autoptr (FlmTokenizer) tokenizer = flm_tokenizer_new_bytes ();
+      for (uint32_t i = 0; flm_tokenizer_vocabulary (tokenizer) + 1 < vocabulary; i++)
+        flm_lexicon_add (tokenizer->pieces, (FlmText){ (const char *)&i, sizeof i });
+      const FlmPair pair = { tokenizer->byte_pieces['a'], tokenizer->byte_pieces['b'] };
+      flm_tokenizer_add_merge (
+          tokenizer, (FlmMerge){ pair, flm_lexicon_add (tokenizer->pieces, TEXT ("ab")) });
+      g_autoptr (FlmDocuments) documents = paragraphs_of (TEXT ("x\n\nab\0\u00e9"));
+      g_autoptr (FlmTokens) made = flm_tokens_encode (tokenizer, documents, "c");
+      g_autofree char *path = flm_test_scratch ("tokens");
+      GBytes *image = flm_tokens_image (made);
+      flm_file_write (path, g_bytes_get_data (image, NULL), g_bytes_get_size (image), NULL);
+
+      g_autoptr (FlmTokens) tokens = flm_tokens_open (path, NULL);
+      uint32_t id = 0;
+      flm_tokens_copy (tokens, 1, 1, 1, &id);
+      g_assert_cmpuint (id, ==, vocabulary - 1);
+      const FlmTextCount count = flm_tokens_count (tokens), expected = { 2, 5, 6 };
+      assert_same_bytes (&count, sizeof count, &expected, sizeof expected);
+      g_autoptr (GPtrArray) texts = flm_tokens_decode (tokens, tokenizer);
+      assert_same_bytes (g_bytes_get_data (texts->pdata[1], NULL),
+                         g_bytes_get_size (texts->pdata[1]), "ab\0\u00e9", 5);
+    }
+}
+
+static void
+assert_refused (const char *bytes, size_t size, const char *message)
+{
+  g_autoptr (GBytes) image = g_bytes_new (bytes, size);
+  g_autoptr (GError) error = NULL;
+  g_assert_null (flm_tokens_parse (image, "t", &error));
+  flm_test_refused (&error, message);
+}
+
+static void
+test_damage (void)
+{
+  g_autoptr (FlmTokens) tokens = encode_bytes (TEXT ("!#\n\n$"));
+  size_t size;
+  const char *sound = g_bytes_get_data (flm_tokens_image (tokens), &size);
+  for (size_t cut = 0; cut < size; cut++)
+    assert_refused (sound, cut, "token cache");
+
+  enum
+  {
+    SIZES = 48 + 3 * 8,
+    IDS = SIZES + 258 * 4
+  };
+  g_autofree char *bytes = g_memdup2 (sound, size);
+  for (size_t i = 0; i < size; i++)
+    if (i < SIZES + 8 || (i >= IDS && i % 2 == 1))
+      for (int bit = i < IDS + 14 ? 1 : 7; bit < 8; bit++)
+        {
+          bytes[i] = (char)(sound[i] ^ 1 << bit);
+          assert_refused (bytes, size, "token cache");
+          bytes[i] = sound[i];
+        }
+  bytes[SIZES + 2 * 4] = 2;
+  assert_refused (bytes, size, "do not add up");
+  bytes[8] = 2;
+  assert_refused (bytes, size, "of format 2, but this release reads format 1");
+}
+
+static void
+test_names (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (int i = 0; i < 10000; i++)
+    g_string_append (text, "a\n\n");
+  g_autoptr (FlmTokens) four = encode_bytes (text_of (text));
+  g_autoptr (FlmTokens) five = encode_bytes (text_of (g_string_append_c (text, 'a')));
+  g_autofree char *narrow = flm_tokens_name (four, 7), *wide = flm_tokens_name (five, 7);
+  g_assert_cmpstr (narrow, ==, "c-test-0007");
+  g_assert_cmpstr (wide, ==, "c-test-00007");
+}
+
+static void
+test_prefixes (void)
+{
+  g_autoptr (FlmTokens) tokens = encode_bytes (TEXT ("abcdefgh\n\nab\n\nabcdefgh"));
+  static const struct
+  {
+    uint64_t quota, lengths[3], tokens[3];
+  } cases[] = { { 2, { 2, 2, 1 }, { 1, 1, 0 } },
+                { 7, { 4, 3, 3 }, { 3, 2, 2 } },
+                { 14, { 6, 4, 5 }, { 5, 2, 4 } },
+                { UINT64_MAX, { 10, 4, 10 }, { 8, 2, 8 } } };
+  for (size_t c = 0; c < G_N_ELEMENTS (cases); c++)
+    {
+      g_autoptr (FlmPassages) passages = flm_passages_prefixes (tokens, cases[c].quota);
+      uint64_t total = 0;
+      for (size_t i = 0; i < 3; i++)
+        {
+          g_assert_cmpuint (passages->sequences[i].ids[0], ==, FLM_TOKEN_OPEN);
+          g_assert_cmpuint (passages->sequences[i].length, ==, cases[c].lengths[i]);
+          g_assert_cmpuint (passages->tokens[i], ==, cases[c].tokens[i]);
+          g_assert_cmpuint (passages->bytes[i], ==, cases[c].tokens[i]);
+          total += cases[c].tokens[i];
+        }
+      g_assert_cmpuint (passages->total.tokens, ==, total);
+    }
+}
+
+/* The answers are NumPy's.  The last document has exactly one window, and takes no part.  */
+static void
+test_sampler (void)
+{
+  g_autoptr (FlmTokens) tokens
+      = encode_bytes (TEXT ("abcde\n\nxy\n\nThe quick brown fox\n\nwxyz\n\n0123456789\n\nxyz"));
+  FlmTraining training = { .batch = 3, .sequence = 4, .burn_in = 1 };
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, &training, 7, NULL);
+  flm_sampler_advance (sampler, 20);
+  const FlmSamplerState early = flm_sampler_state (sampler);
+  g_assert_cmpuint (early.updates, ==, 20);
+  flm_sampler_advance (sampler, 50);
+  const FlmSamplerState state = flm_sampler_state (sampler);
+  g_autoptr (json_t) found = flm_sampler_state_to_json (&state);
+  g_autoptr (json_t) expected = json_pack (
+      "{si ss si si si s{ss ss si sI}}", "update", 50, "stream_sha256",
+      "83a86d962c16b3ff58241276077b322bfb11a8eff0278c268ef316428af01acb", "presented_tokens", 600,
+      "presented_bytes", 579, "scored_bytes", 430, "pcg64", "state",
+      "234402244276705711625480948934244736785", "inc", "261136684632268670825940853076396136793",
+      "has_uint32", 0, "uinteger", (json_int_t)2617070708);
+  g_assert_true (json_equal (found, expected));
+
+  const FlmTextCount reach = flm_sampler_reach (tokens, 4), taking_part = { 4, 38, 38 };
+  assert_same_bytes (&reach, sizeof reach, &taking_part, sizeof taking_part);
+
+  training.sequence = 20;
+  g_autoptr (GError) error = NULL;
+  g_assert_null (flm_sampler_new (tokens, &training, 7, &error));
+  flm_test_refused (&error, "the longest has 19 tokens");
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  g_test_add_func ("/tokens/layout", test_layout);
+  g_test_add_func ("/tokens/round-trip", test_round_trip);
+  g_test_add_func ("/tokens/damage", test_damage);
+  g_test_add_func ("/tokens/names", test_names);
+  g_test_add_func ("/tokens/prefixes", test_prefixes);
+  g_test_add_func ("/tokens/sampler", test_sampler);
+  return g_test_run ();
+}
