@@ -15,14 +15,14 @@ EXTRA_DIST += tests/support/words.sh tests/study/slurm-cluster.sh
 check-slurm: $(bin_PROGRAMS)
 	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/study/slurm-cluster.sh
 
-# Declaring and preparing.
-check_PROGRAMS += tests/study/test-declaration
 check_PROGRAMS += \
   tests/study/test-commit \
   tests/study/test-protocol \
   tests/study/test-results \
   tests/study/test-schedule
 dist_check_SCRIPTS += tests/study/test-run.sh
+
+# Declaring and preparing.
 check_PROGRAMS += tests/study/test-declaration tests/study/test-prepare
 tests_study_test_prepare_LDFLAGS = $(AM_LDFLAGS) \
   -Wl,--wrap=flm_oracle_update,--wrap=flm_oracle_score,--wrap=flm_trainer_new,--wrap=flm_file_write
