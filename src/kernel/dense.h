@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "kernel/vector.h"
+#include "kernel/shuffles.h"
 
 enum
 {
@@ -17,6 +17,7 @@ enum
   TILE_ROWS = REGISTERS / 4, /* the sums take three registers in four */
   PANEL_COLUMNS = TILE_VECTORS * WIDTH,
   PANEL_DEPTH = 256,
+  NEAR_STRIDE = 160,
   BLOCK_ROWS = 256 /* the rows of the left factor that stay in the second cache */
 };
 
@@ -40,6 +41,20 @@ transpose (const float *from, size_t from_stride, size_t rows, size_t columns, f
       }
 }
 
+INLINE void
+fetch_next_results (const FlmProduct *panel, size_t row, size_t vectors)
+{
+  if (row + 2 * TILE_ROWS > panel->left.rows)
+    return;
+  UNROLLED
+  for (size_t i = 0; i < TILE_ROWS; i++)
+    {
+      UNROLLED
+      for (size_t j = 0; j < vectors * WIDTH; j += FLM_LANES)
+        __builtin_prefetch (panel->result + (row + TILE_ROWS + i) * panel->result_stride + j, 1);
+    }
+}
+
 /** A tile holds its sums in registers.  The left factor is read where it lies,
     a float at a time, so it may be transposed at no cost.  Past the last row,
     a tile repeats that row and stores nothing.  */
@@ -61,6 +76,8 @@ multiply_tile (const FlmProduct *panel, size_t row, size_t vectors)
                                    : load_some (panel->start + at * panel->start_stride + j * WIDTH,
                                                 j + 1 < vectors ? WIDTH : columns - j * WIDTH);
     }
+
+  fetch_next_results (panel, row, vectors);
 
   const size_t step = panel->left.column_stride, end = panel->left.columns * step;
   const float *right = panel->right.data;
@@ -94,8 +111,8 @@ multiply_tile (const FlmProduct *panel, size_t row, size_t vectors)
 }
 
 /** The right factor is read by whole vectors.  Its panel is copied first if it
-    is transposed or ragged, or if enough tiles will read it to pay for having
-    it in one piece.  */
+    is transposed or ragged, or if its rows are far apart and enough tiles will
+    read it to pay for having it in one piece.  */
 
 static FlmMatrix
 pack_panel (FlmMatrix right, size_t readers, float *packed)
@@ -107,7 +124,7 @@ pack_panel (FlmMatrix right, size_t readers, float *packed)
         memset (packed, 0, right.rows * stride * sizeof *packed);
       transpose (right.data, right.column_stride, right.columns, right.rows, packed, stride);
     }
-  else if (stride != right.columns || readers > 4 * TILE_ROWS)
+  else if (stride != right.columns || (readers > 4 * TILE_ROWS && right.row_stride > NEAR_STRIDE))
     for (size_t k = 0; k < right.rows; k++)
       for (size_t j = 0; j < right.columns; j += WIDTH)
         store (packed + k * stride + j,

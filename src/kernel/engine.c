@@ -8,12 +8,13 @@
 
 #include "kernel/engine.h"
 
-#include <glib.h>
 #include <gsl/gsl_blas.h>
 
 enum
 {
-  WORK_FOR_A_THREAD = 1 << 20 /* about ten microseconds */
+  WORK_FOR_A_THREAD = 1 << 20, /* about ten microseconds */
+  CBLAS_BANDS = 4,
+  CBLAS_BAND_WORK = 4 << 20
 };
 
 int
@@ -59,7 +60,16 @@ product_by_cblas (const FlmProduct *product)
   gsl_blas_sgemm (turn_left, turn_right, 1, &left, &right, product->start ? 1 : 0, &result);
 }
 
-/** Threads take bands across the longer side of the result.  */
+/** Threads take bands across the longer side of the result.  A CBLAS may round
+    differently at the edge of a band, so its bands depend on the size alone.  */
+
+static size_t
+count_bands (const FlmEngine *engine, size_t work)
+{
+  if (engine->arithmetic == FLM_ARITHMETIC_CBLAS)
+    return work < (size_t)CBLAS_BANDS * CBLAS_BAND_WORK ? 1 : CBLAS_BANDS;
+  return (size_t)flm_engine_team (engine, work);
+}
 
 static void
 run_product (const FlmEngine *engine, const FlmProduct *whole)
@@ -70,13 +80,13 @@ run_product (const FlmEngine *engine, const FlmProduct *whole)
   if (rows == 0)
     return;
   const size_t work = rows * columns * whole->left.columns;
-  const size_t team = (size_t)flm_engine_team (engine, work), length = MAX (rows, columns);
-  if (team == 1)
+  const size_t bands = count_bands (engine, work), length = MAX (rows, columns);
+  if (bands == 1)
     {
       provider (whole);
       return;
     }
-  const size_t band = flm_round_up (flm_parts (length, team), FLM_LANES);
+  const size_t band = flm_round_up (flm_parts (length, bands), FLM_LANES);
   FLM_PARALLEL (engine, work)
   for (size_t at = 0; at < length; at += band)
     {

@@ -11,6 +11,8 @@
 #include "base/settings.h"
 #include "kernel/kernels.h"
 
+#include <glib.h>
+
 typedef struct
 {
   const FlmKernels *kernels;
@@ -24,10 +26,20 @@ int flm_engine_team (const FlmEngine *engine, size_t work);
 /* The same engine, for use inside a parallel loop.  */
 FlmEngine flm_engine_alone (const FlmEngine *engine);
 
-/* Shares out the rounds of the loop that follows.  */
-#define FLM_PARALLEL(engine, work)                                                                 \
-  FLM_PRAGMA (omp parallel for schedule (static) num_threads (flm_engine_team (engine, work)))
+/** @code{FLM_TEAM} starts the threads for the statement that follows, which one
+    of them runs.  Within it, @code{FLM_PARALLEL} offers the rounds of a loop to
+    the others.  They are tasks and not a worksharing loop, because a task that
+    nobody takes is done by the thread that offered it.  A worksharing loop
+    would wait for each thread a few hundred times an update, and on a busy
+    machine each wait can last a time slice.  */
+
 #define FLM_PRAGMA(text) _Pragma (#text)
+#define FLM_TEAM(engine)                                                                           \
+  FLM_PRAGMA (omp parallel num_threads ((int)(engine)->threads)) FLM_PRAGMA (omp master)
+#define FLM_PARALLEL(engine, work)                                                                 \
+  const int G_PASTE (team, __LINE__) = flm_engine_team (engine, work);                             \
+  FLM_PRAGMA (omp taskloop default(shared)                                                         \
+                  num_tasks (G_PASTE (team, __LINE__)) if (G_PASTE (team, __LINE__) > 1))
 
 static inline FlmMatrix
 flm_matrix (const float *data, size_t rows, size_t columns, size_t stride)

@@ -26,8 +26,9 @@
 enum
 {
   FLM_LANES = 16,     /* windows or documents that go through a recurrence side by side */
+  FLM_SPAN = 256,     /* neurons whose sums stay in the first cache; threads share out spans */
   FLM_SLICE_ROWS = 4, /* rows of a sparse matrix that are summed side by side */
-  FLM_EDGE_STEPS = 8  /* the most steps whose edge gradients are taken in one sweep */
+  FLM_LOOK_AHEAD = 96 /* entries of a sparse matrix that may be read past its end */
 };
 
 /* A matrix to be read.  One of its strides is 1.  */
@@ -76,7 +77,15 @@ typedef struct
   const uint32_t *source; /* for each entry, its column times FLM_LANES */
   const float *weight;
   size_t count;
+  bool far; /* the state outgrows the second cache, and must be fetched early */
 } FlmSlices;
+
+/* Where the gradient of ENTRY lies, if every slice has a multiple of 16 entries.  */
+static inline size_t
+flm_gradient_place (size_t entry)
+{
+  return entry / 16 * 16 + entry % 4 * 4 + entry / 4 % 4;
+}
 
 /* Items in groups: group g has member[first[g]] up to member[first[g + 1] - 1].  */
 typedef struct
@@ -139,10 +148,12 @@ typedef struct
   void (*gelu) (const float *values, size_t count, float *results, float *slopes);
   void (*exponentiate) (float *tile, size_t stride, size_t rows, size_t columns, const float *bias,
                         float *peak, float *total);
+  void (*scale_columns) (float *tile, size_t stride, size_t rows, size_t columns,
+                         const float *factor, float *row_sums);
 
   void (*sparse_product) (const FlmSlices *slices, const float *state, float *sums);
-  void (*edge_gradients) (const FlmGroups *sources, const float *by_input, const float *state,
-                          size_t stride, size_t steps, float *by_edge);
+  void (*sparse_product_back) (const FlmSlices *slices, const float *by_input, float *sums,
+                               const float *state, float *by_weight);
 
   void (*spread) (const float *table, size_t stride, const uint32_t *rows, size_t count,
                   float *lanes);

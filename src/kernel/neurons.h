@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernel/curves.h"
+#include "kernel/shuffles.h"
 
 /** Drives are computed once for each distinct token, a row each.  Spreading
     turns the rows of sixteen tokens into lanes, and collecting adds lanes of
@@ -51,7 +52,8 @@ collect (const float *lanes, size_t count, const uint32_t *rows, float *table, s
 }
 
 /** Forward, from the input @math{z}: @math{h' = (1 - \alpha) h + \alpha \tanh z}
-    and @math{s' = (1 - \beta) s + \beta h'}.  */
+    and @math{s' = (1 - \beta) s + \beta h'}.  The history of @math{h} outgrows
+    the caches, so both directions fetch it a span ahead.  */
 
 static void
 leak (const FlmNeuron *neurons, size_t count, const float *input, const float *before, float *after)
@@ -59,6 +61,7 @@ leak (const FlmNeuron *neurons, size_t count, const float *input, const float *b
   for (size_t i = 0; i < count; i++)
     {
       const FlmNeuron neuron = neurons[i];
+      __builtin_prefetch (after + (i + FLM_SPAN) * FLM_LANES, 1);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
         {
@@ -120,6 +123,7 @@ leak_back (const FlmLeakGradient *shared)
       const FlmNeuron neuron = step.neurons[i];
       FlmAdjoint *const adjoint = step.adjoints + i;
       Lanes by_alpha, by_beta;
+      __builtin_prefetch (step.before + (i + FLM_SPAN) * FLM_LANES);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
         {

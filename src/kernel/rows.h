@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "kernel/vector.h"
+#include "kernel/shuffles.h"
 
 static void
 add (float *sum, const float *values, size_t count)

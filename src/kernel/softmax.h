@@ -9,6 +9,7 @@
 #pragma once
 
 #include "kernel/curves.h"
+#include "kernel/shuffles.h"
 
 enum
 {
@@ -70,4 +71,29 @@ exponentiate (float *tile, size_t stride, size_t rows, size_t columns, const flo
     exponentiate_columns (tile + at, stride, rows, WIDTH, bias, peak + at, total + at);
   if (at < columns)
     exponentiate_columns (tile + at, stride, rows, columns - at, bias, peak + at, total + at);
+}
+
+/* Multiplies each column by its factor, and adds each row to its sum unless
+   ROW_SUMS is NULL.  COLUMNS is a multiple of 16.  */
+static void
+scale_columns (float *tile, size_t stride, size_t rows, size_t columns, const float *factor,
+               float *row_sums)
+{
+  for (size_t row = 0; row < rows; row++, tile += stride)
+    {
+      Lanes sums = { 0 };
+      for (size_t column = 0; column < columns; column += FLM_LANES)
+        {
+          UNROLLED
+          for (size_t p = 0; p < PARTS; p++)
+            {
+              const size_t at = column + p * WIDTH;
+              const Vector scaled = load (tile + at) * load (factor + at);
+              store (tile + at, scaled);
+              sums.part[p] += scaled;
+            }
+        }
+      if (row_sums)
+        row_sums[row] += fold (sums);
+    }
 }

@@ -2,10 +2,10 @@
 
 /** Vectors
 
-    This header is all that differs between instruction sets.  A @code{Vector}
-    has the machine's own width, because wider ones would spill; @code{Lanes}
-    is as many of them as make sixteen floats.  Ordinary arithmetic comes from
-    the compiler's vector extension.  */
+    This header and the next are all that differs between instruction sets.  A
+    @code{Vector} has the machine's own width, because wider ones would spill;
+    @code{Lanes} is as many of them as make sixteen floats.  Ordinary arithmetic
+    comes from the compiler's vector extension.  */
 
 #pragma once
 
@@ -19,19 +19,14 @@
 #include <immintrin.h>
 #define WIDTH 16
 #define REGISTERS 32
-#define ZIP(n)                                                                                     \
-  n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4, n + 20, n + 5, n + 21, n + 6,     \
-      n + 22, n + 7, n + 23
 #define X86(operation) _mm512_##operation##_ps
 #elif defined FLM_BUILD_AVX2
 #include <immintrin.h>
 #define WIDTH 8
 #define REGISTERS 16
-#define ZIP(n) n, n + 8, n + 1, n + 9, n + 2, n + 10, n + 3, n + 11
 #define X86(operation) _mm256_##operation##_ps
 #else
 #define WIDTH 4
-#define ZIP(n) n, n + 4, n + 1, n + 5
 #ifdef __aarch64__
 #include <arm_neon.h>
 #define REGISTERS 32
@@ -158,54 +153,26 @@ smaller (Vector a, Vector b)
 #endif
 }
 
-/** The fixed tree adds lane @math{i+8} to lane @math{i}, then @math{i+4},
-    @math{i+2} and @math{i+1}.  */
-
-INLINE float
-fold (Lanes lanes)
-{
-#if WIDTH == 4
-  const Vector four = (lanes.part[0] + lanes.part[2]) + (lanes.part[1] + lanes.part[3]);
-#else
-#if WIDTH == 16
-  const Vector all = lanes.part[0];
-  const __m256 eight = __builtin_shufflevector (all, all, 0, 1, 2, 3, 4, 5, 6, 7)
-                       + __builtin_shufflevector (all, all, 8, 9, 10, 11, 12, 13, 14, 15);
-#else
-  const Vector eight = lanes.part[0] + lanes.part[1];
-#endif
-  const __m128 four = __builtin_shufflevector (eight, eight, 0, 1, 2, 3)
-                      + __builtin_shufflevector (eight, eight, 4, 5, 6, 7);
-#endif
-  const __typeof__ (four) two = four + __builtin_shufflevector (four, four, 2, 3, 2, 3);
-  return two[0] + two[1];
-}
-
-/** Interleaving the first half of the rows with the second, once for each bit
-    of the width, transposes a square.  */
-
-INLINE void
-transpose_square (Vector rows[WIDTH])
-{
-  UNROLLED
-  for (size_t span = 1; span < WIDTH; span += span)
-    {
-      Vector zipped[WIDTH];
-      UNROLLED
-      for (size_t i = 0; i < WIDTH / 2; i++)
-        {
-          zipped[2 * i] = __builtin_shufflevector (rows[i], rows[i + WIDTH / 2], ZIP (0));
-          zipped[2 * i + 1]
-              = __builtin_shufflevector (rows[i], rows[i + WIDTH / 2], ZIP (WIDTH / 2));
-        }
-      UNROLLED
-      for (size_t i = 0; i < WIDTH; i++)
-        rows[i] = zipped[i];
-    }
-}
-
 INLINE size_t
 least (size_t a, size_t b)
 {
   return a < b ? a : b;
+}
+
+INLINE Lanes
+load_lanes (const float *from)
+{
+  Lanes lanes;
+  UNROLLED
+  for (size_t p = 0; p < PARTS; p++)
+    lanes.part[p] = load (from + p * WIDTH);
+  return lanes;
+}
+
+INLINE void
+store_lanes (float *to, Lanes lanes)
+{
+  UNROLLED
+  for (size_t p = 0; p < PARTS; p++)
+    store (to + p * WIDTH, lanes.part[p]);
 }

@@ -171,13 +171,11 @@ weigh (const FlmAttention *attention, const FlmEngine *engine, const Block *bloc
       for (size_t query = end; query < block->first_query + count; query++)
         block->tile[row * QUERIES + query - block->first_query] = -INFINITY;
     }
-  float peak[QUERIES], total[QUERIES];
+  float peak[QUERIES], total[QUERIES] = { 0 };
   engine->kernels->exponentiate (block->tile, QUERIES, keys, count, attention->zeros, peak, total);
   for (size_t i = 0; i < count; i++)
     total[i] = 1 / total[i];
-  for (size_t row = 0; row < keys; row++)
-    engine->kernels->multiply (block->tile + row * QUERIES, total, count,
-                               block->tile + row * QUERIES);
+  engine->kernels->scale_columns (block->tile, QUERIES, keys, QUERIES, total, NULL);
 }
 
 static size_t

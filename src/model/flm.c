@@ -43,12 +43,11 @@ typedef struct
   size_t padded;   /* the neurons, rounded up to whole lanes */
   size_t stride;   /* from one state to the next */
   size_t history;  /* fast states that a group keeps */
-  size_t sweep;    /* steps whose edge gradients are taken together */
   size_t now;      /* steps taken so far, in a pass that scores */
   float *fast;     /* [group][history][neuron][lane] */
   float *slow;     /* [group][neuron][lane] */
   float *pooled;   /* [2 pools][lane] */
-  float *by_input; /* [step in the ring][neuron][lane] */
+  float *by_input; /* [step mod 2][neuron][lane] */
   FlmAdjoint *adjoints;
 } Core;
 
@@ -61,9 +60,8 @@ typedef struct
 
 enum
 {
-  EDGE_WORK = 4 * FLM_LANES,    /* of an edge in one step, in multiply-adds */
-  NEURON_WORK = 32 * FLM_LANES, /* and of a neuron */
-  SWEEP_NEURONS = 32768         /* beyond this, the states of a sweep outgrow every cache */
+  EDGE_WORK = 4 * FLM_LANES,   /* of an edge in one step, in multiply-adds */
+  NEURON_WORK = 32 * FLM_LANES /* and of a neuron */
 };
 
 static size_t
@@ -107,7 +105,6 @@ build (FlmPass *pass)
   const size_t padded = flm_round_up (graph->neurons, FLM_LANES), stride = (padded + 5) * FLM_LANES;
   const size_t groups = flm_parts (pass->lanes, FLM_LANES), features = 2 * (size_t)graph->pools;
   const size_t history = pass->learning ? pass->steps + 1 : 2;
-  const size_t sweep = graph->neurons <= SWEEP_NEURONS ? FLM_EDGE_STEPS : 1;
   Core *core = flm_pass_record (pass, sizeof *core);
   *core = (Core){
     .pass = pass,
@@ -123,11 +120,10 @@ build (FlmPass *pass)
     .padded = padded,
     .stride = stride,
     .history = history,
-    .sweep = sweep,
     .fast = flm_pass_floats (pass, groups * history, stride),
     .slow = flm_pass_floats (pass, groups, stride),
     .pooled = flm_pass_floats (pass, features, FLM_LANES),
-    .by_input = flm_pass_floats (pass, pass->learning ? MAX (sweep, 2) : 0, stride),
+    .by_input = flm_pass_floats (pass, pass->learning ? 2 : 0, stride),
     .adjoints = flm_pass_take (pass, pass->learning ? graph->neurons : 0, sizeof (FlmAdjoint)),
   };
   return core;
@@ -261,9 +257,7 @@ forward (void *state, const FlmBatch *batch)
   return flm_norm_forward (&core->norm, core->norm.output, flm_batch_scored (batch));
 }
 
-/** On the way back a pool's gradient is shared equally among its members.  The
-    gradients by the neurons' input lie in a ring, until the wiring has seen a
-    whole sweep of them.  */
+/** On the way back a pool's gradient is shared equally among its members.  */
 
 static void
 unpool (const Core *core, Group group, size_t step, const float *by_features)
@@ -287,7 +281,7 @@ unpool (const Core *core, Group group, size_t step, const float *by_features)
 static float *
 input_gradient (const Core *core, size_t step)
 {
-  return core->by_input + step % MAX (core->sweep, 2) * core->stride;
+  return core->by_input + step % 2 * core->stride;
 }
 
 static void
@@ -302,14 +296,15 @@ step_backward (const Core *core, Group group, size_t step)
     {
       _Alignas(64) float heard[FLM_SPAN * FLM_LANES] = { 0 };
       float *const by_input = input_gradient (core, step) + first * FLM_LANES;
+      const float *const after = fast_state (core, group.index, step + 1) + first * FLM_LANES;
       if (core->wiring && step + 1 < group.batch->steps)
-        flm_wiring_hear_back (core->wiring, first, input_gradient (core, step + 1), heard);
+        flm_wiring_hear_back (core->wiring, first, input_gradient (core, step + 1), heard, after);
       engine->kernels->leak_back (&(FlmLeakGradient){
           .neurons = core->neurons + first,
           .count = MIN (FLM_SPAN, neurons - first),
           .carry = core->pass->model->blueprint.flm.temporal,
           .before = fast_state (core, group.index, step) + first * FLM_LANES,
-          .after = fast_state (core, group.index, step + 1) + first * FLM_LANES,
+          .after = after,
           .heard = heard,
           .by_fast_pool = core->pooled,
           .by_slow_pool = core->pooled + (size_t)core->graph->pools * FLM_LANES,
@@ -346,10 +341,6 @@ backward (void *state, const FlmBatch *batch, float *by_features)
         {
           unpool (core, group, step, by_features);
           step_backward (core, group, step);
-          if (core->wiring && step % core->sweep == 0)
-            flm_wiring_observe (core->wiring, input_gradient (core, step),
-                                fast_state (core, group.index, step), core->stride,
-                                MIN (core->sweep, batch->steps - step));
         }
     }
   finish_rate (&core->alpha, core->graph->neurons);

@@ -153,19 +153,19 @@ differentiate_slice (const FlmHead *head, const Block *block, size_t slice, floa
   const FlmMatrix embedding = slice_embedding (head, slice);
   const size_t first = slice * head->slice_words, width = head->width;
   float *const tile = head->tiles + first * BLOCK;
-  for (size_t word = 0; word < embedding.rows; word++)
-    alone.kernels->multiply (tile + word * BLOCK, head->factor + slice * BLOCK, block->rows,
-                             tile + word * BLOCK);
+  float *const by_bias = head->bias.gradient;
+  alone.kernels->scale_columns (tile, BLOCK, embedding.rows, flm_round_up (block->rows, FLM_LANES),
+                                head->factor + slice * BLOCK, by_bias ? by_bias + first : NULL);
   for (size_t i = 0; i < block->count; i++)
     {
       float *entry = target_entry (head, block, slice, block->targets[i]);
       if (entry)
         *entry -= weight;
+      if (entry && by_bias)
+        by_bias[block->targets[i].token] -= weight;
     }
 
   const FlmMatrix by_logits = flm_matrix (tile, embedding.rows, block->rows, BLOCK);
-  for (size_t word = 0; head->bias.gradient && word < embedding.rows; word++)
-    head->bias.gradient[first + word] += alone.kernels->sum (tile + word * BLOCK, block->rows);
   if (head->embedding.gradient)
     flm_multiply_add (&alone, by_logits,
                       flm_matrix (head->code + block->first_row * width, block->rows, width, width),

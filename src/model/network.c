@@ -14,7 +14,7 @@ flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learnin
                      .lanes = lanes,
                      .steps = steps,
                      .learning = learning,
-                     .buffers = g_ptr_array_new_with_free_func (g_aligned_free) };
+                     .buffers = g_ptr_array_new_with_free_func (g_free) };
   pass->engine.threads = MAX (threads, 1);
   if (learning && model->parameters)
     {

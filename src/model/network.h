@@ -20,7 +20,7 @@ typedef struct
 
 enum
 {
-  FLM_SCORING_STEPS = 36 /* of a batch; sixteen lanes of them fill whole blocks of the head */
+  FLM_SCORING_STEPS = 48 /* of a batch; even one lane of them fills a panel of the product */
 };
 
 FlmNetwork *flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learning,

@@ -24,20 +24,22 @@ flm_pass_weight (const FlmPass *pass, const char *prefix, const char *suffix)
 }
 
 /** Edges jump all over the state, so large buffers ask for huge pages: with
-    small ones, address translation would cost more than the arithmetic.  */
+    small ones, address translation would cost more than the arithmetic.  Pages
+    that are never touched, as in a table sized for the worst batch, cost nothing.  */
 
 static void *
 allocate (FlmPass *pass, size_t bytes)
 {
-  const size_t unit = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
-  const size_t size = flm_round_up (bytes + 1, unit);
-  void *buffer = g_aligned_alloc (size / unit, unit, unit);
+  const size_t unit = bytes >= HUGE_PAGE / 8 ? HUGE_PAGE : CACHE_LINE;
+  const size_t size = flm_round_up (bytes, unit);
+  char *buffer = g_malloc0 (size + unit);
+  g_ptr_array_add (pass->buffers, buffer);
+  buffer += -(uintptr_t)buffer % unit;
 #ifdef MADV_HUGEPAGE
   if (unit == HUGE_PAGE)
     madvise (buffer, size, MADV_HUGEPAGE);
 #endif
-  g_ptr_array_add (pass->buffers, buffer);
-  return memset (buffer, 0, bytes);
+  return buffer;
 }
 
 void *

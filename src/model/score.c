@@ -153,6 +153,7 @@ flm_model_score (const FlmModel *model, const FlmSequence *documents, size_t cou
   Scorer scorer = { .network = network, .documents = documents };
   for (size_t i = 0; i < count; i++)
     nll[i] = 0;
+  FLM_TEAM (&network->pass.engine)
   for (deal (&scorer, count); scorer.live > 0; advance_lanes (&scorer))
     {
       const FlmBatch batch = next_batch (&scorer);

@@ -8,6 +8,11 @@
 
 #include "model/slices.h"
 
+enum
+{
+  NEAR_NEURONS = 8192 /* whose state is half a megabyte */
+};
+
 void
 flm_group (const uint32_t *key, size_t count, size_t groups, uint32_t *first, uint32_t *member)
 {
@@ -47,20 +52,22 @@ sorted_rows (const uint32_t *row, size_t edges, size_t count)
 }
 
 FlmSliced
-flm_sliced (FlmPass *pass, const uint32_t *row)
+flm_sliced (FlmPass *pass, const uint32_t *row, size_t multiple)
 {
   const FlmGraph *graph = pass->model->graph;
   const size_t count = flm_round_up (graph->neurons, FLM_LANES);
   g_autofree Row *rows = sorted_rows (row, graph->edges, count);
   size_t entries = 0;
   for (size_t i = 0; i < count; i += FLM_SLICE_ROWS)
-    entries += (size_t)rows[i].length * FLM_SLICE_ROWS;
+    entries += flm_round_up ((size_t)rows[i].length * FLM_SLICE_ROWS, multiple);
   return (FlmSliced){ .first = flm_pass_take (pass, count / FLM_SLICE_ROWS + 1, sizeof (uint32_t)),
-                      .source = flm_pass_take (pass, entries, sizeof (uint32_t)),
+                      .source = flm_pass_take (pass, entries + FLM_LOOK_AHEAD, sizeof (uint32_t)),
                       .row = flm_pass_take (pass, count, sizeof (uint8_t)),
                       .weight = flm_pass_floats (pass, entries, 1),
                       .entry = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
-                      .rows = count };
+                      .rows = count,
+                      .entries = entries,
+                      .multiple = multiple };
 }
 
 void
@@ -73,7 +80,9 @@ flm_sliced_arrange (FlmSliced *matrix, const uint32_t *row, const uint32_t *colu
     {
       uint32_t *const first = matrix->first + i / FLM_SLICE_ROWS;
       if (i % FLM_SLICE_ROWS == 0)
-        first[1] = first[0] + rows[i].length * FLM_SLICE_ROWS;
+        first[1]
+            = first[0]
+              + (uint32_t)flm_round_up ((size_t)rows[i].length * FLM_SLICE_ROWS, matrix->multiple);
       matrix->row[i] = (uint8_t)(rows[i].row % FLM_SPAN);
       next[rows[i].row] = first[0] + i % FLM_SLICE_ROWS;
     }
@@ -89,6 +98,10 @@ flm_sliced_arrange (FlmSliced *matrix, const uint32_t *row, const uint32_t *colu
 FlmSlices
 flm_sliced_span (const FlmSliced *matrix, size_t first)
 {
-  return (FlmSlices){ matrix->first + first / FLM_SLICE_ROWS, matrix->row + first, matrix->source,
-                      matrix->weight, MIN (FLM_SPAN, matrix->rows - first) / FLM_SLICE_ROWS };
+  return (FlmSlices){ matrix->first + first / FLM_SLICE_ROWS,
+                      matrix->row + first,
+                      matrix->source,
+                      matrix->weight,
+                      MIN (FLM_SPAN, matrix->rows - first) / FLM_SLICE_ROWS,
+                      matrix->rows > NEAR_NEURONS };
 }

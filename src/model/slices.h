@@ -9,11 +9,6 @@
 
 #include "model/core.h"
 
-enum
-{
-  FLM_SPAN = 128 /* neurons whose sums stay in the first cache; threads share out spans */
-};
-
 /* Sorts the items 0 .. COUNT - 1 into GROUPS groups by KEY, keeping their
    order, as FlmGroups describes.  FIRST has GROUPS + 1 zeros on entry.  */
 void flm_group (const uint32_t *key, size_t count, size_t groups, uint32_t *first,
@@ -26,10 +21,12 @@ typedef struct
   float *weight;
   uint32_t *entry; /* where each edge's weight lies */
   size_t rows;     /* the neurons, rounded up to whole lanes */
+  size_t entries, multiple;
 } FlmSliced;
 
-/* Takes the memory for the matrix that has edge e in row ROW[e].  */
-FlmSliced flm_sliced (FlmPass *pass, const uint32_t *row);
+/* Takes the memory for the matrix that has edge e in row ROW[e], with
+   a MULTIPLE of entries in each slice.  */
+FlmSliced flm_sliced (FlmPass *pass, const uint32_t *row, size_t multiple);
 
 /* ORDER lists the edges in the order in which their weights will be given.  */
 void flm_sliced_arrange (FlmSliced *matrix, const uint32_t *row, const uint32_t *column,

@@ -134,8 +134,8 @@ fold_batch (FlmTrainer *trainer, const FlmBatch *batch)
   return (FlmBatch){ distinct->tokens, steps, batch->lanes, 0 };
 }
 
-double
-flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
+static double
+differentiate (FlmTrainer *trainer, const uint32_t *windows)
 {
   FlmNetwork *network = trainer->network;
   const FlmBlueprint *blueprint = &trainer->model->blueprint;
@@ -157,6 +157,15 @@ flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
   for (size_t i = 0; i < count; i++)
     sum += losses[i];
   return sum / (double)count;
+}
+
+double
+flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
+{
+  double loss = 0;
+  FLM_TEAM (&trainer->network->pass.engine)
+  loss = differentiate (trainer, windows);
+  return loss;
 }
 
 static double
@@ -210,11 +219,11 @@ move_parameters (FlmTrainer *trainer, const FlmUpdate *update)
     }
 }
 
-bool
-flm_trainer_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
+static bool
+make_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
 {
   const uint32_t number = trainer->updates_done + 1;
-  update->loss = flm_trainer_differentiate (trainer, windows);
+  update->loss = differentiate (trainer, windows);
   update->gradient_norm = gradient_norm (&trainer->network->pass);
   update->learning_rate = flm_learning_rate (&trainer->training, number);
   if (!isfinite (update->loss) || !isfinite (update->gradient_norm))
@@ -222,4 +231,13 @@ flm_trainer_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *upd
                      isfinite (update->loss) ? "gradient" : "loss");
   move_parameters (trainer, update);
   return true;
+}
+
+bool
+flm_trainer_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
+{
+  bool moved = false;
+  FLM_TEAM (&trainer->network->pass.engine)
+  moved = make_update (trainer, windows, update, error);
+  return moved;
 }

@@ -28,9 +28,10 @@ struct FlmWiring
   bool learning;
   float gain_sigmoid, gain;
   FlmSliced by_target, by_source;
-  uint32_t *first, *edge, *source; /* the edges into each neuron */
-  float *normalised, *by_weight;   /* in that order */
-  float *norm, *by_gain;           /* by neuron */
+  uint32_t *first, *edge; /* the edges into each neuron */
+  float *normalised;      /* in that order */
+  float *by_weight;       /* as by_source has them */
+  float *norm, *by_gain;  /* by neuron */
 };
 
 FlmWiring *
@@ -45,17 +46,17 @@ flm_wiring_build (FlmPass *pass)
     .log_gain = flm_pass_weight (pass, "edge_log_gain", ""),
     .gain_logit = flm_pass_weight (pass, "recurrent_logit", ""),
     .learning = pass->learning,
-    .by_target = flm_sliced (pass, graph->row),
+    .by_target = flm_sliced (pass, graph->row, FLM_SLICE_ROWS),
     .first = flm_pass_take (pass, (size_t)graph->neurons + 1, sizeof (uint32_t)),
     .edge = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
-    .source = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
+
     .normalised = flm_pass_floats (pass, graph->edges, 1),
     .norm = flm_pass_floats (pass, graph->neurons, 1),
   };
   if (pass->learning)
     {
-      wiring->by_source = flm_sliced (pass, graph->col);
-      wiring->by_weight = flm_pass_floats (pass, graph->edges, 1);
+      wiring->by_source = flm_sliced (pass, graph->col, FLM_LANES);
+      wiring->by_weight = flm_pass_floats (pass, wiring->by_source.entries, 1);
       wiring->by_gain = flm_pass_floats (pass, graph->neurons, 1);
     }
   return wiring;
@@ -66,8 +67,7 @@ flm_wiring_arrange (FlmWiring *wiring)
 {
   const FlmGraph *graph = wiring->graph;
   flm_group (graph->row, graph->edges, graph->neurons, wiring->first, wiring->edge);
-  for (size_t i = 0; i < graph->edges; i++)
-    wiring->source[i] = graph->col[wiring->edge[i]];
+
   flm_sliced_arrange (&wiring->by_target, graph->row, graph->col, wiring->edge, graph->edges);
   if (wiring->learning)
     flm_sliced_arrange (&wiring->by_source, graph->col, graph->row, wiring->edge, graph->edges);
@@ -114,7 +114,7 @@ flm_wiring_refresh (FlmWiring *wiring)
   for (size_t neuron = 0; neuron < wiring->graph->neurons; neuron++)
     refresh_neuron (wiring, neuron);
   if (learns (wiring))
-    memset (wiring->by_weight, 0, wiring->graph->edges * sizeof (float));
+    memset (wiring->by_weight, 0, wiring->by_source.entries * sizeof (float));
 }
 
 void
@@ -125,42 +125,35 @@ flm_wiring_hear (const FlmWiring *wiring, size_t first, const float *state, floa
 }
 
 void
-flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input, float *sums)
+flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input, float *sums,
+                      const float *state)
 {
   const FlmSlices span = flm_sliced_span (&wiring->by_source, first);
-  wiring->engine->kernels->sparse_product (&span, by_input, sums);
+  if (learns (wiring))
+    wiring->engine->kernels->sparse_product_back (&span, by_input, sums, state, wiring->by_weight);
+  else
+    wiring->engine->kernels->sparse_product (&span, by_input, sums);
 }
 
-void
-flm_wiring_observe (FlmWiring *wiring, const float *by_input, const float *state, size_t stride,
-                    size_t steps)
+static float
+edge_term (const FlmWiring *wiring, size_t i)
 {
-  if (!learns (wiring))
-    return;
-  const size_t neurons = wiring->graph->neurons;
-  FLM_PARALLEL (wiring->engine, wiring->graph->edges * steps * 4 * FLM_LANES)
-  for (size_t first = 0; first < neurons; first += FLM_SPAN)
-    {
-      const FlmGroups span
-          = { wiring->first + first, wiring->source, MIN (FLM_SPAN, neurons - first) };
-      wiring->engine->kernels->edge_gradients (&span, by_input + first * FLM_LANES, state, stride,
-                                               steps, wiring->by_weight);
-    }
+  return wiring->by_weight[flm_gradient_place (wiring->by_source.entry[i])] * wiring->normalised[i];
 }
 
 static void
 differentiate_neuron (FlmWiring *wiring, size_t neuron)
 {
   const size_t begin = wiring->first[neuron], end = wiring->first[neuron + 1];
-  const float *const weight = wiring->normalised, *const by_weight = wiring->by_weight;
-  wiring->by_gain[neuron]
-      = wiring->engine->kernels->dot (by_weight + begin, weight + begin, end - begin);
-  const float by_norm = wiring->norm[neuron] >= least_norm ? wiring->by_gain[neuron] : 0;
-  const float gain = wiring->gain;
+  double sum = 0;
+  for (size_t i = begin; i < end; i++)
+    sum += edge_term (wiring, i);
+  wiring->by_gain[neuron] = (float)sum;
+  const float by_norm = wiring->norm[neuron] >= least_norm ? (float)sum : 0, gain = wiring->gain;
   for (size_t i = begin; wiring->log_gain.gradient && i < end; i++)
     if (fabsf (wiring->log_gain.value[wiring->edge[i]]) <= log_gain_limit)
       wiring->log_gain.gradient[wiring->edge[i]]
-          += gain * (by_weight[i] * weight[i] - fabsf (weight[i]) * by_norm);
+          += gain * (edge_term (wiring, i) - fabsf (wiring->normalised[i]) * by_norm);
 }
 
 void

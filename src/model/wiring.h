@@ -21,14 +21,10 @@ void flm_wiring_refresh (FlmWiring *wiring);
 /* Adds to the SUMS of the span that begins at neuron FIRST what they hear of STATE.  */
 void flm_wiring_hear (const FlmWiring *wiring, size_t first, const float *state, float *sums);
 
-/* The same along the reversed edges.  */
+/* The same along the reversed edges, from the gradient by the neurons' input.
+   STATE is what the span said to them; the edges take note of both.  */
 void flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input,
-                           float *sums);
+                           float *sums, const float *state);
 
-/* Takes in STEPS steps, STRIDE apart, of the gradient by the neurons' input
-   and of the state that they heard.  */
-void flm_wiring_observe (FlmWiring *wiring, const float *by_input, const float *state,
-                         size_t stride, size_t steps);
-
-/* Turns all that was observed since the refresh into gradients.  */
+/* Turns all that was noted since the refresh into gradients.  */
 void flm_wiring_backward (FlmWiring *wiring);

@@ -13,7 +13,7 @@
 #include "support/support.h"
 
 static const char known_digest[]
-    = "c1d2a66e4325dfabbbdedc4c78fc6d172f819acef43401b36189e21bc41fbb3b";
+    = "135e2941e68fb09af2b11ea4e9b3483b3ebea1e022daf7a35e9d4a0800480d43";
 
 enum
 {
