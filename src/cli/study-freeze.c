@@ -10,14 +10,7 @@
 static bool
 run (FlmInvocation *call, GError **error)
 {
-  g_auto (FlmWork) work = { 0 };
-  g_autoptr (FlmStudy) study = NULL;
-  if (!flm_work_begin (call, NULL, &work, error) || !(study = flm_study_open (work.folder, error)))
-    return false;
-  g_autoptr (json_t) selection = flm_study_freeze (study, &work.effort, error);
-  if (selection)
-    flm_print_selection (selection);
-  return selection != NULL;
+  return flm_work_and_print (call, flm_study_freeze, flm_print_selection, error);
 }
 
 const FlmCommand flm_freeze_command

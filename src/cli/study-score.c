@@ -10,14 +10,7 @@
 static bool
 run (FlmInvocation *call, GError **error)
 {
-  g_auto (FlmWork) work = { 0 };
-  g_autoptr (FlmStudy) study = NULL;
-  if (!flm_work_begin (call, NULL, &work, error) || !(study = flm_study_open (work.folder, error)))
-    return false;
-  g_autoptr (json_t) results = flm_study_score (study, &work.effort, error);
-  if (results)
-    flm_print_results (results);
-  return results != NULL;
+  return flm_work_and_print (call, flm_study_score, flm_print_results, error);
 }
 
 const FlmCommand flm_score_command

@@ -70,3 +70,17 @@ flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only, 
   g_clear_error (error);
   return !flm_stop_requested () || flm_fail (error, FLM_ERROR_INTERRUPTED, "%s", work->farewell);
 }
+
+bool
+flm_work_and_print (FlmInvocation *call, FlmStep step, void (*print) (json_t *record),
+                    GError **error)
+{
+  g_auto (FlmWork) work = { 0 };
+  g_autoptr (FlmStudy) study = NULL;
+  if (!flm_work_begin (call, NULL, &work, error) || !(study = flm_study_open (work.folder, error)))
+    return false;
+  g_autoptr (json_t) record = step (study, &work.effort, error);
+  if (record)
+    print (record);
+  return record != NULL;
+}

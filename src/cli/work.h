@@ -27,4 +27,10 @@ void flm_work_clear (FlmWork *work);
 bool flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only,
                      GError **error);
 
+typedef json_t *(*FlmStep) (const FlmStudy *study, const FlmEffort *effort, GError **error);
+
+/* A whole command: takes STEP on the study that CALL names, and prints its record.  */
+bool flm_work_and_print (FlmInvocation *call, FlmStep step, void (*print) (json_t *record),
+                         GError **error);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmWork, flm_work_clear)

@@ -70,10 +70,11 @@ flm_gate_is_open (const FlmStudy *study)
 bool
 flm_gate_was_opened (const FlmStudy *study)
 {
-  g_autofree char *folder = flm_study_path (study, FLM_SCORES_FOLDER);
-  g_autoptr (GDir) scores = g_dir_open (folder, 0, NULL);
+  for (size_t i = 0; i < study->declaration->run_count; i++)
+    if (flm_run_is_scored (study, &study->declaration->runs[i]))
+      return true;
   return flm_record_exists (study, FLM_SELECTION_FILE)
-         || flm_record_exists (study, FLM_RESULTS_FILE) || (scores && g_dir_read_name (scores));
+         || flm_record_exists (study, FLM_RESULTS_FILE);
 }
 
 static bool

@@ -60,6 +60,13 @@ flm_record_exists (const FlmStudy *study, const char *name)
 }
 
 bool
+flm_run_is_scored (const FlmStudy *study, const FlmRun *run)
+{
+  g_autofree char *name = flm_score_file_name (run);
+  return flm_record_exists (study, name);
+}
+
+bool
 flm_record_check_format (json_int_t format, const char *path, GError **error)
 {
   if (format > FLM_RECORD_FORMAT)

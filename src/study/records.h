@@ -55,6 +55,7 @@ json_t *flm_run_seed_to_json (const FlmRun *run);
 json_t *flm_record_time (void);
 
 bool flm_record_exists (const FlmStudy *study, const char *name);
+bool flm_run_is_scored (const FlmStudy *study, const FlmRun *run);
 
 /* FORMAT is what the file PATH states, or 0 if it states none.  */
 bool flm_record_check_format (json_int_t format, const char *path, GError **error);

@@ -125,13 +125,6 @@ read_score (const Scoring *scoring, const FlmRun *run, json_t *head, GError **er
 }
 
 static bool
-is_scored (const FlmStudy *study, const FlmRun *run)
-{
-  g_autofree char *name = flm_score_file_name (run);
-  return flm_record_exists (study, name);
-}
-
-static bool
 score_run (FlmWorker *worker, const FlmRun *run, void *data, GError **error)
 {
   const Scoring *scoring = data;
@@ -143,7 +136,7 @@ score_run (FlmWorker *worker, const FlmRun *run, void *data, GError **error)
   g_autoptr (json_t) head = json_pack ("{si ss ss}", "format", FLM_RECORD_FORMAT, "label",
                                        run->name, "selection_sha256", scoring->selection.hex);
   json_object_update (head, subject);
-  return (is_scored (scoring->study, run)
+  return (flm_run_is_scored (scoring->study, run)
           || write_score (scoring, worker, fitted, head, subject, error))
          && read_score (scoring, run, head, error);
 }
@@ -215,7 +208,7 @@ plan (const FlmStudy *study, GArray *jobs, FlmLock **lock, GError **error)
   for (guint i = 0; i < jobs->len; i++)
     {
       const FlmRun *run = &study->declaration->runs[i];
-      const bool due = !is_scored (study, run);
+      const bool due = !flm_run_is_scored (study, run);
       finished = finished && !due;
       if (!flm_job_estimate (study, run, due, &g_array_index (jobs, FlmJob, i), error))
         return false;

@@ -23,10 +23,12 @@ typedef struct
 {
   const FlmStudy *study;
   FlmProgress *progress;
+  bool frozen;
   bool paced;            /* the user has named no number of threads */
   json_t *build_changes; /* by the name of the architecture */
 } Plan;
 
+/* A run, from when this process takes it up until it lets go.  */
 typedef struct
 {
   const Plan *plan;
@@ -34,9 +36,9 @@ typedef struct
   FlmLedger *ledger;
   FlmLearner *learner;
   FlmPassages *passages;
-  uint32_t first_update,
-      last_update; /* of this sitting: the one it begins after, and the run's last */
-  GTimer *timer;   /* since then */
+  uint32_t first_update; /* the one that it begins after */
+  uint32_t last_update;
+  GTimer *timer;
   FlmPace pace;
 } Sitting;
 
@@ -297,7 +299,7 @@ plan_run (const Plan *plan, const FlmRun *run, GArray *jobs, GError **error)
   FlmJob job;
   if (!updates_left (study, run, &left, error))
     return false;
-  if (left > 0 && (run->adopted || flm_gate_was_opened (study)))
+  if (left > 0 && (run->adopted || plan->frozen))
     return flm_fail (
         error, FLM_ERROR_PROTOCOL, "%s: run %s lacks checkpoints, but %s; restore them from a copy",
         study->folder, run->name, run->adopted ? "it is adopted" : "the study has been frozen");
@@ -334,7 +336,8 @@ flm_study_train (const FlmStudy *study, const FlmRun *only, const FlmEffort *eff
 {
   g_autoptr (json_t) build_changes = json_object ();
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
-  Plan plan = { study, effort->progress, effort->threads == 0, build_changes };
+  Plan plan = { study, effort->progress, flm_gate_was_opened (study), effort->threads == 0,
+                build_changes };
   const FlmDeclaration *declaration = study->declaration;
   for (const FlmRun *run = declaration->runs; run < declaration->runs + declaration->run_count;
        run++)

@@ -2,6 +2,7 @@
 
 /* What training, freezing and scoring refuse.  */
 
+#include "audit/schema.h"
 #include "base/file.h"
 #include "base/safetensors.h"
 #include "study/gate.h"
@@ -78,13 +79,11 @@ flip_byte (const FlmStudy *study, const char *name, double place)
 static void
 set_member (json_t *record, const char *place, const char *value)
 {
-  g_auto (GStrv) keys = g_strsplit (place, ".", 0);
-  char **key = keys;
-  for (; key[1]; key++)
-    record = json_is_array (record) ? json_array_get (record, g_ascii_strtoull (*key, NULL, 10))
-                                    : json_object_get (record, *key);
-  g_assert_nonnull (json_object_get (record, *key));
-  g_assert_cmpint (json_object_set_new (record, *key, json_loads (value, JSON_DECODE_ANY, NULL)),
+  const char *dot = strrchr (place, '.');
+  g_autofree char *parent = g_strndup (place, dot ? (size_t)(dot - place) : 0);
+  g_assert_nonnull (flm_member (record, place));
+  g_assert_cmpint (json_object_set_new (flm_member (record, parent), dot ? dot + 1 : place,
+                                        json_loads (value, JSON_DECODE_ANY, NULL)),
                    ==, 0);
 }
 
@@ -195,7 +194,8 @@ forge_checkpoint (const FlmStudy *study, const Forgery *forgery)
   else if (!forgery->tensor)
     flm_tensors_add (tensors, forgery->renamed, FLM_FLOAT32, (FlmShape){ 0 });
   else if (forgery->renamed)
-    strcpy (flm_tensors_find (tensors, forgery->tensor)->name, forgery->renamed); // NOLINT
+    g_strlcpy (flm_tensors_find (tensors, forgery->tensor)->name, forgery->renamed,
+               strlen (forgery->tensor) + 1);
   else
     flm_tensors_find (tensors, forgery->tensor)->f32[0] = forgery->value;
   g_autoptr (GBytes) forged
@@ -370,7 +370,7 @@ test_another_build (void)
 }
 
 /* Preflight would refuse such a rate, so it is set afterwards.  The decay then
-   multiplies each parameter by -100 or so, until one overflows.  */
+   multiplies each parameter by -100 or so, until a number overflows.  */
 static void
 test_divergence (void)
 {

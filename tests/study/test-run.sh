@@ -130,17 +130,32 @@ cramped () (ulimit -f 8 && exec flm-study train cramped --jobs 1 --run full-s1)
 check "a full disk names the update" refuses 1 "run full-s1: update 8 could not be saved" cramped
 check "and loses no checkpoint" stands cramped '.runs[0] | .update == 4 and .state == "stopped"'
 
-## Every architecture and switch: threads, jobs and kills.
+## Threads, at sizes that they share.  Other tests may need the cores, so none spins.
+
+export OMP_WAIT_POLICY=passive
+tiny_study wide 'seeds: [1]' contrasts: bootstrap: \
+  'conditions: {full: {}, gru: {architecture: gru}, transformer: {architecture: transformer}}' \
+  'corpus: {name: wide, synthetic: {kind: stories, documents: 20, seed: 1}, split: {validation: 0.1, test: 0.1, seed: 1}}' \
+  'model: {embedding: 230, gru: {hidden: 7}, transformer: {width: 8, heads: 2, layers: 1, feed_forward: 11}}' \
+  'training: {updates: 3, batch: 6, sequence: 14, burn_in: 2, validation_tokens: 150}'
+flm-study prepare wide >/dev/null 2>&1
+for threads in 1 2 3 4; do
+  cp -R wide wide-$threads
+  flm-study run wide-$threads --threads $threads >/dev/null 2>&1
+  test $threads = 1 || check "$threads threads give the bytes of one" agrees wide-1 wide-$threads
+done
+
+## Jobs and kills, with every architecture and switch.
 
 tiny_study all 'seeds: [1]' \
-  'conditions: {full: {}, fixed: {freeze: [edge_log_gain, alpha_logit]}, no_lateral: {lateral: false}, no_state: {temporal: false}, no_slow: {slow: false}, "null": {rewire: 5}, gru: {architecture: gru}, transformer: {architecture: transformer}, ngram: {architecture: ngram}}' \
-  'training: {updates: 24, checkpoint_every: 8, batch: 18, sequence: 9, burn_in: 2, validation_tokens: 90}'
+  'conditions: {full: {}, fixed: {freeze: [edge_log_gain, alpha_logit]}, no_lateral: {lateral: false}, no_state: {temporal: false}, no_slow: {slow: false}, rewired: {rewire: 5}, gru: {architecture: gru}, transformer: {architecture: transformer}, ngram: {architecture: ngram}}' \
+  'training: {updates: 60, checkpoint_every: 20, batch: 18, sequence: 9, burn_in: 2, validation_tokens: 90}'
 flm-study prepare all >/dev/null 2>&1
-for copy in 1-2 3-3 1-4 9-1 killed; do cp -R all all-$copy; done
-check "every architecture runs" exits 0 flm-study run all --jobs 1 --threads 1
-for effort in 1-2 3-3 1-4 9-1; do
-  flm-study run all-$effort --jobs ${effort%-*} --threads ${effort#*-} >/dev/null 2>&1
-  check "${effort%-*} jobs of ${effort#*-} threads give the same bytes" agrees all all-$effort
+for copy in 2 9 killed; do cp -R all all-$copy; done
+check "every architecture runs" exits 0 flm-study run all --jobs 1
+for jobs in 2 9; do
+  flm-study run all-$jobs --jobs $jobs >/dev/null 2>&1
+  check "$jobs jobs give the bytes of one" agrees all all-$jobs
 done
 
 # begin COMMAND...: start it, and return when it has reported a checkpoint, or has ended.
