@@ -7,38 +7,27 @@
 
 #include "cli/study-commands.h"
 
+#include "audit/schema.h"
 #include "base/quote.h"
 #include "cli/columns.h"
 #include "study/prepare.h"
 #include "study/study.h"
 
-static intmax_t
-count_of (const json_t *record, const char *key)
-{
-  return json_integer_value (json_object_get (record, key));
-}
-
-static const char *
-text_of (const json_t *record, const char *key)
-{
-  const char *text = json_string_value (json_object_get (record, key));
-  return text ? text : "";
-}
-
 static void
 print_splits (const FlmStudy *study)
 {
-  const json_t *splits = json_object_get (json_object_get (study->identity, "corpus"), "splits");
+  const json_t *splits = flm_member (study->identity, "corpus.splits");
   const bool synthetic = study->declaration->corpus.kind == FLM_CORPUS_SYNTHETIC;
   g_autoptr (GString) rows = g_string_new (synthetic ? "synthetic text" : "text");
   g_string_append (rows, "\tdocuments\ttokens\tbytes\talso in train\n");
   for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
     {
       const json_t *facts = json_object_get (splits, flm_split_names[split]);
-      const json_t *share = json_object_get (json_object_get (facts, "overlap"), "share");
-      g_string_append_printf (rows, "%s\t%jd\t%jd\t%jd", flm_split_names[split],
-                              count_of (facts, "documents"), count_of (facts, "tokens"),
-                              count_of (facts, "bytes"));
+      const json_t *share = flm_member (facts, "overlap.share");
+      g_string_append_printf (rows, "%s\t%.0f\t%.0f\t%.0f", flm_split_names[split],
+                              flm_member_number (facts, "documents"),
+                              flm_member_number (facts, "tokens"),
+                              flm_member_number (facts, "bytes"));
       if (share)
         g_string_append_printf (rows, "\t%.2f%%", 100 * json_number_value (share));
       g_string_append_c (rows, '\n');
@@ -52,7 +41,7 @@ have_same_counts (const json_t *first, const json_t *second)
 {
   bool same = true;
   for (const char *const *name = flm_count_names; *name; name++)
-    same = same && count_of (first, *name) == count_of (second, *name);
+    same = same && flm_member_number (first, *name) == flm_member_number (second, *name);
   return same;
 }
 
@@ -73,7 +62,7 @@ print_inventories (const FlmStudy *study)
         continue;
       g_string_append (rows, condition->family && !follows ? condition->family : condition->name);
       for (const char *const *name = flm_count_names; *name; name++)
-        g_string_append_printf (rows, "\t%jd", count_of (counts, *name));
+        g_string_append_printf (rows, "\t%.0f", flm_member_number (counts, *name));
       g_string_append_c (rows, '\n');
       shown = condition;
       shown_counts = counts;
@@ -88,45 +77,46 @@ static void
 add_models (GString *lines, const FlmStudy *study)
 {
   const json_t *identity = study->identity;
-  const json_t *graph = json_object_get (json_object_get (identity, "graph"), "description");
+  const json_t *graph = flm_member (identity, "graph.description");
   const size_t nulls = json_array_size (json_object_get (identity, "nulls"));
-  g_string_append_printf (lines, "vocabulary:  %jd\n", count_of (identity, "vocabulary"));
+  g_string_append_printf (lines, "vocabulary:  %.0f\n", flm_member_number (identity, "vocabulary"));
   if (graph)
-    g_string_append_printf (lines, "graph:       %s%jd neurons, %jd edges, %jd pools\n",
+    g_string_append_printf (lines, "graph:       %s%.0f neurons, %.0f edges, %.0f pools\n",
                             study->declaration->graph.synthetic ? "synthetic, " : "",
-                            count_of (graph, "neurons"), count_of (graph, "edges"),
-                            count_of (graph, "pools"));
+                            flm_member_number (graph, "neurons"),
+                            flm_member_number (graph, "edges"), flm_member_number (graph, "pools"));
   if (nulls > 0)
     g_string_append_printf (lines, "nulls:       %zu\n", nulls);
   size_t index = 0;
   const json_t *entry = NULL;
   json_array_foreach (json_object_get (identity, "references"), index, entry)
-    g_string_append_printf (lines, "adopted:     %s, which is %s of %s\n", text_of (entry, "run"),
-                            text_of (entry, "original_run"), text_of (entry, "study"));
+    g_string_append_printf (lines, "adopted:     %s, which is %s of %s\n",
+                            flm_member_text (entry, "run"), flm_member_text (entry, "original_run"),
+                            flm_member_text (entry, "study"));
   json_array_foreach (json_object_get (identity, "preflight"), index, entry)
     g_string_append_printf (lines,
                             "preflight:   %s repeats itself and agrees with the reference model\n",
-                            text_of (entry, "architecture"));
+                            flm_member_text (entry, "architecture"));
 }
 
 static void
 add_provenance (GString *lines, const json_t *identity)
 {
   const json_t *declaration = json_object_get (identity, "declaration");
-  const char *state = text_of (declaration, "version_control");
-  if (strcmp (state, "committed") == 0)
+  const char *state = flm_member_text (declaration, "version_control");
+  if (g_strcmp0 (state, "committed") == 0)
     g_string_append_printf (lines, "declaration: committed in %s\n",
-                            text_of (declaration, "commit"));
+                            flm_member_text (declaration, "commit"));
   else
     g_string_append_printf (lines, "declaration: %s\n",
-                            strcmp (state, "untracked") == 0
+                            g_strcmp0 (state, "untracked") == 0
                                 ? "not under version control"
                                 : "in a repository, but git could not be asked about it");
   const json_t *build = json_object_get (identity, "build");
-  const char *commit = text_of (build, "commit");
+  const char *commit = flm_member_text (build, "commit");
   g_string_append_printf (
-      lines, "build:       %s, commit %s%s\n", text_of (build, "version"),
-      *commit ? commit : "unknown",
+      lines, "build:       %s, commit %s%s\n", flm_member_text (build, "version"),
+      commit ? commit : "unknown",
       json_is_true (json_object_get (build, "dirty")) ? ", with uncommitted edits" : "");
 }
 

@@ -5,13 +5,17 @@
 #include "study/estimate.h"
 
 #include "base/machine.h"
+#include "study/input.h"
 #include "study/preflight-fit.h"
 #include "study/preparation.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
 
 enum
 {
+  EDGE_BYTES = 20,
+  SYNTHETIC_DOCUMENT_BYTES = 1000,
   NGRAM_BYTES_PER_BYTE = 16 /* of memory, for each byte of training text */
 };
 
@@ -28,23 +32,73 @@ flm_run_memory (const FlmStudy *study, const FlmBlueprint *blueprint, const FlmG
   return cost.memory + 7 * sizeof (float) * cost.parameters;
 }
 
+static bool
+afford (const FlmStudy *study, const char *what, uint64_t needed, const char *remedy,
+        GError **error)
+{
+  const uint64_t available = flm_machine_memory ();
+  g_autofree char *needed_text = g_format_size_full (needed, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *available_text = g_format_size_full (available, G_FORMAT_SIZE_IEC_UNITS);
+  return needed <= available
+         || flm_fail (error, FLM_ERROR_LIMIT,
+                      "%s: %s needs %s of memory, and this process may use %s; %s, or ask for more "
+                      "memory",
+                      study->declaration->source, what, needed_text, available_text, remedy);
+}
+
+static uint64_t
+file_size (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  GStatBuf status;
+  return g_stat (path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+/* As it lies, so too little if it is compressed; and 0 for a member, whose archive holds more.  */
+static uint64_t
+input_size (const FlmStudy *study, const FlmInput *input)
+{
+  g_autofree char *path = input && !input->member ? flm_input_locate (study->folder, input) : NULL;
+  if (!path || !g_file_test (path, G_FILE_TEST_IS_DIR))
+    return path ? file_size (path, NULL) : 0;
+  g_autoptr (GPtrArray) names = flm_source_list (path, NULL);
+  uint64_t size = 0;
+  for (guint i = 0; names && i < names->len; i++)
+    size += file_size (path, names->pdata[i]);
+  return size;
+}
+
+/** Tokenizing holds the text and its ids, which for prose come to about twice
+    the text.  A graph is held as arrays, as a file, and once more to be described.  */
+
+bool
+flm_prepare_room_for_inputs (FlmPreparation *preparation, GError **error)
+{
+  const FlmStudy *study = preparation->study;
+  const FlmDeclaration *declaration = study->declaration;
+  uint64_t text = (uint64_t)declaration->corpus.synthetic.documents * SYNTHETIC_DOCUMENT_BYTES;
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    text += input_size (study, declaration->corpus.sources[split]);
+  const uint64_t graph = (uint64_t)declaration->graph.edges * EDGE_BYTES
+                         + input_size (study, declaration->graph.input);
+  return afford (study, "the text", 2 * text, "use less of it", error)
+         && afford (study, "the graph", 3 * graph, "use a smaller one", error);
+}
+
 /* The token caches and two graphs: the declared one and a run's.  */
 static uint64_t
 shared_memory (const FlmPreparation *preparation)
 {
   const FlmGraph *graph = preparation->graph;
-  const uint64_t edge
-      = sizeof *graph->row + sizeof *graph->col + sizeof *graph->weight + sizeof *graph->contacts;
   return g_bytes_get_size (flm_tokens_image (preparation->study->train))
          + g_bytes_get_size (flm_tokens_image (preparation->study->validation))
-         + (graph ? 2 * edge * graph->edges : 0);
+         + (graph ? 2 * (uint64_t)graph->edges * EDGE_BYTES : 0);
 }
 
 bool
-flm_prepare_memory (FlmPreparation *preparation, GError **error)
+flm_prepare_room_for_runs (FlmPreparation *preparation, GError **error)
 {
   const FlmStudy *study = preparation->study;
-  const uint64_t available = flm_machine_memory ();
   for (FlmArchitecture architecture = 0; flm_architecture_names[architecture]; architecture++)
     {
       if (!flm_declaration_uses (study->declaration, architecture))
@@ -56,15 +110,9 @@ flm_prepare_memory (FlmPreparation *preparation, GError **error)
           = architecture == FLM_ARCHITECTURE_NGRAM ? 0 : flm_preflight_reference_memory (&subject);
       const uint64_t needed = MAX (run, reference) + shared_memory (preparation);
       preparation->run_memory = MAX (preparation->run_memory, run + shared_memory (preparation));
-      if (needed <= available)
-        continue;
-      g_autofree char *needed_text = g_format_size_full (needed, G_FORMAT_SIZE_IEC_UNITS);
-      g_autofree char *available_text = g_format_size_full (available, G_FORMAT_SIZE_IEC_UNITS);
-      return flm_fail (error, FLM_ERROR_LIMIT,
-                       "%s: one %s run needs %s of memory, and this process may use %s; lower the "
-                       "batch, the sequence or the sizes, or ask for more memory",
-                       study->declaration->source, flm_architecture_names[architecture],
-                       needed_text, available_text);
+      g_autofree char *what = g_strdup_printf ("one %s run", flm_architecture_names[architecture]);
+      if (!afford (study, what, needed, "lower the batch, the sequence or the sizes", error))
+        return false;
     }
   return true;
 }

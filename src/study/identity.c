@@ -54,61 +54,44 @@ flm_identity_read (const char *folder, FlmDigest *digest, GError **error)
   return identity && check_parts (identity, path, error) ? g_steal_pointer (&identity) : NULL;
 }
 
-static bool
-has_number (const json_t *entry, const char *key, uint32_t number)
-{
-  const json_t *value = json_object_get (entry, key);
-  return json_is_integer (value) && json_integer_value (value) == number;
-}
-
-static bool
-has_text (const json_t *entry, const char *key, const char *text)
-{
-  return g_strcmp0 (json_string_value (json_object_get (entry, key)), text) == 0;
-}
-
+/* The first entry of PARENT's LIST that has all members of WANTED, which is taken.  */
 static json_t *
-find_by_number (const json_t *parent, const char *list, const char *key, uint32_t number)
+find (const json_t *parent, const char *list, json_t *wanted)
 {
-  size_t index = 0;
-  json_t *entry = NULL;
   const json_t *entries = json_object_get (parent, list);
-  json_array_foreach (entries, index, entry)
-    if (has_number (entry, key, number))
-      return entry;
-  return NULL;
+  json_t *found = NULL;
+  for (size_t i = 0; wanted && !found && i < json_array_size (entries); i++)
+    {
+      found = json_array_get (entries, i);
+      const char *key = NULL;
+      json_t *value = NULL;
+      json_object_foreach (wanted, key, value)
+        if (!json_equal (value, json_object_get (found, key)))
+          found = NULL;
+    }
+  json_decref (wanted);
+  return found;
 }
 
 json_t *
 flm_identity_find (const json_t *identity, const char *list, const char *key, const char *text)
 {
-  size_t index = 0;
-  json_t *entry = NULL;
-  const json_t *entries = json_object_get (identity, list);
-  json_array_foreach (entries, index, entry)
-    if (has_text (entry, key, text))
-      return entry;
-  return NULL;
+  return find (identity, list, json_pack ("{s:s}", key, text));
 }
 
 json_t *
 flm_identity_sampler (const json_t *identity, uint32_t seed, uint32_t update)
 {
-  return find_by_number (find_by_number (identity, "sampler", "seed", seed), "checkpoints",
-                         "update", update);
+  const json_t *audit = find (identity, "sampler", json_pack ("{s:I}", "seed", (json_int_t)seed));
+  return find (audit, "checkpoints", json_pack ("{s:I}", "update", (json_int_t)update));
 }
 
 json_t *
 flm_identity_start (const json_t *identity, FlmArchitecture architecture, uint32_t seed)
 {
-  size_t index = 0;
-  json_t *entry = NULL;
-  const json_t *starts = json_object_get (identity, "starts");
-  json_array_foreach (starts, index, entry)
-    if (has_number (entry, "seed", seed)
-        && has_text (entry, "architecture", flm_architecture_names[architecture]))
-      return entry;
-  return NULL;
+  return find (identity, "starts",
+               json_pack ("{s:s, s:I}", "architecture", flm_architecture_names[architecture],
+                          "seed", (json_int_t)seed));
 }
 
 json_t *

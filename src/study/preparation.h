@@ -25,9 +25,10 @@ typedef struct
 } FlmPreparation;
 
 /* In their order.  */
+bool flm_prepare_room_for_inputs (FlmPreparation *preparation, GError **error);
 bool flm_prepare_graph (FlmPreparation *preparation, GError **error);
 bool flm_prepare_corpus (FlmPreparation *preparation, GError **error);
-bool flm_prepare_memory (FlmPreparation *preparation, GError **error);
+bool flm_prepare_room_for_runs (FlmPreparation *preparation, GError **error);
 bool flm_prepare_validation (FlmPreparation *preparation, GError **error);
 bool flm_prepare_sampler (FlmPreparation *preparation, GError **error);
 bool flm_prepare_models (FlmPreparation *preparation, GError **error);

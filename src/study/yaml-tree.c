@@ -35,31 +35,43 @@ stop_here (Builder *builder, FlmErrorCode code, const char *cause)
   return stop (builder, code, builder->event.start_mark.line + 1, cause);
 }
 
+/* libyaml names the rule that was broken; this names the usual slip.  */
+static const char *
+advise (const char *problem, const char *text)
+{
+  if (strstr (text, "```"))
+    return "; remove the lines of backquotes around the declaration";
+  if (strstr (text, ":\u00a0") || strstr (text, "\n\u00a0"))
+    return "; replace the no-break spaces with plain ones";
+  if (strstr (problem, "mapping values are not allowed"))
+    return "; check the indentation, and quote text that holds ': '";
+  if (strstr (text, "\n\t") || strstr (problem, "tab character"))
+    return "; indent with spaces, not tabs";
+  return strstr (problem, "cannot start any token") ? "; quote text that opens with a sign" : "";
+}
+
 static bool
 stop_at_syntax (Builder *builder)
 {
   const yaml_parser_t *parser = &builder->parser;
-  size_t size = 0;
-  const char *text = g_bytes_get_data (builder->text, &size);
-  g_autoptr (GString) cause = g_string_new (NULL);
+  const char *problem = parser->problem ? parser->problem : "no memory";
+  const size_t size = g_bytes_get_size (builder->text);
+  g_autofree char *text = g_strndup (size ? g_bytes_get_data (builder->text, NULL) : "", size);
   size_t line = parser->problem_mark.line + 1;
   if (parser->error == YAML_READER_ERROR)
     {
       for (size_t i = 0; i < MIN (size, parser->problem_offset); i++)
         line += text[i] == '\n';
-      g_string_printf (cause, "not UTF-8 text: %s", parser->problem);
-      return stop (builder, FLM_ERROR_INPUT, line, cause->str);
+      return stop (builder, FLM_ERROR_INPUT, line,
+                   flm_yaml_format (builder->yaml, "not UTF-8 text: %s", problem));
     }
-  g_string_printf (cause, "not valid YAML: %s", parser->problem ? parser->problem : "no memory");
+  g_autoptr (GString) cause = g_string_new ("not valid YAML: ");
+  g_string_append (cause, problem);
   if (parser->context && parser->context_mark.line + 1 != line)
     g_string_append_printf (cause, " %s from line %zu", parser->context,
                             parser->context_mark.line + 1);
-  if (strstr (cause->str, "mapping values are not allowed"))
-    g_string_append (cause, "; check the indentation, and quote text that holds ': '");
-  else if (strstr (cause->str, "cannot start any token") || strstr (cause->str, "tab character"))
-    g_string_append (cause,
-                     "; indent with spaces, not tabs, and quote text that opens with a sign");
-  return stop (builder, FLM_ERROR_INPUT, line, cause->str);
+  return stop (builder, FLM_ERROR_INPUT, line,
+               g_string_append (cause, advise (problem, text))->str);
 }
 
 static bool

@@ -88,6 +88,12 @@ check "an unknown tensor" refused "condition 'a'" "conditions: {a: {freeze: gain
 check "windows longer than any document" refused "study.yaml: " "training: {sequence: 5000}"
 check "more memory than there is" refused "TiB of memory" \
   "training: {batch: 65536, sequence: 65536}" "model: {embedding: 4096}"
+if dd if=/dev/null of=vast bs=1048576 seek=8000000 2>/dev/null; then
+  check "more text than memory" refused "the text needs" \
+    "corpus: {format: text, train: ../vast, validation: b, test: c}"
+else
+  skip "more text than memory" "the file system has no sparse file of that size"
+fi
 check "too few validation bytes for an n-gram" refused "validation_tokens" \
   "conditions: {n: {architecture: ngram}}" contrasts: "training: {validation_tokens: 2}"
 check "a fit that diverges at once" refused "preflight of flm" \
