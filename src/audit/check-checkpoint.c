@@ -70,7 +70,9 @@ check_values (FlmSite site, const FlmTensors *tensors, double clip)
         }
       flm_expect_count (site, subject, 0, impossible);
     }
-  flm_expect_within (site, "sum of the second moments, from zero", sum, 1.01 * clip * clip);
+  g_autofree char *expected = g_strdup_printf ("at most %.3g", clip * clip);
+  g_autofree char *found = g_strdup_printf ("%.3g", sum);
+  flm_expect (site, "sum of the second moments", sum <= 1.01 * clip * clip, expected, found);
 }
 
 /** A tensor without a gradient gets no weight decay either, so a disconnected
@@ -181,6 +183,8 @@ flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecime
   g_autofree char *key = g_strdup_printf ("%u", checkpoint->update);
   json_t *sampler = json_object_get (state, "sampler");
   json_object_set (facts->samplers, key, sampler ? sampler : json_null ());
+  facts->has_declared_windows
+      |= flm_has_declared_windows (&examiner.exam->declaration->training, sampler);
   check_constants (examiner, name, state, specimen);
   flm_check_inventory (examiner, name, run, tensors, flm_member (state, "optimizer.tensors"));
   check_values (FLM_SITE (examiner, MOMENTS, name), tensors,

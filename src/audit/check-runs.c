@@ -71,6 +71,8 @@ check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
   flm_expect_members (site, "", history, "{sI sI ss*}", "update", (json_int_t)checkpoint->update,
                       "first_update", (json_int_t)first, "label", facts->origin_name);
   checkpoint->seconds = flm_member_number (history, "seconds");
+  if (checkpoint->seconds < 0)
+    flm_expect (site, "seconds", false, "a duration", "a negative number");
 
   static const char *const lists[] = { "loss", "learning_rate", "gradient_norm" };
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)

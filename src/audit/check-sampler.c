@@ -3,8 +3,9 @@
 /** The sampler, drawn again
 
     One pass for each seed serves the identity and the checkpoints of all that
-    seed's runs.  A few digits in a declaration can ask for years of drawing, so
-    the pass goes only so far beyond the updates that some history logs.  */
+    seed's runs.  A few digits in a declaration can ask for years of drawing.  So
+    no pass begins unless some record has windows of the declared size, and none
+    goes far beyond the updates that some history logs.  */
 
 #include "audit/checks.h"
 
@@ -14,6 +15,15 @@ enum
 {
   MOST_UNTRAINED_TOKENS = 1 << 28
 };
+
+bool
+flm_has_declared_windows (const FlmTraining *training, const json_t *state)
+{
+  const double update = flm_member_number (state, "update");
+  return update > 0
+         && flm_member_number (state, "presented_tokens")
+                == update * training->batch * training->sequence;
+}
 
 /* The runs of seeds[INDEX], as FlmRunFacts.  */
 static GPtrArray *
@@ -31,13 +41,17 @@ runs_of_seed (const FlmExamination *exam, size_t index)
 }
 
 static uint64_t
-furthest_update (const FlmTraining *training, const GPtrArray *runs)
+furthest_update (const FlmTraining *training, const GPtrArray *runs, const json_t *recorded)
 {
-  const uint64_t allowed = MOST_UNTRAINED_TOKENS / ((uint64_t)training->batch * training->sequence);
   uint64_t logged = 0;
   for (guint i = 0; i < runs->len; i++)
-    logged = MAX (logged, ((const FlmRunFacts *)runs->pdata[i])->logged_updates);
-  return allowed > 0 ? logged + allowed : 0;
+    {
+      const FlmRunFacts *facts = runs->pdata[i];
+      logged = MAX (logged, facts->has_declared_windows ? facts->logged_updates : 0);
+    }
+  if (logged == 0 && !flm_has_declared_windows (training, json_array_get (recorded, 0)))
+    return 0;
+  return logged + MOST_UNTRAINED_TOKENS / ((uint64_t)training->batch * training->sequence);
 }
 
 /* Holds the checkpoints of FACTS to STATES, which has the state of each update under its number.  */
@@ -50,7 +64,11 @@ check_checkpoints (FlmExaminer examiner, const FlmRunFacts *facts, json_t *state
     {
       json_t *expected = json_object_get (states, update);
       if (!expected)
-        continue;
+        {
+          flm_findings_omit (examiner.findings, FLM_CHECK_EXPOSURE, "update %s was not drawn",
+                             update);
+          continue;
+        }
       g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_CHECKPOINT,
                                                  (uint32_t)flm_member_number (expected, "update"));
       flm_expect_json (FLM_SITE (examiner, EXPOSURE, name), "sampler", expected, found, 0);
@@ -75,9 +93,7 @@ draw (FlmExaminer examiner, uint32_t seed, uint64_t furthest, json_t *recorded)
         flm_expect_success (site, "the training text", "windows to draw", error);
       if (update > furthest || error)
         {
-          flm_findings_omit (examiner.findings, FLM_CHECK_SAMPLER, "update %u is not drawn",
-                             update);
-          flm_findings_omit (examiner.findings, FLM_CHECK_EXPOSURE, "update %u is not drawn",
+          flm_findings_omit (examiner.findings, FLM_CHECK_SAMPLER, "update %u was not drawn",
                              update);
           break;
         }
@@ -103,7 +119,6 @@ check_seed (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
   if (runs->len == 0)
     return;
   const uint32_t seed = declaration->seeds[index];
-  uint64_t furthest = furthest_update (&declaration->training, runs);
   json_t *audits = json_object_get (exam->audit->identity, "sampler");
   json_t *recorded = json_object_get (json_array_get (audits, index), "checkpoints");
   if (audits)
@@ -116,8 +131,12 @@ check_seed (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
       flm_expect_count (site, "checkpoints in sampler",
                         (declaration->training.updates - 1) / declaration->checkpoint_every + 1,
                         json_array_size (recorded));
+      if (!flm_has_declared_windows (&declaration->training, json_array_get (recorded, 0)))
+        flm_expect (site, "sampler: presented_tokens", false, "those of the declared windows",
+                    "others");
     }
-  g_autoptr (json_t) states = draw (examiner, seed, furthest, recorded);
+  g_autoptr (json_t) states
+      = draw (examiner, seed, furthest_update (&declaration->training, runs, recorded), recorded);
   for (guint i = 0; i < runs->len; i++)
     check_checkpoints (examiner, runs->pdata[i], states);
 }

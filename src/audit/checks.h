@@ -58,6 +58,9 @@ FlmScores *flm_check_sums (FlmSite site, json_t *score, const FlmPassages *passa
 /* What an n-gram is validated on: use its names and denominators, not its sequences.  */
 FlmPassages *flm_exam_byte_prefixes (const FlmExamination *exam);
 
+/* Whether the sampler state STATE counts the tokens of the declared batch and sequence.  */
+bool flm_has_declared_windows (const FlmTraining *training, const json_t *state);
+
 /* The declared settings, as a checkpoint's optimizer gives them.  */
 json_t *flm_exam_settings (const FlmTraining *training);
 

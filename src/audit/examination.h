@@ -12,7 +12,7 @@
     @item The folder is listed once, first.  Only a listed file is read, so no
     name in a record leads anywhere, and training may go on meanwhile.
     @item What could not be read is @code{NULL}, and its lack is in the findings.
-    @item A parallel task changes only its own findings and its own run.
+    @item A parallel task changes only its own findings and its own runs.
     @item No test token reaches a model unless the gate is open and the study
     has itself scored that run.
     @end enumerate  */
@@ -39,6 +39,8 @@ typedef struct
   json_t *initial_validation;
   json_t *samplers;          /* each checkpoint's sampler state, under its update */
   uint32_t logged_updates;   /* that its histories account for */
+  bool has_declared_windows; /* in some checkpoint */
+  bool has_other_rounding;   /* than this build, which then cannot replay it */
   uint64_t parameters;       /* counted in a checkpoint */
   bool best_is_lost;         /* with a validation score that could not be read */
   FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */

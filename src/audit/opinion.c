@@ -3,8 +3,9 @@
 /** The opinion
 
     It is adverse if a check failed.  Otherwise it is qualified if the study is
-    unfinished, if a build had uncommitted changes, or if the scores were not
-    computed again.  Otherwise it is clean, and its reasons say how far that goes.  */
+    unfinished, if a build had uncommitted changes, if the scores were not
+    computed again, or if a replay was asked for and could not be done.  Otherwise
+    it is clean, and its reasons say how far that goes.  */
 
 #include "audit/checks.h"
 
@@ -88,6 +89,9 @@ name_reservations (const FlmExamination *exam)
   else if (rescored->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("The test scores were not %srescored: %s.",
                                  rescored->comparisons > 0 ? "all " : "", rescored->omission));
+  const FlmCheck *replayed = check_of (audit, FLM_CHECK_REPLAY_CHECKPOINTS);
+  if (audit->level == FLM_LEVEL_REPLAY && audit->results && replayed->verdict != FLM_VERDICT_PASS)
+    say (audit, g_strdup_printf ("Training was not replayed as asked: %s.", replayed->omission));
 }
 
 static void
@@ -113,10 +117,11 @@ name_scope (const FlmExamination *exam)
                                        : "the same parameters within a bound, since the arithmetic "
                                          "is cblas"));
     }
-  if (check_of (audit, FLM_CHECK_SOURCE_TEXT)->verdict != FLM_VERDICT_PASS
-      || (exam->graph && check_of (audit, FLM_CHECK_SOURCE_GRAPH)->verdict != FLM_VERDICT_PASS))
-    say (audit, g_strdup ("Not every source was at hand, so the prepared inputs were held to the "
-                          "identity alone."));
+  const char *sources = check_of (audit, FLM_CHECK_SOURCE_TEXT)->omission;
+  if (!sources && exam->graph)
+    sources = check_of (audit, FLM_CHECK_SOURCE_GRAPH)->omission;
+  if (sources)
+    say (audit, g_strdup_printf ("Not every input was prepared again: %s.", sources));
   say (audit, g_strdup (audit->anchored ? "The identity has the published digest that was given."
                                         : "The identity was not held to a published digest."));
 }

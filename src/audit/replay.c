@@ -22,6 +22,8 @@
 /* With cblas: the distance from the stored parameters, as a share of the interval's step.  */
 #define CBLAS_STEP_BOUND 0.01
 
+#define OTHER_BUILD "a build whose bits this one does not repeat"
+
 typedef struct
 {
   FlmExaminer examiner;
@@ -31,6 +33,13 @@ typedef struct
   FlmSampler *sampler;
   bool exact;
 } Replay;
+
+static void
+omit_training (FlmFindings *findings, const char *subject, const char *reason)
+{
+  flm_findings_omit (findings, FLM_CHECK_REPLAY_CHECKPOINTS, "%s %s", subject, reason);
+  flm_findings_omit (findings, FLM_CHECK_REPLAY_HISTORY, "%s %s", subject, reason);
+}
 
 /* Goes on to update LAST, and gives the losses and gradient norms as a history has them.  */
 static json_t *
@@ -109,8 +118,7 @@ history_of (const Replay *replay, const char *name, uint32_t updates)
                                                 name, FLM_SCHEMA_HISTORY, 0, &digest);
   if (json_array_size (json_object_get (history, "loss")) == updates)
     return g_steal_pointer (&history);
-  flm_findings_lack (replay->examiner.findings, FLM_PART_HISTORY, "%s does not log its interval",
-                     name);
+  omit_training (replay->examiner.findings, name, "does not log its interval");
   return NULL;
 }
 
@@ -196,6 +204,14 @@ pick (const FlmAuditOptions *options, size_t run, guint intervals)
   return (guint)(flm_pcg64_real (&generator) * intervals);
 }
 
+static const char *
+obstacle_to (const FlmRunFacts *facts)
+{
+  if (facts->run->seeded && !facts->has_declared_windows)
+    return "was not trained on the declared windows";
+  return facts->has_other_rounding ? "was trained by " OTHER_BUILD : NULL;
+}
+
 static void
 replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
 {
@@ -205,6 +221,12 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
   FlmAuditedRun *audited = exam->runs[index].audited;
   if (audited->checkpoints->len == 0)
     return;
+  const char *obstacle = obstacle_to (&exam->runs[index]);
+  if (obstacle)
+    {
+      omit_training (examiner.findings, run->name, obstacle);
+      return;
+    }
   const FlmAuditedCheckpoint *all = &g_array_index (audited->checkpoints, FlmAuditedCheckpoint, 0);
   g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, run);
   if (!run->seeded && count_again (examiner, run, &specimen, all))
@@ -213,7 +235,7 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
       = specimen.model ? flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], training, run->seed, NULL)
                        : NULL;
   if (specimen.model && !sampler)
-    flm_findings_lack (examiner.findings, FLM_PART_MODEL, "no window can be drawn");
+    omit_training (examiner.findings, run->name, "has no window to draw");
   if (!sampler)
     return;
 
@@ -229,7 +251,8 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
 }
 
 /** Preflight is repeated for the first condition of each architecture, with
-    nothing switched off.  */
+    nothing switched off.  It also shows whether this build can replay at all: one
+    from other sources may round differently, and that is no fault of the study.  */
 
 static void
 replay_preflight (FlmExaminer examiner, size_t architecture, uint32_t threads)
@@ -267,6 +290,15 @@ replay_preflight (FlmExaminer examiner, size_t architecture, uint32_t threads)
   json_t *recorded = flm_identity_find (exam->audit->identity, "preflight", "architecture", name);
   const bool exact = declaration->arithmetic == FLM_ARITHMETIC_EXACT;
   const FlmDigest parameters = flm_tensors_digest (flm_model_parameters (specimen.model));
+  if (exact && !exam->is_same_build
+      && g_strcmp0 (parameters.hex, flm_member_text (recorded, "parameters_sha256")) != 0)
+    {
+      flm_findings_omit (site.findings, site.check, "the %s was trained by " OTHER_BUILD, name);
+      for (size_t i = 0; i < declaration->run_count; i++)
+        if (declaration->runs[i].condition->blueprint.architecture == architecture)
+          exam->runs[i].has_other_rounding = true;
+      return;
+    }
   if (exact)
     flm_expect_members (site, name, recorded, "{ss}", "parameters_sha256", parameters.hex);
   expect_list (site, "loss", log, recorded, exact);
@@ -279,7 +311,11 @@ flm_check_by_replay (FlmExaminer examiner)
   if (!exam->tokenizer)
     return;
   const uint64_t memory = flm_specimen_memory (exam);
-  if (exam->audit->identity)
+  json_t *first = flm_member (exam->audit->identity, "sampler.0.checkpoints.0");
+  if (flm_has_declared_windows (&exam->declaration->training, first))
     flm_exam_spread (examiner, FLM_ARCHITECTURE_NGRAM, memory, "preflight", replay_preflight);
+  else
+    flm_findings_omit (examiner.findings, FLM_CHECK_REPLAY_PREFLIGHT,
+                       "the identity has no sampler of the declared windows");
   flm_exam_spread (examiner, exam->declaration->run_count, memory, "replaying", replay_run);
 }

@@ -48,13 +48,13 @@ append_check (GString *text, const FlmCheck *check, guint most)
 }
 
 static void
-append_summary (GString *text, const FlmAudit *audit, const char *lead)
+append_summary (GString *text, const FlmAudit *audit, const char *lead, const char *hint)
 {
   g_autofree char *counts = g_strdup_printf (
-      "%s, level %s: %u checks passed, %u failed, %u not run",
+      "%s, level %s: %u checks passed, %u failed, %u not run%s",
       audit->declaration ? audit->declaration->name : "The study", flm_level_name (audit->level),
       flm_audit_count (audit, FLM_VERDICT_PASS), flm_audit_count (audit, FLM_VERDICT_FAIL),
-      flm_audit_count (audit, FLM_VERDICT_NOT_RUN));
+      flm_audit_count (audit, FLM_VERDICT_NOT_RUN), hint);
   append_line (text, lead, counts);
   if (audit->identity_digest.hex[0])
     g_string_append_printf (text, "%sIdentity: %s\n", lead, audit->identity_digest.hex);
@@ -74,7 +74,7 @@ flm_verdicts_text (const FlmAudit *audit, bool all)
       if (all || check->verdict == FLM_VERDICT_FAIL)
         append_check (text, check, all ? FLM_EVIDENCE_LIMIT : BRIEF_EVIDENCE);
     }
-  append_summary (text, audit, "");
+  append_summary (text, audit, "", all ? "" : " (-v lists them)");
   return g_string_free (text, FALSE);
 }
 
@@ -120,6 +120,6 @@ flm_verdicts_tap (const FlmAudit *audit)
   g_string_printf (text, "TAP version 13\n1..%u\n", audit->checks->len);
   for (guint i = 0; i < audit->checks->len; i++)
     append_test (text, i + 1, &g_array_index (audit->checks, FlmCheck, i));
-  append_summary (text, audit, "# ");
+  append_summary (text, audit, "# ", "");
   return g_string_free (text, FALSE);
 }

@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Whatever is done to a file, the audit ends, and with a finding that names it.  */
+
+#include "audit/forge.h"
+
+#include "audit/schema.h"
+#include "audit/verdicts.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ADOPTED "prepared/references/full-s1/"
+
+/* One file of each kind.  */
+static const char *const files[] = {
+  "study.yaml",
+  "identity.json",
+  "prepared/study.yaml",
+  "prepared/tokenizer.json",
+  "prepared/train.tokens",
+  "prepared/test.tokens",
+  "prepared/graph.npz",
+  "prepared/nulls/rewire-5.npz",
+  ADOPTED "identity.json",
+  ADOPTED "study.yaml",
+  ADOPTED "score.json",
+  ADOPTED "run/manifest-000010.json",
+  "runs/rewired-s1/checkpoint-000008.safetensors",
+  "runs/rewired-s1/validation-000000.json",
+  "runs/rewired-s1/validation-000010.json",
+  "runs/rewired-s1/history-000008.json",
+  "runs/rewired-s1/manifest-000008.json",
+  "runs/ngram/checkpoint-000001.safetensors",
+  "selection.json",
+  "scores/full-s1.json",
+  "results.json",
+};
+
+static const FlmAuditOptions deepest = { .level = FLM_LEVEL_REPLAY, .replay_all = true };
+
+static const char *
+study (void)
+{
+  static char *folder;
+  if (!folder && forge_small_study ())
+    folder = forge_study (
+        "damaged",
+        "seeds: [1]\n"
+        "conditions: {full: {}, rewired: {rewire: 5}, ngram: {architecture: ngram}}\n"
+        "inventory:\n"
+        "references: {full: {study: ../small}}\n"
+        "contrasts: {primary: [[full, rewired]]}",
+        FLM_TEST_SCORED);
+  return folder;
+}
+
+static bool
+names_file (const FlmAudit *audit, const char *name)
+{
+  for (guint i = 0; i < audit->checks->len; i++)
+    {
+      const FlmCheck *check = &g_array_index (audit->checks, FlmCheck, i);
+      for (guint k = 0; check->verdict == FLM_VERDICT_FAIL && k < check->evidence->len; k++)
+        if (strcmp (((const FlmEvidence *)check->evidence->pdata[k])->file, name) == 0)
+          return true;
+    }
+  return false;
+}
+
+static void
+assert_finding (const Forgery *forgery, const char *name, const char *damage)
+{
+  g_autoptr (FlmAudit) audit = forge_audit (forgery->folder, deepest);
+  g_autofree char *text = flm_verdicts_text (audit, true);
+  g_assert_true (g_utf8_validate (text, -1, NULL));
+  g_assert_null (strstr (text, forgery->folder));
+  if (audit->opinion != FLM_OPINION_ADVERSE || !names_file (audit, name))
+    g_error ("%s was %s, but:\n%s", name, damage, text);
+}
+
+static void
+test_file (const void *data)
+{
+  const char *name = data;
+  g_auto (Forgery) forgery = forge_begin (study ());
+  g_autofree char *path = forge_path (&forgery, name);
+  g_autoptr (GBytes) whole = forge_read (&forgery, name);
+  const size_t size = g_bytes_get_size (whole);
+  g_autofree uint8_t *bytes = g_memdup2 (g_bytes_get_data (whole, NULL), size);
+
+  g_assert_cmpint (truncate (path, (off_t)1 << 40), ==, 0);
+  assert_finding (&forgery, name, "made absurdly large");
+  forge_write (&forgery, name, bytes, size / 2);
+  assert_finding (&forgery, name, "cut short");
+  forge_write (&forgery, name, bytes, 0);
+  assert_finding (&forgery, name, "emptied");
+
+  FlmPcg64 generator = flm_pcg64_seed (g_str_hash (name));
+  for (size_t i = 0; i < 40; i++)
+    bytes[flm_pcg64_below (&generator, (uint32_t)size)] ^= 0x80;
+  forge_write (&forgery, name, bytes, size);
+  assert_finding (&forgery, name, "garbled");
+
+  forge_remove (&forgery, name);
+  g_assert_cmpint (mkfifo (path, 0600), ==, 0);
+  assert_finding (&forgery, name, "made a pipe");
+
+  g_autofree char *outside = g_build_filename (forgery.original, name, NULL);
+  forge_remove (&forgery, name);
+  g_assert_cmpint (symlink (outside, path), ==, 0);
+  assert_finding (&forgery, name, "made a link to the true file outside");
+}
+
+static void
+collect_paths (json_t *value, const char *path, GPtrArray *paths)
+{
+  if (*path)
+    g_ptr_array_add (paths, g_strdup (path + 1));
+  const char *key;
+  json_t *part;
+  json_object_foreach (value, key, part)
+    {
+      g_autofree char *below = g_strconcat (path, " ", key, NULL);
+      if (!strchr (key, ' ') && (!g_str_has_prefix (key, "src/") || strstr (key, "digest.c")))
+        collect_paths (part, below, paths);
+    }
+  g_autofree char *first = g_strconcat (path, " 0", NULL);
+  if (json_array_size (value) > 0)
+    collect_paths (json_array_get (value, 0), first, paths);
+}
+
+/* A member takes another type or an absurd value, and the digests are mended so that the audit
+   has to look at it.  Few members mean nothing, so most such records must be adverse.  With
+   "-m thorough" every member takes every value.  */
+static void
+test_members (const void *data)
+{
+  static const char *const values[] = {
+    NULL, "null",  "true", "-1", "9223372036854775807", "-1e308", "1e308", "\"../../\\u001b\\n\"",
+    "[]", "[[1]]", "{}"
+  };
+  const char *name = data;
+  const Forgery original = { .folder = (char *)study () };
+  g_autoptr (json_t) record = forge_load (&original, name);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  collect_paths (record, "", paths);
+  const uint32_t all = paths->len * (uint32_t)G_N_ELEMENTS (values);
+  const uint32_t trials = g_test_thorough () ? all : 10;
+  FlmPcg64 generator = flm_pcg64_seed (g_str_hash (name));
+  uint32_t adverse = 0;
+  for (uint32_t trial = 0; trial < trials; trial++)
+    {
+      const uint32_t pick = g_test_thorough () ? trial : flm_pcg64_below (&generator, all);
+      const char *path = paths->pdata[pick / G_N_ELEMENTS (values)];
+      const char *value = values[pick % G_N_ELEMENTS (values)];
+      g_auto (Forgery) forgery = forge_begin (study ());
+      forge_set (&forgery, name, path, value ? json_loads (value, JSON_DECODE_ANY, NULL) : NULL);
+      forge_reseal (&forgery);
+      g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
+      if (audit->opinion == FLM_OPINION_ADVERSE)
+        adverse++;
+      else
+        g_test_message ("means nothing: %s = %s", path, value ? value : "absent");
+    }
+  g_assert_cmpuint (adverse, >, trials / 2);
+}
+
+static void
+test_too_many_values (void)
+{
+  g_auto (Forgery) forgery = forge_begin (study ());
+  g_autofree char *commas = g_strnfill (FLM_SCHEMA_MOST_VALUES + 1, '[');
+  forge_write (&forgery, "results.json", commas, FLM_SCHEMA_MOST_VALUES + 1);
+  g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
+  const FlmEvidence *evidence = flm_audit_find (audit, "records.readable")->evidence->pdata[0];
+  g_assert_cmpstr (evidence->found, ==, "results.json: more than 8388608 values");
+}
+
+/* The identity is made to bind a declaration that asks for years of work, or for terabytes.  */
+static void
+test_absurd_declaration (void)
+{
+  static const char *const edits[][2] = {
+    { "updates: 10, checkpoint_every: 4", "updates: 100000000, checkpoint_every: 100000000" },
+    { "batch: 3, sequence: 12", "batch: 4096, sequence: 16384" },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS (edits); i++)
+    {
+      g_auto (Forgery) forgery = forge_begin (study ());
+      forge_replace (&forgery, "study.yaml", edits[i][0], edits[i][1]);
+      forge_replace (&forgery, "prepared/study.yaml", edits[i][0], edits[i][1]);
+      forge_reseal (&forgery);
+      g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
+      g_assert_nonnull (audit->declaration);
+      g_assert_cmpint (audit->opinion, ==, FLM_OPINION_ADVERSE);
+    }
+}
+
+int
+main (int count, char **arguments)
+{
+  flm_test_start (&count, &arguments);
+  for (size_t i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autofree char *file = g_strconcat ("/damage/file/", files[i], NULL);
+      g_autofree char *members = g_strconcat ("/damage/members/", files[i], NULL);
+      g_test_add_data_func (file, files[i], test_file);
+      if (!g_str_has_prefix (files[i], "prepared/") && !g_str_has_suffix (files[i], ".yaml"))
+        g_test_add_data_func (members, files[i], test_members);
+    }
+  g_test_add_func ("/damage/too-many-values", test_too_many_values);
+  g_test_add_func ("/damage/absurd-declaration", test_absurd_declaration);
+  return g_test_run ();
+}
