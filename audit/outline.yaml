@@ -4,10 +4,10 @@
 
 title: ["Audit report", ": {study.name}"]
 subtitle:
-  - "Made by {auditor}"
+  - "Study identity {identity.sha256:name}."
+  - "Made~by~{auditor}"
   - "on {date}"
   - "."
-  - "Study identity {identity.sha256:name}"
 footer: ["Audit opinion: {opinion}, at level {level}", ". Identity {identity.sha256:digest}"]
 abridged: Only the first rows are shown; the CSV files have all.
 
@@ -15,16 +15,17 @@ abridged: Only the first rows are shown; the CSV files have all.
 # captions repeat what a reader must know.
 shared:
   - &stamp
-    - "{?/study.corpus.synthetic}The text is synthetic."
-    - "{?/study.synthetic_graph}The graph is synthetic."
+    - "{?/study.corpus.synthetic}{?/study.synthetic_graph}Text and graph are synthetic."
+    - "{?/study.corpus.synthetic}{!/study.synthetic_graph}The text is synthetic."
+    - "{!/study.corpus.synthetic}{?/study.synthetic_graph}The graph is synthetic."
     - "{?/opinion=adverse}*The audit is adverse: these values cannot be relied on.*"
   - &group ["{name:name}", "({members|graph|graphs})"]
   - &contrast "{first:name} − {second:name}"
   - &effect
     - "{measured:name} − mean of {family:name}"
     - "interaction: {first:name} − {second:name}"
-  - &documents-interval "[{lower:difference}, {upper:difference}]"
-  - &seeds-interval "[{seeds_lower:difference}, {seeds_upper:difference}]"
+  - &documents-interval "[{lower:difference},~{upper:difference}]"
+  - &seeds-interval "[{seeds_lower:difference},~{seeds_upper:difference}]"
   - &sign >-
     Differences are in test bits per byte, first condition minus second: a negative one favours
     the first.
@@ -38,26 +39,26 @@ shared:
     - *sign
     - >-
       An interval is a paired bootstrap over the test documents and holds for the two fitted
-      checkpoints only; a mean over seeds has none.
+      checkpoints only; a mean over seeds has no such interval.
     - *stamp
   - &seed-columns
     - [group, Family, "{family}"]
     - [left, Contrast, *contrast]
     - [right, Mean, "{mean:difference}"]
     - [right, 95% interval over seeds, *seeds-interval]
-    - [right, p, "{p:rough}"]
-    - [right, Holm’s p, "{holm_p:rough}"]
+    - [right, $p$, "{p:rough}"]
+    - [right, Holm’s $p$, "{holm_p:rough}"]
   - &seed-caption
     - *sign
     - >-
-      An interval is from a paired t test over {/study.seeds|seed|seeds}. It covers training again
+      An interval is from a paired $t$ test over {/study.seeds|seed|seeds}. It covers training again
       with other seeds, on these documents and graphs, and is not corrected for multiplicity.
-    - "{?/study.analysis.holm}Holm’s correction is within a family."
+    - "{?/study.analysis.holm}Holm’s correction, where it was declared, is within a family."
     - *stamp
   - &equivalence-columns
     - [left, Contrast, *contrast]
     - [right, 90% interval over seeds, "[{equivalence_lower:difference}, {equivalence_upper:difference}]"]
-    - [right, p, "{equivalence_p:rough}"]
+    - [right, $p$, "{equivalence_p:rough}"]
     - [left, Equivalence, ["{?equivalent}shown", "{!equivalent}{?equivalence_margin}not shown"]]
   - &equivalence-caption
     - >-
@@ -94,7 +95,7 @@ shared:
   - &equivalence-claim
     - >-
       {?equivalent}The difference is shown to lie within the declared margin of
-      ±{equivalence_margin:exact} (p = {equivalence_p:rough}).
+      ±{equivalence_margin:exact} ($p$~=~{equivalence_p:rough}).
     - >-
       {!equivalent}Equivalence within the declared margin of ±{equivalence_margin:exact} is not
       shown.
@@ -120,7 +121,7 @@ blocks:
       - "{?level=replay}the audit checks the records, computes the scores again and repeats training."
       - >-
         Of {tally.checks|check|checks}, {tally.passed:count} passed, {tally.failed:count} failed and
-        {tally.not_run:count} did not run in full{@checks}.
+        {tally.not_run:count} did not apply or were not run in full{@checks}.
       - "{?_verdicts.identity_published=pass}The study has the identity digest that the auditor was given."
       - "{!anchored}It was not held to an identity digest published before training."
 
@@ -148,9 +149,11 @@ blocks:
           - >-
             {?study.synthetic_graph}*The graph is synthetic,* so the scores say nothing about any
             connectome.
-          - "{!study.test_unseen}{?study.prior_test_access}The test set had been seen before, so the study is exploratory."
+          - "{!study.test_unseen}{?study.prior_test_access}Prior access to the test set is declared, so the study is exploratory."
+          - "{?identity._much_overlap}Of the test text, {splits.2.overlap_share:percent} also stands in the training text."
           - "{!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before is undeclared."
           - "{!opinion=adverse}{?_groups.0.mean}Scores are bits per byte of the test text, and lower is better{@means}."
+          - "{!opinion=adverse}{?_ranks}They are also drawn graph by graph{@null-distribution}."
           - "{!opinion=adverse}{?_groups.0.mean}{!study.analysis.bootstrap}No contrast was declared."
 
   - when: "{!opinion=adverse}"
@@ -159,42 +162,44 @@ blocks:
         item:
           - >-
             With {measured:name}, the declared graph ranks {rank:count} of {_graphs:count} among
-            itself and its {nulls|null|nulls} {family:name} (one-sided p = {rank_p:rough}).
+            itself and its {nulls|null|nulls} {family:name} (one-sided $p$~=~{rank_p:rough}).
           - "{?_over_graphs=shown}It predicts better than these nulls at the 5% level."
-          - "{?_over_graphs=open}This shows no advantage of its wiring."
-          - "{?_over_graphs=powerless}So few nulls cannot give a p below {smallest_p:rough}."
+          - "{?_over_graphs=open}No advantage of its wiring is shown."
+          - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
           - "Its score minus their mean is {mean:difference}"
-          - ", with a 95% interval over seeds of [{seeds_lower:difference}, {seeds_upper:difference}]"
+          - ", with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]"
           - "{?mean}."
           - *equivalence-claim
       - each: interactions
         item:
           - >-
             The difference {first:name} − {second:name} on the declared graph ranks {rank:count} of
-            {_graphs:count} among the same differences on its nulls (one-sided p = {rank_p:rough}).
+            {_graphs:count} among the same differences on its nulls (one-sided $p$~=~{rank_p:rough}).
           - "{?_over_graphs=shown}The declared graph gains more from the first than its nulls do, at the 5% level."
           - "{?_over_graphs=open}This does not show that the declared graph gains more from the first than its nulls do."
-          - "{?_over_graphs=powerless}So few nulls cannot give a p below {smallest_p:rough}."
+          - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
           - *equivalence-claim
       - each: _claims
         item:
-          - "{?_verdict=ordered}{_better:name} predicted the test text better than {_worse:name}, by {_gap:rough}"
-          - "{!_verdict=ordered}{first:name} minus {second:name} was {mean:difference}"
+          - >-
+            {?_verdict=ordered}{_better:name} predicted the test text better than {_worse:name}, by
+            {_gap:rough} bits per byte
+          - "{?_verdict=unresolved}Neither {first:name} nor {second:name} is shown to predict consistently better. The first minus the second was"
+          - "{?_verdict=no interval}{first:name} minus {second:name} was"
+          - "{!_verdict=ordered}{mean:difference} bits per byte"
           - "{?_several}on average over {seeds|seed|seeds}"
           - "{?_verdict=ordered}{?_several}; each seed’s interval over documents excludes zero."
           - "{?_verdict=ordered}{!_several}; the interval over documents excludes zero."
           - >-
-            {?_verdict=unresolved}{?_several}. Neither is shown to be consistently better: of the
-            intervals over documents, {intervals_below_zero:count} lay below zero,
-            {intervals_above_zero:count} above it and {intervals_across_zero:count} across it.
-          - >-
-            {?_verdict=unresolved}{!_several}. Neither is shown to be better, since the interval over
-            documents includes zero.
+            {?_verdict=unresolved}{?_several}; of their intervals over documents,
+            {intervals_below_zero:count} favoured the first, {intervals_above_zero:count} the second and
+            {intervals_across_zero:count} neither.
+          - "{?_verdict=unresolved}{!_several}; the interval over documents includes zero."
           - "{?_verdict=no interval}. There are too few test documents for an interval."
           - "{?_over_seeds=shown}The declared test over seeds finds a difference"
-          - "{?_over_seeds=open}The declared test over seeds shows no difference"
-          - "{!holm_p}(p = {p:rough})."
-          - "{?holm_p}(p = {holm_p:rough} after Holm’s correction)."
+          - "{?_over_seeds=open}The declared test over seeds does not find a difference"
+          - "{!holm_p}($p$~=~{p:rough})."
+          - "{?holm_p}($p$~=~{holm_p:rough} after Holm’s correction)."
           - *equivalence-claim
       - each: _crowds
         when: "{!/wiring}"
@@ -216,6 +221,19 @@ blocks:
       - [right, Mean, "{mean:score}"]
       - [right, Lowest, "{least:score}"]
       - [right, Highest, "{most:score}"]
+  - figure: null-distribution
+    kind: points
+    rows: _ranks
+    most: 4000
+    x_title: Test bits per byte, mean over seeds
+    y_title: Rank (1 is best)
+    marks: &rank-marks
+      - panel: ["{!second}{first} and {family}", "{first} − {second}", "{!first}{family}"]
+        series: ["{?declared}Declared graph", "{!declared}Null graph"]
+        faint: "{!declared}"
+        x: value
+        y: rank
+    caption: [The distribution of test scores over graphs. Each point is one graph., *stamp]
 
   - contents: Contents
 
@@ -234,18 +252,18 @@ blocks:
       - table: differences-found
         rows: evidence
         where: "{?verdict=fail}"
-        caption: What the failed checks expected and found. A check keeps its first 20 differences.
+        caption: What the failed checks expected and found. A check keeps its first 20 differences; digests are shortened.
         columns: &evidence-columns
           - [group, Check, "{check:name}"]
-          - [left, Place, ["{file:name}", "{subject}"]]
-          - [left, Expected, "{expected}"]
-          - [left, Found, "{found}"]
+          - [left, Place, ["{file:name}", "{?file}({subject})", "{!file}{subject}"]]
+          - [left, Expected, ["{?_digests}{expected:digest}", "{!_digests}{expected}"]]
+          - [left, Found, ["{?_digests}{found:digest}", "{!_digests}{found}"]]
       - when: "{!opinion=clean}"
         blocks:
           - paragraph: "The opinion is {opinion} for these reasons:"
           - each: reasons
             item: "{}"
-      - paragraph: "{?_omissions}These checks did not run in full, and support no claim:"
+      - paragraph: "{?_omissions}These checks did not apply or were not run in full, and support no claim:"
       - each: _omissions
         item: "{checks:name}: {why}."
       - paragraph: "{?identity.notices}Preparation pointed out the following:"
@@ -261,7 +279,7 @@ blocks:
           - "{?study.corpus.synthetic}Models predict the synthetic corpus {study.corpus.name:name}"
           - >-
             , which has {splits.0.documents:count} training, {splits.1.documents:count} validation and
-            {splits.2.documents:count} test documents{@text}
+            {splits.2.documents:count} test documents
           - "."
           - >-
             It is divided by document with seed {study.corpus.division.seed}, holding out
@@ -295,6 +313,7 @@ blocks:
             {study.models.ngram.context|symbol|symbols}; it has no seed, and its smoothing is chosen on
             validation text.
           - "The study has {conditions|condition|conditions} and {progress.runs|run|runs}{@conditions}."
+      - paragraph:
           - "{?study.training}{?study._several_seeds}Each network is trained with seeds {study.seeds}"
           - "{?study.training}{!study._several_seeds}Each network is trained with seed {study.seeds}"
           - >-
@@ -322,12 +341,12 @@ blocks:
             For each contrast and seed, a paired bootstrap over test documents
             ({study.analysis.bootstrap.draws|draw|draws}, seed {study.analysis.bootstrap.seed}) gives a
             95% percentile interval if there are at least ten documents.
-          - "{?study.analysis.seed_interval}A paired t test over seeds is declared for each contrast"
+          - "{?study.analysis.seed_interval}A paired $t$ test over seeds is declared for each contrast"
           - "{?study.analysis.seed_interval}, with Holm’s correction within {study.analysis.holm:name}"
           - "{?study.analysis.seed_interval}."
           - >-
             {?study.analysis.wiring}The declared graph is ranked among its nulls by the mean score over
-            seeds; with k of n nulls at least as good, the one-sided p is (k + 1)/(n + 1).
+            seeds; with $k$ of $n$ nulls at least as good, the one-sided $p$ is ($k$~+~1)/($n$~+~1).
           - >-
             {?study.analysis.interactions}An interaction is tested in the same way, on each graph’s
             difference between two conditions.
@@ -379,13 +398,6 @@ blocks:
       - >-
         The opinion is adverse if a check failed; qualified if none failed but the study is unfinished,
         its build was dirty or nothing was rescored; and otherwise clean.
-  - table: recomputed
-    rows: evidence
-    where: "{?_recomputed}{?verdict=pass}"
-    caption: >-
-      What was computed again. Each check that passed shows one comparison: where it has a bound,
-      the one that came closest to it.
-    columns: *evidence-columns
 
   - section: Results
     when: "{?study}"
@@ -395,22 +407,12 @@ blocks:
   - when: "{?wiring}"
     blocks:
       - heading: Wiring
-      - paragraph: >-
-          The declared graph is set among its nulls{@null-distribution}. Its rank tests it against
-          graphs of the same kind; the interval over seeds holds these graphs fixed{@wiring}.
-  - figure: null-distribution
-    kind: points
-    rows: _ranks
-    most: 4000
-    x_title: Test bits per byte, mean over seeds
-    y_title: Rank (1 is best)
-    marks: &rank-marks
-      - panel: ["{!second}{first} and {family}", "{first} − {second}", "{!first}{family}"]
-        series: ["{?declared}Declared graph", "{!declared}Null graph"]
-        faint: "{!declared}"
-        x: value
-        y: rank
-    caption: [The distribution of test scores over graphs. Each point is one graph., *stamp]
+      - paragraph:
+          - "The declared graph is set among its nulls{@null-distribution}"
+          - "{?interactions}, and so is the difference between two conditions on it{@interaction-distribution}"
+          - ". Its rank tests it against graphs of the same kind; the interval over seeds holds these graphs fixed{@wiring}."
+          - "{?study.analysis.equivalence_margin}Equivalence is tested over seeds too{@wiring-equivalence}."
+  - paragraph: "{!wiring}{?_ranks}The scores of the nulls are drawn{@null-distribution}, but no test against them was declared."
   - figure: interaction-distribution
     kind: points
     rows: _interaction_ranks
@@ -423,9 +425,9 @@ blocks:
     rows: _effects
     caption:
       - >-
-        The declared graph against its nulls. The rank and its one-sided p cover the choice of graph;
-        the smallest p is the least that so many nulls allow. The difference is in test bits per byte,
-        and a negative one favours the declared graph. Its paired t interval covers the choice of
+        The declared graph against its nulls. The rank and its one-sided $p$ cover the choice of graph;
+        the smallest $p$ is the least that so many nulls allow. The difference is in test bits per byte,
+        and a negative one favours the declared graph. Its paired $t$ interval covers the choice of
         seeds, with these graphs and documents fixed.
       - "{?interactions}An interaction applies both tests to the difference between two conditions."
       - *stamp
@@ -433,8 +435,8 @@ blocks:
       - [left, Effect, *effect]
       - [right, Rank, "{rank:count} of {_graphs:count}"]
       - [right, Ties, "{?ties}{ties:count}"]
-      - [right, p, "{rank_p:rough}"]
-      - [right, Smallest p, "{smallest_p:rough}"]
+      - [right, $p$, "{rank_p:rough}"]
+      - [right, Smallest $p$, "{smallest_p:rough}"]
       - [right, Difference, "{mean:difference}"]
       - [right, 95% interval over seeds, *seeds-interval]
   - table: wiring-equivalence
@@ -444,7 +446,7 @@ blocks:
     columns:
       - [left, Effect, *effect]
       - [right, 90% interval over seeds, "[{equivalence_lower:difference}, {equivalence_upper:difference}]"]
-      - [right, p, "{equivalence_p:rough}"]
+      - [right, $p$, "{equivalence_p:rough}"]
       - [left, Equivalence, ["{?equivalent}shown", "{!equivalent}not shown"]]
   - each: _effects
     paragraph: ["{?no_test}There is no test over seeds of {measured:name}: {no_test}.",
@@ -456,7 +458,10 @@ blocks:
       - paragraph:
           - "The study records {contrasts|contrast|contrasts}, and this report gives each, whatever its sign."
           - "{?_estimates}The estimates are drawn{@contrasts-forest} and listed{@contrasts}."
-          - "{?_crowds}Those with a large family of nulls are summed up{@null-contrasts}."
+          - "{?_by_document}They are also broken down by document{@document-differences}."
+          - "{?_estimates}{?study.analysis.seed_interval}The declared tests over seeds follow{@seed-tests}."
+          - "{?_estimates}{?study.analysis.equivalence_margin}So do those of equivalence{@equivalence}."
+          - "{?_crowds}Contrasts with a large family of nulls are summed up{@null-contrasts}."
           - "{?_many_differences}An appendix has every contrast at every seed{@all-contrasts}."
           - "There are no intervals over documents: {differences.0.no_interval}."
       - figure: contrasts-forest
@@ -482,11 +487,13 @@ blocks:
             lower: seeds_lower
             upper: seeds_upper
         caption:
-          - The declared contrasts. Effects of very different sizes have scales of their own; each scale includes zero.
+          - The declared contrasts
+          - "{?_crowds}, but for those with large families of nulls"
+          - . Effects of very different sizes have scales of their own; each scale includes zero.
           - *stamp
       - table: contrasts
         rows: _estimates
-        caption: [The declared contrasts., *difference-caption]
+        caption: [The declared contrasts, "{?_crowds}, but for those with large families of nulls", ".", *difference-caption]
         columns: *difference-columns
       - table: seed-tests
         rows: contrasts
@@ -541,7 +548,7 @@ blocks:
         columns: *score-columns
 
   - section: Limits
-  - paragraph: The numbers in this report cannot show the following, whatever the opinion.
+  - paragraph: These limits hold whatever the opinion.
   - item:
       - >-
         An interval over documents holds for the fitted checkpoints only. It does not cover training
@@ -553,7 +560,7 @@ blocks:
       - "{?study.analysis.wiring}A rank covers only the kind of null that was declared."
   - item: Contrasts share reference runs and test documents, so they are not independent evidence.
   - item:
-      - An interval across zero shows no equivalence.
+      - An interval across zero does not show equivalence.
       - "{?study}{!study.analysis.equivalence_margin}No margin of equivalence was declared."
       - "{?study.analysis.equivalence_margin}Only the tests against the declared margin speak to that."
   - item:
@@ -577,15 +584,15 @@ blocks:
         {?study.test_unseen}The declaration states that the test set had not been seen before; had it
         been, the study would be exploratory.
       - >-
-        {!study.test_unseen}The test set had been seen before, which makes the study exploratory. The
-        declaration states: “{study.prior_test_access}”
+        {!study.test_unseen}Prior access to the test set makes a study exploratory, and this one
+        declares: “{study.prior_test_access}”
       - >-
         {!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before is
         undeclared. If it had, the study is exploratory.
       - No audit can prove that nobody looked at the test text, or that no other study was tried and dropped.
   - item: >-
       {?splits.2.overlap_bytes}Of the test text, {splits.2.overlap_share:percent} also stands in the
-      training text{@text}, and a model may have memorised it.
+      training text, and a model may have memorised it.
   - item: >-
       Nothing is claimed about anatomy beyond the declared graph against its declared nulls, nor about
       brains or understanding.
@@ -610,10 +617,12 @@ blocks:
       - [Prepared, "{identity.time}"]
       - [Selection frozen, "{identity.selection_time}"]
       - [Declaration, "{identity.declaration.sha256:name}"]
-      - - Its commit
-        - ["{identity.declaration.commit:name}", "{?identity.declaration.version_control=untracked}not under version control"]
+      - - Declaration’s commit
+        - - "{identity.declaration.commit:name}"
+          - "{?identity.declaration.version_control=untracked}not under version control"
+          - "{?identity.declaration.version_control=unknown}unknown"
       - [Build, ["FLM {identity.build.version}", ", compiled by {identity.build.compiler}"]]
-      - - Its commit
+      - - Build’s commit
         - - "{identity.build.commit:name}"
           - "{?identity.build.dirty}*with uncommitted changes*"
           - "{?identity.build}{!identity.build.commit}not recorded"
@@ -648,8 +657,8 @@ blocks:
       - heading: Text
       - paragraph:
           - >-
-            Of the validation text {splits.1.overlap_share:percent}, and of the test text
-            {splits.2.overlap_share:percent}, also stands in the training text{@text}.
+            The training text also holds {splits.1.overlap_share:percent} of the validation text and
+            {splits.2.overlap_share:percent} of the test text{@text}.
           - >-
             {?sampler}Training samples from the {identity.sampled.documents|document|documents} long enough
             for a window, with {identity.sampled.tokens|token|tokens}.
@@ -684,8 +693,10 @@ blocks:
             component has {identity.graph.largest_strong_component|neuron|neurons}.
           - "Its reciprocity, the share of edges between two neurons whose reverse is an edge too, is {identity.graph.reciprocity:short}."
           - "The spectral radius of its base weights is {identity.graph.spectral_radius:short}."
+          - "{?graphs}The nulls are described beside it{@nulls}."
+          - "{?swaps}Their overlap with it is followed as swaps go on{@null-overlap}."
       - each: _kinds
-        paragraph: "A null of the kind {kind:name} is to keep {promises}{@nulls}."
+        paragraph: "A null of the kind {kind:name} is to keep {promises}."
       - table: nulls
         rows: _kinds
         caption:
@@ -716,8 +727,8 @@ blocks:
     blocks:
       - section: Parameters
       - paragraph: >-
-          An allocated entry is either trainable or frozen{@inventory}. A trainable one is connected if a
-          probe on artificial tokens gives its tensor a gradient; the optimizer lists a disconnected tensor
+          An allocated entry is either trainable or frozen{@inventory-bars}. A trainable one is connected if a
+          probe on artificial tokens gives its tensor a gradient{@inventory}; the optimizer lists a disconnected tensor
           but never moves it{@tensors}.
       - figure: inventory-bars
         kind: bars
@@ -732,7 +743,7 @@ blocks:
       - table: inventory
         rows: _groups
         where: "{allocated:count}"
-        caption: Parameter entries by condition. The last counts are of one gradient probe, and measure no capacity.
+        caption: Parameter entries by condition. Connected and nonzero entries come from one gradient probe, and measure no capacity.
         columns:
           - [left, Condition, *group]
           - [right, Allocated, "{allocated:count}"]
@@ -757,6 +768,7 @@ blocks:
       - heading: Checkpoints and selection
       - paragraph:
           - "Of {progress.runs|run|runs}, {progress.complete:count} finished training{@training}."
+          - "{?checkpoints}Each checkpoint was scored on the validation prefixes{@validation}."
           - "{?checkpoints}{!progress.resumed}No run was resumed."
           - "{?progress.resumed}{progress.resumed|run was|runs were} resumed from a checkpoint."
           - "{?progress.other_build}{progress.other_build|run was|runs were} trained in part by another build."
@@ -825,6 +837,13 @@ blocks:
       - [left, Claim, "{claim}"]
       - [right, Compared, "{comparisons:count}"]
       - [left, Verdict, ["{?verdict=pass}pass", "{?verdict=not run}not run", "{?verdict=fail}*FAIL*"]]
+  - table: recomputed
+    rows: evidence
+    where: "{?_recomputed}{?verdict=pass}"
+    caption: >-
+      What was computed again. Each check that passed shows one comparison: where it has a bound,
+      the one that came closest to it. Digests are shortened.
+    columns: *evidence-columns
   - table: rules
     caption: The rules of the protocol, in brief.
     facts:

@@ -93,10 +93,14 @@ flm_axis_lay (FlmAxis *axis, double from, double to)
   axis->most += margin;
   axis->from = from;
   axis->to = to;
-  const double ticks = CLAMP (fabs (to - from) / 30, 5, 7);
+  const double ticks = CLAMP (to > from ? (to - from) / 50 : (from - to) / 25, 4, 7);
   const double rough = (axis->most - axis->least) / ticks;
   const double power = pow (10, floor (log10 (rough)));
-  axis->step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
+  axis->step = power
+               * (rough > 7 * power     ? 10
+                  : rough > 3 * power   ? 5
+                  : rough > 1.3 * power ? 2
+                                        : 1);
   axis->decimals = (int)fmax (0, ceil (-log10 (axis->step) - 1e-9));
 }
 
@@ -186,7 +190,7 @@ take_style (cairo_t *canvas, const FlmFigure *figure, uint32_t series)
   for (uint32_t i = 0; i < series; i++)
     style += legend[i].faint == legend[series].faint;
   if (legend[series].faint)
-    cairo_set_source_rgb (canvas, 0.62, 0.62, 0.62);
+    cairo_set_source_rgb (canvas, 0.55, 0.55, 0.55);
   else
     set_colour (canvas, style);
   return style;
@@ -207,6 +211,17 @@ flm_canvas_stroke (cairo_t *canvas, const FlmFigure *figure, uint32_t series)
   cairo_restore (canvas);
 }
 
+/* A point among a faint crowd is the one that the reader looks for.  */
+static double
+prominence (const FlmFigure *figure, uint32_t series)
+{
+  const FlmSeries *legend = (const FlmSeries *)figure->legend->data;
+  for (guint i = 0; figure->kind == FLM_FIGURE_POINTS && i < figure->legend->len; i++)
+    if (legend[i].faint && !legend[series].faint)
+      return 1.8;
+  return figure->kind == FLM_FIGURE_FOREST ? 1.2 : 1;
+}
+
 void
 flm_canvas_marker (cairo_t *canvas, const FlmFigure *figure, uint32_t series, double x, double y)
 {
@@ -219,7 +234,7 @@ flm_canvas_marker (cairo_t *canvas, const FlmFigure *figure, uint32_t series, do
                  { 4, 2.6, 0, false },   { 3, 2.5, 0.25, true },   { 0, 2.1, 0, false },
                  { 4, 2.3, 0.125, true } };
   const uint32_t shape = take_style (canvas, figure, series) % G_N_ELEMENTS (shapes);
-  const double radius = shapes[shape].radius * (figure->kind == FLM_FIGURE_FOREST ? 1.2 : 1);
+  const double radius = shapes[shape].radius * prominence (figure, series);
   if (shapes[shape].corners == 0)
     cairo_arc (canvas, x, y, radius, 0, 2 * G_PI);
   for (int i = 0; i < shapes[shape].corners; i++)

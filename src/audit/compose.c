@@ -15,6 +15,7 @@ typedef struct
 {
   FlmReport *report;
   json_t *outline;
+  const char *appendix; /* its letter; empty in the body */
   guint counts[FLM_BLOCK_FIGURE + 1];
 } Composer;
 
@@ -76,6 +77,11 @@ add_text (Composer *composer, FlmBlockKind kind, json_t *wording, FlmScope scope
     block.number = g_strdup_printf ("%u", count);
   else if (kind == FLM_BLOCK_APPENDIX)
     block.number = g_strdup_printf ("%c", (int)('A' + count - 1));
+  if (kind == FLM_BLOCK_APPENDIX)
+    {
+      composer->appendix = block.number;
+      composer->counts[FLM_BLOCK_TABLE] = composer->counts[FLM_BLOCK_FIGURE] = 0;
+    }
   if (block.number)
     block.id = g_strconcat ("section-", block.number, NULL);
   g_array_append_val (composer->report->blocks, block);
@@ -118,7 +124,7 @@ add_exhibit (Composer *composer, FlmBlockKind kind, const char *id, json_t *entr
   g_autoptr (json_t) caption
       = json_pack ("[s O* O*]", "", json_object_get (entry, "caption"), remark);
   block.prose = flm_wording_say (caption, scope);
-  block.number = g_strdup_printf ("%u", ++composer->counts[kind]);
+  block.number = g_strdup_printf ("%s%u", composer->appendix, ++composer->counts[kind]);
   block.id = g_strdup (id);
   for (guint copy = 2; find_block (composer->report, block.id); copy++)
     {
@@ -178,7 +184,7 @@ flm_report_compose (json_t *outline, json_t *dossier)
                          say_or_nothing (outline, "footer", scope),
                          g_array_new (FALSE, FALSE, sizeof (FlmBlock)) };
   g_array_set_clear_func (report->blocks, clear_block);
-  Composer composer = { .report = report, .outline = outline };
+  Composer composer = { .report = report, .outline = outline, .appendix = "" };
   add_entries (&composer, json_object_get (outline, "blocks"), scope);
   return report;
 }

@@ -155,6 +155,9 @@ add_text (const FlmDossier *dossier, json_t *corpus, json_t *summary)
                                        "documents tokens bytes text_sha256 repeats_left_out "
                                        "overlap_documents=overlap.documents "
                                        "overlap_bytes=overlap.bytes overlap_share=overlap.share"));
+  json_object_set_new (
+      summary, "_much_overlap",
+      json_boolean (flm_dossier_number (corpus, "splits.test.overlap.share") >= 0.05));
   static const char *const removals[] = { "byte_order_marks_removed", "carriage_returns_removed" };
   json_t *sources = json_object_get (corpus, "sources");
   for (size_t k = 0; k < G_N_ELEMENTS (removals); k++)

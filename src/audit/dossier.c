@@ -4,6 +4,8 @@
 
 #include "audit/dossier.h"
 
+#include "audit/prose.h"
+
 #include <math.h>
 
 json_t *
@@ -61,6 +63,17 @@ flm_dossier_in_crowd (const FlmDossier *dossier, const char *name)
   return json_is_true (json_object_get (condition, "_crowd"));
 }
 
+/* Whether both are digests, whose first digits tell if they are the same.  */
+static bool
+may_shorten (const FlmEvidence *evidence)
+{
+  FlmDigest expected, found;
+  return evidence->expected && evidence->found && flm_digest_parse (evidence->expected, &expected)
+         && flm_digest_parse (evidence->found, &found)
+         && (flm_digest_equal (&expected, &found)
+             || strncmp (expected.hex, found.hex, FLM_SHORT_DIGEST) != 0);
+}
+
 static void
 add_evidence (const FlmDossier *dossier, const FlmCheck *check)
 {
@@ -68,10 +81,11 @@ add_evidence (const FlmDossier *dossier, const FlmCheck *check)
     {
       const FlmEvidence *evidence = check->evidence->pdata[i];
       flm_dossier_add (dossier, "evidence",
-                       json_pack ("{ss ss ss? ss? ss? ss? sb}", "check", check->id, "verdict",
+                       json_pack ("{ss ss ss? ss? ss? ss? sb sb}", "check", check->id, "verdict",
                                   flm_verdict_name (check->verdict), "file", evidence->file,
                                   "subject", evidence->subject, "expected", evidence->expected,
-                                  "found", evidence->found, "_recomputed",
+                                  "found", evidence->found, "_digests", may_shorten (evidence),
+                                  "_recomputed",
                                   g_str_has_prefix (check->id, "rescore.")
                                       || g_str_has_prefix (check->id, "replay.")));
     }

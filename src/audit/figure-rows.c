@@ -36,7 +36,7 @@ static void
 write_row (cairo_t *canvas, Margins margins, const FlmMark *mark, double y)
 {
   flm_canvas_text (canvas, 8, y, 0, margins.left - 14, mark->label);
-  flm_canvas_text (canvas, FLM_CANVAS_WIDTH - 2, y, 1, FLM_CANVAS_WIDTH - margins.right - 10,
+  flm_canvas_text (canvas, margins.right + 10, y, 0, FLM_CANVAS_WIDTH - margins.right - 10,
                    mark->note);
 }
 

@@ -77,17 +77,18 @@ typedef struct
 {
   const char *name;
   double scale;
-  int digits; /* after the point; if negative, so many significant ones */
+  int digits;         /* after the point; if negative, so many significant ones */
+  int least_exponent; /* of a number without a power of ten */
   bool signed_always;
   bool trimmed; /* of zeros at the end */
   const char *unit;
 } NumberFormat;
 
 static const NumberFormat number_formats[] = {
-  { "count", 1, 0, false, false, "" },     { "real", 1, 2, false, false, "" },
-  { "short", 1, 4, false, false, "" },     { "score", 1, 6, false, false, "" },
-  { "difference", 1, 6, true, false, "" }, { "rough", 1, -2, false, false, "" },
-  { "exact", 1, -9, false, true, "" },     { "percent", 100, -3, false, true, "%" },
+  { "count", 1, 0, INT_MIN, false, false, "" }, { "real", 1, 2, INT_MIN, false, false, "" },
+  { "short", 1, 4, -4, false, false, "" },      { "score", 1, 6, -6, false, false, "" },
+  { "difference", 1, 6, -6, true, false, "" },  { "rough", 1, -2, -3, false, false, "" },
+  { "exact", 1, -9, -3, false, true, "" },      { "percent", 100, -3, -3, false, false, "%" },
 };
 
 static void
@@ -120,7 +121,7 @@ add_number (FlmProse *prose, double value, const NumberFormat *format)
                                                       : "");
   if (magnitude == 0)
     add_fixed (prose, 0, MAX (format->digits, 0), false);
-  else if (exponent < 15 && exponent >= (significant ? -4 : -format->digits))
+  else if (exponent < 15 && exponent >= format->least_exponent)
     add_fixed (prose, magnitude, significant ? MAX (figures - 1 - exponent, 0) : format->digits,
                format->trimmed);
   else
@@ -138,7 +139,8 @@ add_string (FlmProse *prose, const char *text, const char *format)
 {
   if (strcmp (format, "digest") == 0)
     {
-      g_autofree char *start = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), 16));
+      g_autofree char *start
+          = g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), FLM_SHORT_DIGEST));
       flm_prose_add (prose, FLM_SPAN_NAME, start);
     }
   else if (strcmp (format, "name") == 0)

@@ -21,6 +21,7 @@ typedef enum
   FLM_SPAN_PLAIN,
   FLM_SPAN_NAME, /* of a run, a file or a digest */
   FLM_SPAN_STRONG,
+  FLM_SPAN_SYMBOL, /* a variable, such as p */
   FLM_SPAN_RAISED, /* an exponent */
   FLM_SPAN_LINK    /* the id of a table or figure, to be cited if the report has it */
 } FlmSpanKind;
@@ -35,7 +36,8 @@ typedef GArray FlmProse; /* of FlmSpan */
 
 enum
 {
-  FLM_SPAN_LIMIT = 5000 /* characters shown of one value; JSON and CSV keep the rest */
+  FLM_SHORT_DIGEST = 16, /* digits shown in the format "digest" */
+  FLM_SPAN_LIMIT = 5000  /* characters shown of one value; JSON and CSV keep the rest */
 };
 
 FlmProse *flm_prose_new (void);

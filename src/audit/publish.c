@@ -75,7 +75,8 @@ flm_edition_make (json_t *dossier, GError **error)
 }
 
 /** LaTeX runs in a scratch folder, so that it reads no stray file and leaves
-    none, and it may run no other program.  The second pass sets the references.  */
+    none, and it may run no other program.  The second pass sets the references and
+    the contents, which move pages; the third has their numbers right.  */
 
 static bool
 run_latex (const char *folder, GError **error)
@@ -113,7 +114,7 @@ typeset_in (FlmEdition *edition, const char *folder, GError **error)
                                      0600, error))
         return false;
     }
-  for (int pass = 0; pass < 2; pass++)
+  for (int pass = 0; pass < 3; pass++)
     if (!run_latex (folder, error))
       return false;
   g_autofree char *path = g_build_filename (folder, "report.pdf", NULL);

@@ -20,6 +20,7 @@ set (GString *out, const FlmReport *report, const FlmProse *prose)
   static const char *const tags[][2] = { [FLM_SPAN_PLAIN] = { "", "" },
                                          [FLM_SPAN_NAME] = { "<code>", "</code>" },
                                          [FLM_SPAN_STRONG] = { "<strong>", "</strong>" },
+                                         [FLM_SPAN_SYMBOL] = { "<i>", "</i>" },
                                          [FLM_SPAN_RAISED] = { "<sup>", "</sup>" } };
   for (guint i = 0; i < prose->len; i++)
     {

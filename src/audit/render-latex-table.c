@@ -157,10 +157,11 @@ add_headings (GString *out, const FlmReport *report, const FlmTable *table, cons
 static void
 add_rows (GString *out, const FlmReport *report, const FlmTable *table, const Column *columns)
 {
+  const bool airy = count_lines (table, columns) > 3 * (glong)table->rows->len / 2;
   for (guint i = 1; i < table->rows->len; i++)
     {
       const FlmRow *row = &g_array_index (table->rows, FlmRow, i);
-      g_string_append (out, row->opens_group ? "\\addlinespace[0.35em]\n" : "");
+      g_string_append (out, row->opens_group || (airy && i > 1) ? "\\addlinespace[0.35em]\n" : "");
       for (guint k = 0; k < row->cells->len; k++)
         {
           g_string_append (out, k > 0 ? " & " : "");

@@ -128,6 +128,7 @@ flm_latex_set (GString *out, const FlmReport *report, const FlmProse *prose, boo
 {
   static const char *const commands[] = { [FLM_SPAN_NAME] = "\\texttt{",
                                           [FLM_SPAN_STRONG] = "\\textbf{",
+                                          [FLM_SPAN_SYMBOL] = "\\textit{",
                                           [FLM_SPAN_RAISED] = "\\textsuperscript{" };
   for (guint i = 0; i < prose->len; i++)
     {

@@ -31,7 +31,7 @@ add_block (GString *out, const FlmReport *report, guint index)
       return;
     }
   if (block->kind == FLM_BLOCK_APPENDIX && strcmp (block->number, "A") == 0)
-    g_string_append (out, "\\clearpage\n\\appendix\n");
+    g_string_append (out, "\\appendices\n");
   if (item && !flm_report_has_item (report, index - 1))
     g_string_append (out, "\\begin{itemize}\n");
   if (block->figure)

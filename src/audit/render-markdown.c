@@ -43,6 +43,11 @@ escape (GString *out, const char *text)
 static void
 set (GString *out, const FlmReport *report, const FlmProse *prose)
 {
+  static const char *const marks[][2] = { [FLM_SPAN_PLAIN] = { "", "" },
+                                          [FLM_SPAN_NAME] = { "", "" },
+                                          [FLM_SPAN_STRONG] = { "**", "**" },
+                                          [FLM_SPAN_SYMBOL] = { "*", "*" },
+                                          [FLM_SPAN_RAISED] = { "<sup>", "</sup>" } };
   for (guint i = 0; i < prose->len; i++)
     {
       const FlmSpan *span = &g_array_index (prose, FlmSpan, i);
@@ -53,10 +58,9 @@ set (GString *out, const FlmReport *report, const FlmProse *prose)
         g_string_append_printf (out, "`%s`", span->text);
       else if (span->kind != FLM_SPAN_LINK)
         {
-          const bool strong = span->kind == FLM_SPAN_STRONG, raised = span->kind == FLM_SPAN_RAISED;
-          g_string_append (out, strong ? "**" : raised ? "<sup>" : "");
+          g_string_append (out, marks[span->kind][0]);
           escape (out, span->text);
-          g_string_append (out, strong ? "**" : raised ? "</sup>" : "");
+          g_string_append (out, marks[span->kind][1]);
         }
     }
 }

@@ -42,7 +42,7 @@ typedef struct
 {
   FlmBlockKind kind;
   FlmProse *prose; /* the text or the caption */
-  char *number;    /* of a section, appendix, table or figure: "3" or "B" */
+  char *number;    /* of a section, appendix, table or figure: "3", "B" or "B2" */
   char *id;        /* of those: lower-case letters, digits and hyphens, from the outline alone */
   FlmTable *table;
   FlmFigure *figure;

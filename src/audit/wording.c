@@ -115,22 +115,19 @@ fill_place (FlmProse *prose, const char *place, FlmScope scope)
 static bool
 fill_phrase (FlmProse *prose, const char *phrase, FlmScope scope)
 {
+  static const char openings[] = "`*${", *const closings[] = { "`", "*", "$", "}" };
+  static const FlmSpanKind kinds[] = { FLM_SPAN_NAME, FLM_SPAN_STRONG, FLM_SPAN_SYMBOL };
   while (*phrase)
     {
-      const char opening = *phrase;
-      const bool marked = strchr ("{`*", opening) != NULL;
-      const char closing[] = { opening == '{' ? '}' : opening, '\0' };
-      const size_t length = strcspn (phrase + marked, marked ? closing : "{`*");
-      g_autofree char *part = g_strndup (phrase + marked, length);
-      phrase += marked + length;
-      phrase += marked && *phrase;
-      if (opening != '{')
-        flm_prose_add (prose,
-                       !marked          ? FLM_SPAN_PLAIN
-                       : opening == '`' ? FLM_SPAN_NAME
-                                        : FLM_SPAN_STRONG,
-                       part);
-      else if (!fill_place (prose, part, scope))
+      const char *mark = strchr (openings, *phrase);
+      phrase += mark != NULL;
+      const size_t length = strcspn (phrase, mark ? closings[mark - openings] : openings);
+      g_autoptr (GString) part = g_string_new_len (phrase, (gssize)length);
+      phrase += length + (mark && phrase[length]);
+      g_string_replace (part, "~", "\u00a0", 0);
+      if (!mark || *mark != '{')
+        flm_prose_add (prose, mark ? kinds[mark - openings] : FLM_SPAN_PLAIN, part->str);
+      else if (!fill_place (prose, part->str, scope))
         return false;
     }
   return true;

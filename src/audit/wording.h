@@ -19,7 +19,8 @@
     Nothing, but needs the value to be true, or that text; or not to be.
     @item @{@@@var{id}@}
     The number of a table or figure in parentheses, if the report has it.
-    @item `name`  *strong*
+    @item `name`  *strong*  $symbol$  ~
+    Three kinds of type, and a space that does not break.
     @end table  */
 
 #pragma once

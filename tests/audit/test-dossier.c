@@ -62,17 +62,17 @@ test_order_needs_every_interval (void)
   assert_told (
       "contrasts.0",
       "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": -3, \"upper\": -0.1}]}",
-      "`full` predicted the test text better than `fixed`, by 0.25", "Neither is shown");
+      "`full` predicted the test text better than `fixed`, by 0.25", "Neither `full`");
   assert_told ("contrasts.0", "{\"mean\": 0.25, \"seeds\": [{\"lower\": 0.1, \"upper\": 3}]}",
-               "`fixed` predicted the test text better than `full`", "Neither is shown");
+               "`fixed` predicted the test text better than `full`", "Neither `full`");
   assert_told (
       "contrasts.0",
       "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": -3, \"upper\": 0}]}",
-      "1 lay below zero, 0 above it and 1 across it", "predicted the test text better");
+      "1 favoured the first, 0 the second and 1 neither", "predicted the test text better");
   assert_told (
       "contrasts.0",
       "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": 0.1, \"upper\": 1}]}",
-      "1 lay below zero, 1 above it", "predicted the test text better");
+      "1 favoured the first, 1 the second", "predicted the test text better");
   assert_told ("contrasts.0", "{\"mean\": -0.25, \"seeds\": [{\"lower\": null, \"upper\": null}]}",
                "too few test documents", "predicted the test text better");
 }
@@ -81,18 +81,19 @@ static void
 test_declared_tests (void)
 {
   assert_told ("contrasts.0", "{\"over_seeds\": {\"p\": 0.01}, \"holm_p\": 0.03}",
-               "finds a difference (p = 0.030 after Holm", "shows no difference");
+               "finds a difference (*p*\u00a0=\u00a00.030 after Holm", "does not find");
   assert_told ("contrasts.0", "{\"over_seeds\": {\"p\": 0.03}, \"holm_p\": 0.06}",
-               "shows no difference (p = 0.060 after Holm", "finds a difference");
+               "does not find a difference (*p*\u00a0=\u00a00.060 after Holm",
+               "finds a difference");
   assert_told ("wiring.0",
                "{\"over_graphs\": {\"nulls\": 19, \"rank\": 1, \"p\": 0.05, \"smallest_p\": 0.05}}",
-               "predicts better than these nulls", "no advantage");
+               "predicts better than these nulls", "No advantage");
   assert_told ("wiring.0",
                "{\"over_graphs\": {\"nulls\": 19, \"rank\": 2, \"p\": 0.1, \"smallest_p\": 0.05}}",
-               "no advantage", "predicts better than these nulls");
+               "No advantage", "predicts better than these nulls");
   assert_told ("wiring.0",
                "{\"over_graphs\": {\"nulls\": 3, \"rank\": 1, \"p\": 0.25, \"smallest_p\": 0.25}}",
-               "cannot give a p below 0.25", "no advantage");
+               "cannot give a *p* below 0.25", "No advantage");
 }
 
 static void

@@ -59,11 +59,11 @@ check "the scores and intervals are those of the results" holds --slurpfile r s/
 check "every document of every run is in the CSV" test "$(wc -l <s/report/csv/documents.csv)" = 61
 check "every limit of P14 is stated" says s/report/report.md \
   "for the fitted checkpoints only" "share reference runs and test documents" \
-  "shows no equivalence" "differ in trainable entries (from" "the input side still learns" \
+  "does not show equivalence" "differ in trainable entries (from" "the input side still learns" \
   "and no benchmark" "no evidence about language" "no margins of equivalence" \
   "had not been seen before" "nor about brains or understanding" "Own limit"
 check "synthetic inputs are labelled in a table's own file" \
-  says s/report/tables/contrasts.tex "The text is synthetic. The graph is synthetic."
+  says s/report/tables/contrasts.tex "Text and graph are synthetic."
 
 check "names are text in HTML" says s/report/report.html \
   '&lt;script&gt;\input{x} 5% a_b|c =1+1 é 中' '<code>=1+1 &lt;b&gt;é%_|</code>'
