@@ -68,10 +68,10 @@ shared:
   - &score-columns
     - [group, Condition, "{condition:name}"]
     - [right, Seed, "{seed}"]
-    - [right, Selected update, "{selected_update:count}"]
-    - [right, Negative log-likelihood (nats), "{nll:real}"]
-    - [right, Perplexity per token, "{token_perplexity:real}"]
     - [right, Bits per byte, "{bits_per_byte:score}"]
+    - [right, Perplexity per token, "{token_perplexity:real}"]
+    - [right, Negative log-likelihood (nats), "{nll:real}"]
+    - [right, Selected update, "{selected_update:count}"]
   - &training-columns
     - [group, Condition, "{condition:name}"]
     - [right, Seed, "{seed}"]
@@ -105,7 +105,9 @@ blocks:
   # The first page.
 
   - opinion:
-      - "*Opinion:* {opinion:strong}*.*"
+      - "{?opinion=clean}*Opinion: clean.*"
+      - "{?opinion=qualified}*Opinion: qualified.*"
+      - "{?opinion=adverse}*Opinion: adverse.*"
       - "{reasons.0}"
       - "{reasons.1}"
       - "{reasons.2}"
@@ -216,11 +218,12 @@ blocks:
       - *stamp
     columns:
       - [left, Condition, *group]
-      - [right, Trainable entries, "{trainable:count}"]
-      - [right, Runs, "{runs:count}"]
       - [right, Mean, "{mean:score}"]
       - [right, Lowest, "{least:score}"]
       - [right, Highest, "{most:score}"]
+      - [right, Runs, "{runs:count}"]
+      - [right, Trainable entries, "{trainable:count}"]
+
   - figure: null-distribution
     kind: points
     rows: _ranks
@@ -258,7 +261,7 @@ blocks:
           - [left, Place, ["{file:name}", "{?file}({subject})", "{!file}{subject}"]]
           - [left, Expected, ["{?_digests}{expected:digest}", "{!_digests}{expected}"]]
           - [left, Found, ["{?_digests}{found:digest}", "{!_digests}{found}"]]
-      - when: "{!opinion=clean}"
+      - when: "{?opinion=qualified}"
         blocks:
           - paragraph: "The opinion is {opinion} for these reasons:"
           - each: reasons
@@ -274,6 +277,7 @@ blocks:
   - when: "{?study}"
     blocks:
       - heading: The study’s method
+      - paragraph: "{?opinion=adverse}This is the method as it was declared. The audit does not confirm that it was followed."
       - paragraph:
           - "{!study.corpus.synthetic}Models predict the corpus {study.corpus.name:name}"
           - "{?study.corpus.synthetic}Models predict the synthetic corpus {study.corpus.name:name}"
@@ -303,9 +307,9 @@ blocks:
             {study.models.gru.embedding|dimension|dimensions}.
           - >-
             The Transformer has {study.models.transformer.layers|pre-norm block|pre-norm blocks} of
-            width {study.models.transformer.width:count}, each with
+            width {study.models.transformer.width:count}, with
             {study.models.transformer.heads|head|heads} and a feed-forward layer of
-            {study.models.transformer.feed_forward:count}, rotary positions, a window of
+            {study.models.transformer.feed_forward:count} in a block, rotary positions, a window of
             {study.models.transformer.window|token|tokens} and a tied embedding of
             {study.models.transformer.embedding|dimension|dimensions}.
           - >-
@@ -769,7 +773,7 @@ blocks:
       - paragraph:
           - "Of {progress.runs|run|runs}, {progress.complete:count} finished training{@training}."
           - "{?checkpoints}Each checkpoint was scored on the validation prefixes{@validation}."
-          - "{?checkpoints}{!progress.resumed}No run was resumed."
+          - "{?checkpoints}{!progress.resumed}No resume is recorded."
           - "{?progress.resumed}{progress.resumed|run was|runs were} resumed from a checkpoint."
           - "{?progress.other_build}{progress.other_build|run was|runs were} trained in part by another build."
           - "{!identity.selection_time}No selection is frozen, or its record cannot be read."

@@ -145,8 +145,6 @@ add_string (FlmProse *prose, const char *text, const char *format)
     }
   else if (strcmp (format, "name") == 0)
     flm_prose_add (prose, FLM_SPAN_NAME, text);
-  else if (strcmp (format, "strong") == 0)
-    flm_prose_add (prose, FLM_SPAN_STRONG, text);
   else if (!*format)
     flm_prose_add (prose, FLM_SPAN_PLAIN, text);
   else

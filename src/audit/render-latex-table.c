@@ -16,7 +16,8 @@ enum
 {
   LINE_WIDTH = 96, /* digits of nine points in 160 mm */
   GAP = 2,         /* between columns */
-  FLOAT_LINES = 28
+  FLOAT_LINES = 28,
+  KEPT_ROWS = 8 /* of a group, on one page */
 };
 
 typedef struct
@@ -27,7 +28,19 @@ typedef struct
   bool numeric;
 } Column;
 
-/* Running text is narrower than digits and names.  */
+/* A guess, in tenths of a digit, that errs on the wide side.  */
+static glong
+character_width (gunichar character, bool typewriter)
+{
+  if (!flm_latex_can_print (character))
+    return 85;
+  if (typewriter)
+    return 10;
+  if (g_utf8_strchr (" \u00a0.,:;[]()filjt", -1, character))
+    return 6;
+  return g_unichar_isupper (character) || g_utf8_strchr ("+−×%_mw", -1, character) ? 15 : 10;
+}
+
 static glong
 measure (const FlmProse *prose)
 {
@@ -36,13 +49,7 @@ measure (const FlmProse *prose)
     {
       const FlmSpan *span = &g_array_index (prose, FlmSpan, i);
       for (const char *next = span->text; *next; next = g_utf8_next_char (next))
-        tenths += g_utf8_get_char (next) > 0x17e && !g_unichar_ispunct (g_utf8_get_char (next))
-                          && !g_str_has_prefix (next, "−")
-                      ? 80
-                  : span->kind == FLM_SPAN_NAME                                    ? 10
-                  : strchr (" .,:;[]()filjt", *next)                               ? 6
-                  : g_ascii_isupper (*next) || strchr ("+%mw", *next) || *next < 0 ? 15
-                                                                                   : 10;
+        tenths += character_width (g_utf8_get_char (next), span->kind == FLM_SPAN_NAME);
     }
   return tenths / 10;
 }
@@ -154,6 +161,19 @@ add_headings (GString *out, const FlmReport *report, const FlmTable *table, cons
   g_string_append (out, " \\\\\n\\midrule\n");
 }
 
+/* A page should not break before row INDEX, which would lose its group's name.  */
+static bool
+clings (const FlmTable *table, guint index)
+{
+  const FlmRow *rows = (const FlmRow *)table->rows->data;
+  if (index >= table->rows->len || rows[index].opens_group)
+    return false;
+  for (guint back = 1; back < MIN (index, KEPT_ROWS); back++)
+    if (rows[index - back].opens_group)
+      return true;
+  return false;
+}
+
 static void
 add_rows (GString *out, const FlmReport *report, const FlmTable *table, const Column *columns)
 {
@@ -167,7 +187,7 @@ add_rows (GString *out, const FlmReport *report, const FlmTable *table, const Co
           g_string_append (out, k > 0 ? " & " : "");
           flm_latex_set (out, report, row->cells->pdata[k], columns[k].body > columns[k].width);
         }
-      g_string_append (out, " \\\\\n");
+      g_string_append (out, clings (table, i + 1) ? " \\\\*\n" : " \\\\\n");
     }
 }
 

@@ -68,19 +68,35 @@ has_glyph (gunichar character)
   return g_utf8_strchr ("ȘșȚț‚„†‡•‰‹›€™", -1, character) != NULL;
 }
 
+static const char *
+spelling (gunichar character)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (spellings); i++)
+    if (spellings[i].character == character)
+      return spellings[i].latex;
+  return NULL;
+}
+
+static const char *
+greek_letter (gunichar character)
+{
+  const gunichar place = character - 0x391;
+  return place < 64 && place % 32 < 25 ? greek[place / 32][place % 32] : NULL;
+}
+
+bool
+flm_latex_can_print (gunichar character)
+{
+  return has_glyph (character) || spelling (character) || greek_letter (character);
+}
+
 static void
 add_character (GString *out, gunichar character)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (spellings) && !g_ascii_isalnum (MIN (character, 127)); i++)
-    if (spellings[i].character == character)
-      {
-        g_string_append (out, spellings[i].latex);
-        return;
-      }
-  const gunichar place = character - 0x391;
-  const char *letter = place < 64 && place % 32 < 25 ? greek[place / 32][place % 32] : NULL;
-  if (letter)
-    g_string_append_printf (out, "\\ensuremath{%s}", letter);
+  if (spelling (character))
+    g_string_append (out, spelling (character));
+  else if (greek_letter (character))
+    g_string_append_printf (out, "\\ensuremath{%s}", greek_letter (character));
   else if (has_glyph (character))
     g_string_append_unichar (out, character);
   else
@@ -106,7 +122,7 @@ flm_latex_escape (GString *out, const char *text, bool breakable)
       if (strchr ("-,'", *next) && next[1] == *next)
         g_string_append (out, "{}");
       next = g_utf8_next_char (next);
-      unbroken += has_glyph (character) ? 1 : 8;
+      unbroken += flm_latex_can_print (character) ? 1 : 8;
       if (character == ' ')
         {
           word = next;

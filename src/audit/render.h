@@ -32,6 +32,9 @@ typedef void FlmSetter (GString *out, const FlmReport *report, const FlmProse *p
 char *flm_render_frame (const FlmReport *report, const char *frame, FlmSetter *set,
                         const char *body);
 
+/* False for a character that is printed as its code.  */
+bool flm_latex_can_print (gunichar character);
+
 /* Appends TEXT so that LaTeX prints it; if BREAKABLE, long words may be broken.  */
 void flm_latex_escape (GString *out, const char *text, bool breakable);
 void flm_latex_set (GString *out, const FlmReport *report, const FlmProse *prose, bool breakable);

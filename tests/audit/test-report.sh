@@ -29,7 +29,7 @@ tiny_study s "name: '$awkward'" "question: '=1+1 $awkward?'" "limits: ['Own limi
   "contrasts: {'<script>': [[full, '=1+1 <b>é%_|'], [full, gram]]}"
 
 check "a study that is only declared has a report" exits 0 report s
-check "which calls it unfinished" says s/report/report.md "**qualified**" "has no results yet"
+check "which calls it unfinished" says s/report/report.md "**Opinion: qualified.**" "has no results yet"
 flm-study prepare s >/dev/null 2>&1
 flm-study train s --run full-s1 >/dev/null 2>&1
 check "so has one that is half trained" exits 0 report s
@@ -44,8 +44,17 @@ flm-audit verify s --tap >after
 check "a report changes no later audit" cmp before after
 if command -v pdflatex >/dev/null; then
   check "the PDF is made" test -s s/report/report.pdf
+  {
+    printf '%s\n' '\documentclass{article}\usepackage[T1]{fontenc}' \
+      '\usepackage{lmodern,array,booktabs,longtable}\begin{document}'
+    printf '\\input{%s}\\clearpage\n' s/report/tables/*.tex
+    printf '%s\n' '\end{document}'
+  } >own.tex
+  check "each table can be input into another paper" \
+    exits 0 pdflatex -draftmode -halt-on-error -interaction=batchmode own.tex
 else
   skip "the PDF is made" "pdflatex is not installed"
+  skip "each table can be input into another paper" "pdflatex is not installed"
 fi
 for figure in contrasts-forest document-differences validation inventory-bars; do
   check "the figure $figure is drawn" \
@@ -83,6 +92,9 @@ check "there is no date" holds '.date == null' first/report.json
 TZ=Asia/Tokyo SOURCE_DATE_EPOCH=1000079999 report s -o first >/dev/null
 check "but for SOURCE_DATE_EPOCH" says first/report.md "on 2001-09-09."
 
+check "without pdflatex there is still a report" \
+  refuses 0 "no report.pdf" env PATH=/nowhere "$(command -v flm-audit)" report s --level records -o first
+
 echo mine >s/report/notes.txt
 check "a report replaces an earlier one" exits 0 report s
 check "removes what no longer applies" test ! -e s/report/report.pdf -a ! -e s/report/tables/recomputed.tex
@@ -106,7 +118,7 @@ for file in study.yaml identity.json selection.json results.json scores/full-s1.
   rm -rf bad && cp -R moved bad && rm -r bad/report
   echo '{"format": 1, "sco' >"bad/$file"
   check "with a garbled $file the exit status is 1" exits 1 report bad
-  check "and the report is adverse" says bad/report/report.md "**adverse**" "## 1. Findings" "$file"
+  check "and the report is adverse" says bad/report/report.md "**Opinion: adverse.**" "## 1. Findings" "$file"
 done
 
 tiny_study cblas "arithmetic: cblas" "prior_test_access: We looked." "seeds: [1]"
