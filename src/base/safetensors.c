@@ -24,7 +24,7 @@ describe (const FlmTensor *tensor, size_t begin)
     json_array_append_new (shape, json_integer ((json_int_t)tensor->shape.extent[axis]));
   return json_pack ("{ss so s[II]}", "dtype", type_names[tensor->type], "shape", shape,
                     "data_offsets", (json_int_t)begin,
-                    (json_int_t)(begin + flm_tensor_size (tensor)));
+                    (json_int_t)begin + (json_int_t)flm_tensor_size (tensor));
 }
 
 /** The header is padded with spaces to a multiple of eight bytes, so that a

@@ -142,9 +142,9 @@ flm_gate_pass (const FlmStudy *study, const FlmEffort *effort, FlmDigest *digest
 FlmFitted *
 flm_selected_model (const FlmStudy *study, const FlmRun *run, GError **error)
 {
-  g_autoptr (json_t) selection = NULL;
-  if (flm_record_exists (study, FLM_SELECTION_FILE)
-      && !(selection = flm_selection_read (study, NULL, error)))
+  const bool frozen = flm_record_exists (study, FLM_SELECTION_FILE);
+  g_autoptr (json_t) selection = frozen ? flm_selection_read (study, NULL, error) : NULL;
+  if (frozen && !selection)
     return NULL;
   g_autoptr (FlmLedger) ledger = flm_ledger_read (study, run, error);
   return ledger ? flm_checkpoint_open_best (ledger, error) : NULL;

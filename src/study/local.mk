@@ -38,7 +38,6 @@ libflm_a_SOURCES += \
   src/study/checkpoint.h src/study/checkpoint.c \
   src/study/learner.h src/study/learner.c \
   src/study/schedule.h src/study/schedule.c \
-  src/study/pace.h src/study/pace.c \
   src/study/train.h src/study/train.c \
   src/study/gate.h src/study/gate.c \
   src/study/results.h src/study/results.c \

@@ -63,7 +63,7 @@ flm_worker_threads (FlmWorker *worker)
   Crew *crew = worker->crew;
   if (crew->threads)
     return crew->threads;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->mutex);
   uint32_t rank = 0;
   for (const FlmWorker *other = crew->workers; other < worker; other++)
     rank += other->job != NULL;
@@ -73,7 +73,7 @@ flm_worker_threads (FlmWorker *worker)
 bool
 flm_worker_should_yield (FlmWorker *worker)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->crew->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->crew->mutex);
   return worker->crew->failure != NULL;
 }
 
@@ -84,7 +84,7 @@ flm_worker_report (FlmWorker *worker, double fraction, const char *format, ...)
   va_start (arguments, format);
   char *line = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->crew->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->crew->mutex);
   g_free (worker->line);
   worker->line = line;
   worker->fraction = fraction;
@@ -95,7 +95,7 @@ static void
 change_job (FlmWorker *worker, GError *failure)
 {
   Crew *crew = worker->crew;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->mutex);
   crew->ended++;
   crew->work_done += worker->job->work * worker->fraction;
   worker->fraction = 0;

@@ -9,7 +9,6 @@
 #include "study/checkpoint.h"
 #include "study/gate.h"
 #include "study/learner.h"
-#include "study/pace.h"
 #include "study/preflight.h"
 
 #include <math.h>
@@ -24,7 +23,6 @@ typedef struct
   const FlmStudy *study;
   FlmProgress *progress;
   bool frozen;
-  bool paced;            /* the user has named no number of threads */
   json_t *build_changes; /* by the name of the architecture */
 } Plan;
 
@@ -39,15 +37,7 @@ typedef struct
   uint32_t first_update; /* the one that it begins after */
   uint32_t last_update;
   GTimer *timer;
-  FlmPace pace;
 } Sitting;
-
-static uint32_t
-choose_threads (const Sitting *sitting)
-{
-  const uint32_t offered = flm_worker_threads (sitting->worker);
-  return sitting->plan->paced ? flm_pace_threads (&sitting->pace, offered) : offered;
-}
 
 static double
 tokens_per_second (const Sitting *sitting, guint updates, double seconds)
@@ -76,7 +66,7 @@ describe (const Sitting *sitting, const GArray *history)
 }
 
 static bool
-take_updates (Sitting *sitting, uint32_t end, GArray *history, GError **error)
+take_updates (const Sitting *sitting, uint32_t end, GArray *history, GError **error)
 {
   const FlmFitted *fitted = flm_learner_fitted (sitting->learner);
   while (fitted->update < end)
@@ -88,11 +78,9 @@ take_updates (Sitting *sitting, uint32_t end, GArray *history, GError **error)
                             fitted->update, sitting->ledger->last.update);
           return flm_fail (error, FLM_ERROR_INTERRUPTED, "stopped");
         }
-      const uint32_t threads = choose_threads (sitting);
-      const double before = g_timer_elapsed (sitting->timer, NULL);
-      if (!flm_learner_step (sitting->learner, threads, history, error))
+      if (!flm_learner_step (sitting->learner, flm_worker_threads (sitting->worker), history,
+                             error))
         return false;
-      flm_pace_note (&sitting->pace, threads, g_timer_elapsed (sitting->timer, NULL) - before);
       g_autofree char *line = describe (sitting, history);
       flm_worker_report (sitting->worker,
                          (double)(fitted->update - sitting->first_update)
@@ -125,8 +113,9 @@ static bool
 validate (const Sitting *sitting, json_t **record, double *bits_per_byte, GError **error)
 {
   const FlmFitted *fitted = flm_learner_fitted (sitting->learner);
-  g_autoptr (FlmScores) scores = flm_fitted_score (
-      fitted, fitted->study->validation, sitting->passages, choose_threads (sitting), error);
+  g_autoptr (FlmScores) scores
+      = flm_fitted_score (fitted, fitted->study->validation, sitting->passages,
+                          flm_worker_threads (sitting->worker), error);
   if (!scores)
     return false;
   *bits_per_byte = flm_scores_totals (scores).bits_per_byte;
@@ -148,7 +137,7 @@ clear_interval (FlmInterval *interval)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmInterval, clear_interval)
 
 static bool
-train_interval (Sitting *sitting, GError **error)
+train_interval (const Sitting *sitting, GError **error)
 {
   const FlmRun *run = sitting->ledger->run;
   const uint32_t start = sitting->ledger->last.update;
@@ -206,7 +195,7 @@ train_intervals (const Plan *plan, FlmWorker *worker, FlmLedger *ledger, GError 
   g_autoptr (FlmPassages) passages = flm_validation_passages (plan->study, run);
   g_autoptr (GTimer) timer = g_timer_new ();
   const uint32_t last = flm_run_last_update (plan->study->declaration, run);
-  Sitting sitting = { plan, worker, ledger, learner, passages, start, last, .timer = timer };
+  const Sitting sitting = { plan, worker, ledger, learner, passages, start, last, timer };
   while (!flm_ledger_is_complete (ledger) && !flm_worker_should_yield (worker))
     if (!train_interval (&sitting, error))
       {
@@ -336,8 +325,7 @@ flm_study_train (const FlmStudy *study, const FlmRun *only, const FlmEffort *eff
 {
   g_autoptr (json_t) build_changes = json_object ();
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
-  Plan plan = { study, effort->progress, flm_gate_was_opened (study), effort->threads == 0,
-                build_changes };
+  Plan plan = { study, effort->progress, flm_gate_was_opened (study), build_changes };
   const FlmDeclaration *declaration = study->declaration;
   for (const FlmRun *run = declaration->runs; run < declaration->runs + declaration->run_count;
        run++)

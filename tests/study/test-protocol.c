@@ -341,7 +341,7 @@ test_locks (void)
   g_assert_true (flm_study_train (study, held, &flm_test_effort, NULL));
 
   g_autoptr (FlmLock) whole = flm_study_lock (study->folder, NULL);
-  g_assert_false (flm_run_is_locked (study, held));
+  g_assert_true (whole && !flm_run_is_locked (study, held));
   g_assert_true (flm_study_train (study, NULL, &flm_test_effort, NULL));
   refuse_freeze (study, "another process is working on this study");
 }

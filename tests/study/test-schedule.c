@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "base/machine.h"
-#include "study/pace.h"
 #include "study/schedule.h"
 #include "support/support.h"
 
@@ -31,7 +30,7 @@ note (FlmWorker *worker, const FlmRun *run, void *data, GError **error)
   log->most_inside = MAX (log->most_inside, log->inside);
   g_mutex_unlock (&log->mutex);
   g_usleep (1000);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&log->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&log->mutex);
   log->inside--;
   return run->index != log->failing || flm_fail (error, FLM_ERROR_NUMERIC, "job %u", run->index);
 }
@@ -120,34 +119,6 @@ test_idle_cores (void)
   g_string_free (log.order, TRUE);
 }
 
-/* The seconds of COUNT updates that take 0.02 alone and TOGETHER in a team.  */
-static double
-simulate (FlmPace *pace, int count, double together)
-{
-  double total = 0;
-  for (int i = 0; i < count; i++)
-    {
-      const uint32_t threads = flm_pace_threads (pace, 4);
-      const double seconds = threads == 4 ? together : 0.02;
-      flm_pace_note (pace, threads, seconds);
-      total += seconds;
-    }
-  return total;
-}
-
-static void
-test_pace (void)
-{
-  FlmPace pace = { 0 };
-  g_assert_cmpfloat_with_epsilon (simulate (&pace, 1001, 0.006), 0.02 + 6, 1e-9);
-  g_assert_cmpfloat (simulate (&pace, 10000, 0.5), <, 200 * 1.06);
-  g_assert_cmpfloat (simulate (&pace, 10000, 0.03), <, 200 * 1.06);
-  simulate (&pace, 1, 0.006);
-  flm_pace_note (&pace, 4, 86400);
-  simulate (&pace, 3100, 0.006);
-  g_assert_cmpuint (flm_pace_threads (&pace, 4), ==, 4);
-}
-
 int
 main (int count, char **arguments)
 {
@@ -156,6 +127,5 @@ main (int count, char **arguments)
   g_test_add_func ("/schedule/failure", test_failure);
   g_test_add_func ("/schedule/memory", test_memory);
   g_test_add_func ("/schedule/idle-cores", test_idle_cores);
-  g_test_add_func ("/schedule/pace", test_pace);
   return g_test_run ();
 }
