@@ -5,15 +5,13 @@
 #include "audit/bag.h"
 
 #include "base/digest.h"
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/stream.h"
 #include "corpus/documents.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 typedef struct
 {
@@ -183,9 +181,11 @@ put_bag (const Writer *writer, GError **error)
 }
 
 static bool
-write_archive (const FlmBag *bag, const Kind *kind, int descriptor, const char *path,
-               GError **error)
+write_archive (int descriptor, const char *path, const void *bag, GError **error)
 {
+  const Kind *kind = find_kind (path, error);
+  if (!kind)
+    return false;
   const Writer writer = { bag, path, archive_write_new () };
   const bool opened = archive_write_set_format (writer.archive, kind->format) == ARCHIVE_OK
                       && archive_write_add_filter (writer.archive, kind->filter) == ARCHIVE_OK
@@ -201,18 +201,5 @@ write_archive (const FlmBag *bag, const Kind *kind, int descriptor, const char *
 bool
 flm_bag_write (const FlmBag *bag, const char *path, GError **error)
 {
-  const Kind *kind = find_kind (path, error);
-  if (!kind)
-    return false;
-  g_autofree char *draft = g_strconcat (path, ".XXXXXX", NULL);
-  const int descriptor = g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor < 0)
-    return flm_fail_errno (error, path, "write");
-  const bool written = write_archive (bag, kind, descriptor, path, error)
-                       && ((fsync (descriptor) == 0 && g_rename (draft, path) == 0)
-                           || flm_fail_errno (error, path, "write"));
-  close (descriptor);
-  if (!written)
-    g_unlink (draft);
-  return written && flm_file_sync_name (path, error);
+  return flm_draft_write (path, write_archive, bag, error);
 }

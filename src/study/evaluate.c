@@ -53,23 +53,6 @@ flm_check_prompt (const FlmStudy *study, const char *prompt, GError **error)
   return check_texts (study, texts, (const char *[]){ "the prompt" }, error);
 }
 
-typedef struct
-{
-  const FlmFitted *fitted;
-  FlmRows rows;
-  FILE *output;
-  const char *const *names; /* of all the documents */
-  FlmScores *scores;        /* of those done */
-} Table;
-
-static void
-print_text (FILE *output, const char *before, const char *text)
-{
-  g_autoptr (GString) cell = g_string_new (before);
-  flm_quote_csv (cell, text);
-  fputs (cell->str, output);
-}
-
 static void
 print_totals (FILE *output, const FlmScores *scores)
 {
@@ -79,27 +62,45 @@ print_totals (FILE *output, const FlmScores *scores)
 }
 
 static void
-print_document (const Table *table, FlmDocumentScore *document)
+print_tokens (FILE *output, const FlmTokenizer *tokenizer, const char *label, FlmSequence sequence,
+              const float *losses)
 {
-  print_text (table->output, "", document->name);
-  fputc (',', table->output);
-  print_totals (table->output, &(FlmScores){ 1, document });
+  g_autoptr (GString) cell = g_string_new (NULL);
+  for (size_t position = 0, offset = 0; position + 1 < sequence.length; position++)
+    {
+      const uint32_t id = sequence.ids[position + 1];
+      const FlmText piece = flm_tokenizer_decode (tokenizer, id);
+      g_autofree char *shown = flm_quote_terminal (piece.bytes, piece.size);
+      flm_quote_csv (g_string_truncate (cell, 0), shown);
+      fprintf (output, "%s,%zu,%zu,%zu,%u,%s,%.9g\n", label, position, offset, piece.size, id,
+               cell->str, (double)losses[position]);
+      offset += piece.size;
+    }
 }
 
 static void
-print_tokens (const Table *table, const char *name, FlmSequence sequence, const float *losses)
+print_table (FILE *output, FlmRows rows, const FlmTokenizer *tokenizer, const FlmScores *scores,
+             const FlmSequence *sequences, float *const *losses)
 {
-  g_autoptr (GString) label = g_string_new (NULL);
-  flm_quote_csv (label, name);
-  for (size_t position = 0, offset = 0; position + 2 < sequence.length; position++)
+  static const char *const headers[] = {
+    [FLM_ROWS_BY_DOCUMENT] = "document,tokens,bytes,nll,bits_per_byte,token_perplexity\n",
+    [FLM_ROWS_BY_TOKEN] = "document,position,offset,bytes,id,text,nll\n",
+    [FLM_ROWS_TOTAL] = "tokens,bytes,nll,bits_per_byte,token_perplexity\n",
+  };
+  fputs (headers[rows], output);
+  if (rows == FLM_ROWS_TOTAL)
+    print_totals (output, scores);
+  for (size_t i = 0; rows != FLM_ROWS_TOTAL && i < scores->count; i++)
     {
-      const uint32_t id = sequence.ids[position + 1];
-      const FlmText piece = flm_tokenizer_decode (table->fitted->study->tokenizer, id);
-      g_autofree char *shown = flm_quote_terminal (piece.bytes, piece.size);
-      fprintf (table->output, "%s,%zu,%zu,%zu,%u", label->str, position, offset, piece.size, id);
-      print_text (table->output, ",", shown);
-      fprintf (table->output, ",%.9g\n", (double)losses[position]);
-      offset += piece.size;
+      g_autoptr (GString) label = g_string_new (NULL);
+      flm_quote_csv (label, scores->documents[i].name);
+      if (rows == FLM_ROWS_BY_TOKEN)
+        print_tokens (output, tokenizer, label->str, sequences[i], losses[i]);
+      else
+        {
+          fprintf (output, "%s,", label->str);
+          print_totals (output, &(FlmScores){ 1, &scores->documents[i] });
+        }
     }
 }
 
@@ -111,7 +112,7 @@ score_by_ngram (const FlmFitted *fitted, FlmText text, FlmSequence sequence, flo
 {
   g_autofree double *by_byte = by_token ? g_new (double, text.size) : NULL;
   const double nll = flm_ngram_score (fitted->ngram, text.bytes, text.size, by_byte);
-  for (size_t position = 0, offset = 0; by_token && position + 2 < sequence.length; position++)
+  for (size_t position = 0, offset = 0; by_token && position + 1 < sequence.length; position++)
     {
       const FlmText piece
           = flm_tokenizer_decode (fitted->study->tokenizer, sequence.ids[position + 1]);
@@ -123,36 +124,55 @@ score_by_ngram (const FlmFitted *fitted, FlmText text, FlmSequence sequence, flo
   return nll;
 }
 
-static bool
-evaluate_documents (const Table *table, const FlmDocuments *documents, uint32_t threads,
-                    GError **error)
+/* The result points into IDS.  No document is closed, since that is not scored.  */
+static FlmSequence *
+encode (const FlmTokenizer *tokenizer, const GArray *texts, GArray *ids)
 {
-  const FlmFitted *fitted = table->fitted;
-  g_autoptr (FlmTokens) tokens = flm_tokens_encode (fitted->study->tokenizer, documents, "text");
-  g_autoptr (FlmPassages) passages = flm_passages_whole (tokens);
-  const bool by_token = table->rows == FLM_ROWS_BY_TOKEN;
-  g_autofree double *nll = g_new (double, passages->count);
-  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_free);
-  for (size_t i = 0; i < passages->count; i++)
-    g_ptr_array_add (rows, by_token ? g_new (float, passages->sequences[i].length) : NULL);
-  float *const *losses = (float *const *)rows->pdata;
-  if (fitted->model)
-    flm_model_score (fitted->model, passages->sequences, passages->count, threads, nll,
-                     by_token ? losses : NULL);
-  for (size_t i = 0; i < passages->count; i++)
+  g_autoptr (FlmEncoder) encoder = flm_encoder_new (tokenizer);
+  FlmSequence *sequences = g_new (FlmSequence, texts->len);
+  for (size_t i = 0; i < texts->len; i++)
     {
-      const char *name = table->names[table->scores->count];
-      if (fitted->ngram)
-        nll[i] = score_by_ngram (fitted, flm_documents_text (documents, i), passages->sequences[i],
-                                 losses[i]);
-      if (!isfinite (nll[i]))
-        return flm_fail (error, FLM_ERROR_NUMERIC, "%s: the loss is not finite", name);
-      flm_scores_add (table->scores, name, nll[i], passages->tokens[i], passages->bytes[i]);
-      if (by_token)
-        print_tokens (table, name, passages->sequences[i], losses[i]);
-      else if (table->rows == FLM_ROWS_BY_DOCUMENT)
-        print_document (table, &table->scores->documents[table->scores->count - 1]);
+      const size_t start = ids->len;
+      g_array_append_vals (ids, &(uint32_t){ FLM_TOKEN_OPEN }, 1);
+      flm_encoder_encode (encoder, g_array_index (texts, FlmText, i), ids);
+      sequences[i].length = ids->len - start;
     }
+  for (size_t i = 0, start = 0; i < texts->len; start += sequences[i++].length)
+    sequences[i].ids = &g_array_index (ids, uint32_t, start);
+  return sequences;
+}
+
+/** The documents of all files are scored in one call, which fills the model's
+    lanes even if each file is one document.  */
+
+static bool
+evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const *names,
+                FlmRows rows, uint32_t threads, FILE *output, FlmTotals *totals, GError **error)
+{
+  const FlmTokenizer *tokenizer = fitted->study->tokenizer;
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  g_autofree FlmSequence *sequences = encode (tokenizer, texts, ids);
+  const bool by_token = rows == FLM_ROWS_BY_TOKEN;
+  g_autofree float *all_losses = by_token ? g_new (float, ids->len) : NULL;
+  g_autofree float **losses = g_new0 (float *, texts->len);
+  for (size_t i = 0; by_token && i < texts->len; i++)
+    losses[i] = all_losses + (sequences[i].ids - sequences[0].ids);
+  g_autofree double *nll = g_new0 (double, texts->len);
+  if (fitted->model)
+    flm_model_score (fitted->model, sequences, texts->len, threads, nll, by_token ? losses : NULL);
+
+  g_autoptr (FlmScores) scores = flm_scores_new ();
+  for (size_t i = 0; i < texts->len; i++)
+    {
+      const FlmText text = g_array_index (texts, FlmText, i);
+      if (fitted->ngram)
+        nll[i] = score_by_ngram (fitted, text, sequences[i], losses[i]);
+      if (!isfinite (nll[i]))
+        return flm_fail (error, FLM_ERROR_NUMERIC, "%s: the loss is not finite", names[i]);
+      flm_scores_add (scores, names[i], nll[i], sequences[i].length - 1, text.size);
+    }
+  print_table (output, rows, tokenizer, scores, sequences, losses);
+  *totals = flm_scores_totals (scores);
   return true;
 }
 
@@ -160,32 +180,22 @@ bool
 flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRows rows, uint32_t threads,
               FILE *output, FlmTotals *totals, GError **error)
 {
-  static const char *const headers[] = {
-    [FLM_ROWS_BY_DOCUMENT] = "document,tokens,bytes,nll,bits_per_byte,token_perplexity\n",
-    [FLM_ROWS_BY_TOKEN] = "document,position,offset,bytes,id,text,nll\n",
-    [FLM_ROWS_TOTAL] = "tokens,bytes,nll,bits_per_byte,token_perplexity\n",
-  };
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (FlmText));
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_free);
+  uint64_t bytes = 0;
   for (size_t source = 0; source < sources->len; source++)
     for (size_t i = 0; i < flm_documents_count (sources->pdata[source]); i++)
       {
         const FlmText text = flm_documents_text (sources->pdata[source], i);
         g_autofree char *origin = flm_documents_origin (sources->pdata[source], i);
         g_array_append_val (texts, text);
-        g_ptr_array_add (names, flm_quote_terminal (origin, strlen (origin)));
+        g_ptr_array_add (origins, flm_quote_terminal (origin, strlen (origin)));
+        bytes += text.size + 1;
       }
-  if (!check_texts (fitted->study, texts, (const char **)names->pdata, error))
-    return false;
-
-  g_autoptr (FlmScores) scores = flm_scores_new ();
-  const Table table = { fitted, rows, output, (const char **)names->pdata, scores };
-  fputs (headers[rows], output);
-  for (size_t source = 0; source < sources->len; source++)
-    if (!evaluate_documents (&table, sources->pdata[source], threads, error))
-      return false;
-  if (rows == FLM_ROWS_TOTAL)
-    print_totals (output, scores);
-  *totals = flm_scores_totals (scores);
-  return true;
+  if (bytes > FLM_TEXT_LIMIT)
+    return flm_fail (error, FLM_ERROR_LIMIT, "the files together pass the limit of %zu bytes",
+                     FLM_TEXT_LIMIT);
+  const char *const *names = (const char *const *)origins->pdata;
+  return check_texts (fitted->study, texts, names, error)
+         && evaluate_texts (fitted, texts, names, rows, threads, output, totals, error);
 }

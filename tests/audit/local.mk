@@ -9,3 +9,5 @@ tests_audit_test_sound_SOURCES = tests/audit/test-sound.c $(forge_sources)
 tests_audit_test_faults_SOURCES = tests/audit/test-faults.c $(forge_sources)
 tests_audit_test_damage_SOURCES = tests/audit/test-damage.c $(forge_sources)
 dist_check_SCRIPTS += tests/audit/test-verify.sh
+
+dist_check_SCRIPTS += tests/audit/test-bundle.sh
