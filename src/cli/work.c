@@ -30,7 +30,7 @@ flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error)
   g_autofree char *threads_text = NULL;
   const GOptionEntry options[] = {
     { "run", 0, 0, G_OPTION_ARG_FILENAME, run, "Train this run alone", "NAME" },
-    { "jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs_text,
+    { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &jobs_text,
       "Work on N runs at a time (default: as cores and memory allow)", "N" },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &threads_text,
       "Give each run N threads (default: its share of the cores)", "N" },
