@@ -39,3 +39,8 @@ include yaml/local.mk
 include audit/local.mk
 include doc/local.mk
 include tests/local.mk
+
+# For tools that parse the sources outside make.
+.PHONY: print-cppflags
+print-cppflags:
+	@echo -I. $(filter-out -DFLM_DATADIR=%,$(AM_CPPFLAGS)) -DFLM_DATADIR='""' -std=gnu11 $(OPENMP_CFLAGS)

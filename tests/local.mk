@@ -33,3 +33,4 @@ include tests/stats/local.mk
 include tests/study/local.mk
 include tests/audit/local.mk
 include tests/fuzz/local.mk
+include tests/bench/local.mk

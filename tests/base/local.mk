@@ -8,3 +8,4 @@ check_PROGRAMS += \
   tests/base/test-file
 
 check_PROGRAMS += tests/base/test-safetensors tests/base/test-process
+dist_check_SCRIPTS += tests/base/test-layers.sh
