@@ -5,9 +5,8 @@
 #include "audit/bundle.h"
 
 #include "audit/bag.h"
+#include "base/path.h"
 #include "study/input.h"
-
-#include <stdlib.h>
 
 enum
 {
@@ -30,25 +29,13 @@ check_sound (const FlmAudit *audit, GError **error)
                       audit->folder);
 }
 
-/* Whether PATH, once its links are followed, is ROOT or lies below it.  */
-static bool
-lies_within (const char *path, const char *root)
-{
-  g_autofree char *real_path = realpath (path, NULL);
-  g_autofree char *real_root = realpath (root, NULL);
-  if (!real_path || !real_root)
-    return false;
-  g_autofree char *prefix = g_build_filename (real_root, "/", NULL);
-  return strcmp (real_path, real_root) == 0 || g_str_has_prefix (real_path, prefix);
-}
-
 static bool
 add_records (const FlmAudit *audit, GArray *payload, GError **error)
 {
   for (uint32_t i = 0; i < audit->files->len; i++)
     {
       g_autofree char *path = g_build_filename (audit->folder, audit->files->pdata[i], NULL);
-      if (!lies_within (path, audit->folder))
+      if (!flm_path_lies_within (path, audit->folder))
         return flm_fail (error, FLM_ERROR_INPUT,
                          "%s: reached by a link out of the study's folder; put a copy in its place",
                          path);
@@ -92,7 +79,7 @@ add_source (const char *folder, const FlmInput *input, const FlmResolved *source
       const char *file = files ? files->pdata[i] : NULL;
       g_autofree char *path = g_build_filename (source->path, file, NULL);
       g_autofree char *whole = g_build_filename (name, file, NULL);
-      *linked = !lies_within (path, root);
+      *linked = !flm_path_lies_within (path, root);
       flm_payload_add (payload, whole, path, source->member);
     }
   if (*linked)
@@ -134,7 +121,7 @@ check_destination (const FlmAudit *audit, const char *path, GError **error)
   for (const FlmInput *const *input = audit->declaration->inputs; *input; input++)
     {
       g_autofree char *source = flm_input_declared_path (audit->folder, *input);
-      if (lies_within (path, source) || lies_within (folder, source))
+      if (flm_path_lies_within (path, source) || flm_path_lies_within (folder, source))
         return flm_fail (error, FLM_ERROR_INPUT, "%s: writing there would change the input %s",
                          path, (*input)->key);
     }

@@ -5,6 +5,7 @@ libflm_a_SOURCES += \
   src/base/libraries.h src/base/libraries.c \
   src/base/digest.h src/base/digest.c \
   src/base/file.h src/base/file.c \
+  src/base/path.h src/base/path.c \
   src/base/quote.h src/base/quote.c \
   src/base/stream.h src/base/stream.c \
   src/base/json.h src/base/json.c \
