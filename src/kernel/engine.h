@@ -33,6 +33,10 @@ FlmEngine flm_engine_alone (const FlmEngine *engine);
     would wait for each thread a few hundred times an update, and on a busy
     machine each wait can last a time slice.  */
 
+#ifdef __clang__ /* which warns of the code that it makes for a task loop */
+#pragma clang diagnostic ignored "-Wsign-conversion"
+#endif
+
 #define FLM_PRAGMA(text) _Pragma (#text)
 #define FLM_TEAM(engine)                                                                           \
   FLM_PRAGMA (omp parallel num_threads ((int)(engine)->threads)) FLM_PRAGMA (omp master)

@@ -87,13 +87,13 @@ flm_gradient_place (size_t entry)
   return entry / 16 * 16 + entry % 4 * 4 + entry / 4 % 4;
 }
 
-/* Items in groups: group g has member[first[g]] up to member[first[g + 1] - 1].  */
+/* Pool p has the neurons member[first[p]] up to member[first[p + 1] - 1].  */
 typedef struct
 {
   const uint32_t *first;
   const uint32_t *member;
   size_t count;
-} FlmGroups;
+} FlmPools;
 
 typedef struct
 {
@@ -161,7 +161,7 @@ typedef struct
                    size_t stride);
   void (*leak) (const FlmNeuron *neurons, size_t count, const float *input, const float *before,
                 float *after);
-  void (*pool) (const FlmGroups *pools, const FlmNeuron *neurons, const float *fast, float *slow,
+  void (*pool) (const FlmPools *pools, const FlmNeuron *neurons, const float *fast, float *slow,
                 float *fast_means, float *slow_means);
   void (*leak_back) (const FlmLeakGradient *step);
 

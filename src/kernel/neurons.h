@@ -73,7 +73,7 @@ leak (const FlmNeuron *neurons, size_t count, const float *input, const float *b
 }
 
 static void
-pool (const FlmGroups *pools, const FlmNeuron *neurons, const float *fast, float *slow,
+pool (const FlmPools *pools, const FlmNeuron *neurons, const float *fast, float *slow,
       float *fast_means, float *slow_means)
 {
   for (size_t group = 0; group < pools->count; group++)

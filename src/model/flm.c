@@ -231,7 +231,7 @@ step_forward (const Core *core, Group group, size_t step)
   FLM_PARALLEL (engine, neurons * NEURON_WORK)
   for (size_t first = 0; first < pools; first += FLM_LANES)
     engine->kernels->pool (
-        &(FlmGroups){ core->pool_first + first, core->pool_member, MIN (FLM_LANES, pools - first) },
+        &(FlmPools){ core->pool_first + first, core->pool_member, MIN (FLM_LANES, pools - first) },
         core->neurons, after, core->slow + group.index * core->stride,
         core->pooled + first * FLM_LANES, core->pooled + (pools + first) * FLM_LANES);
   if (step >= group.batch->burn_in)

@@ -4,6 +4,11 @@
 
 #include "model/network.h"
 
+enum
+{
+  LEAST_SHARED_WORK = 1 << 24 /* multiply-adds forward: about a millisecond of learning */
+};
+
 FlmNetwork *
 flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learning, uint32_t threads)
 {
@@ -15,7 +20,7 @@ flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learnin
                      .steps = steps,
                      .learning = learning,
                      .buffers = g_ptr_array_new_with_free_func (g_free) };
-  pass->engine.threads = MAX (threads, 1);
+
   if (learning && model->parameters)
     {
       pass->gradients = flm_tensors_new ();
@@ -26,6 +31,7 @@ flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learnin
   network->head = flm_head_build (pass, model->features);
   network->tokens = flm_pass_take (pass, lanes * steps, sizeof (uint32_t));
   network->targets = flm_pass_take (pass, lanes * steps, sizeof (FlmTarget));
+  flm_network_set_threads (network, threads);
   if (model->parameters)
     {
       if (model->core->arrange)
@@ -33,6 +39,16 @@ flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learnin
       flm_network_refresh (network);
     }
   return network;
+}
+
+/** A team that is started must also be waited for, which on a busy machine can
+    take longer than a small network's whole batch.  */
+
+void
+flm_network_set_threads (FlmNetwork *network, uint32_t threads)
+{
+  const bool small = network->pass.multiply_adds < LEAST_SHARED_WORK;
+  network->pass.engine.threads = small ? 1 : MAX (threads, 1);
 }
 
 void

@@ -26,6 +26,8 @@ enum
 FlmNetwork *flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learning,
                              uint32_t threads);
 
+void flm_network_set_threads (FlmNetwork *network, uint32_t threads);
+
 /* Call after the parameters have changed.  A new network is fresh.  */
 void flm_network_refresh (FlmNetwork *network);
 void flm_network_free (FlmNetwork *network);

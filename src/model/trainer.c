@@ -58,7 +58,7 @@ flm_trainer_free (FlmTrainer *trainer)
 void
 flm_trainer_set_threads (FlmTrainer *trainer, uint32_t threads)
 {
-  trainer->network->pass.engine.threads = MAX (threads, 1);
+  flm_network_set_threads (trainer->network, threads);
 }
 
 const FlmTensors *

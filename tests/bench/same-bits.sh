@@ -19,7 +19,7 @@ corpus:
   synthetic: {kind: stories, documents: 40, seed: 1}
   split: {validation: 0.05, test: 0.05, seed: 2}
 tokenizer: {vocabulary: 330}
-graph: {synthetic: {neurons: 300, edges: 9000, pools: 23, seed: 3}}
+graph: {synthetic: {neurons: 700, edges: 40000, pools: 23, seed: 3}}
 model:
   embedding: 45
   gru: {hidden: 37}
