@@ -13,8 +13,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <errno.h>
+#include <zlib.h>
 
 enum
 {
@@ -34,6 +34,8 @@ typedef enum
 struct FlmStream
 {
   struct archive *archive;
+  gzFile file; /* what the archive reads, unless it is a zip file */
+  char *input; /* one block of that */
   char *name;
   char *buffer; /* what was expanded and not yet taken lies from start to end */
   size_t start, end, capacity;
@@ -57,13 +59,33 @@ fail_damaged (const FlmStream *stream, GError **error)
                cause ? cause : "the data ends early");
 }
 
+/** libarchive does not check a gzip file's checksum, and reads most damaged
+    ones as other data.  So zlib comes first, and passes on unchanged whatever
+    is not gzip.  */
+
+static ssize_t
+read_input (struct archive *archive, void *data, const void **block)
+{
+  const FlmStream *stream = data;
+  *block = stream->input;
+  const int size = gzread (stream->file, stream->input, BLOCK_SIZE);
+  int status;
+  gzerror (stream->file, &status);
+  if (status == Z_OK)
+    return size;
+  archive_set_error (archive, errno, "%s",
+                     status == Z_ERRNO       ? g_strerror (errno)
+                     : status == Z_BUF_ERROR ? "the gzip data ends early"
+                                             : "the gzip data is corrupt");
+  return ARCHIVE_FATAL;
+}
+
 static FlmStream *
 start_reading (const char *path, Packing packing, uint64_t limit, GError **error)
 {
   g_autoptr (FlmStream) stream = g_new (FlmStream, 1);
   struct archive *archive = archive_read_new ();
   *stream = (FlmStream){ .archive = archive, .name = g_strdup (path), .limit = limit };
-  archive_read_support_filter_gzip (archive);
   archive_read_support_filter_xz (archive);
   archive_read_support_filter_zstd (archive);
   archive_read_support_filter_bzip2 (archive);
@@ -76,7 +98,15 @@ start_reading (const char *path, Packing packing, uint64_t limit, GError **error
       archive_read_support_format_raw (archive);
       archive_read_support_format_empty (archive);
     }
-  if (archive_read_open_filename (archive, path, BLOCK_SIZE) == ARCHIVE_OK)
+  if (packing != PACKING_ZIP && !(stream->file = gzopen (path, "rbe")))
+    {
+      flm_error_set_errno (error, path, "read");
+      return NULL;
+    }
+  stream->input = g_malloc (BLOCK_SIZE);
+  const int status = stream->file ? archive_read_open (archive, stream, NULL, read_input, NULL)
+                                  : archive_read_open_filename (archive, path, BLOCK_SIZE);
+  if (status == ARCHIVE_OK)
     return g_steal_pointer (&stream);
   fail_damaged (stream, error);
   return NULL;
@@ -86,7 +116,9 @@ void
 flm_stream_free (FlmStream *stream)
 {
   archive_read_free (stream->archive);
+  g_clear_pointer (&stream->file, gzclose);
   g_clear_error (&stream->failure);
+  g_free (stream->input);
   g_free (stream->buffer);
   g_free (stream->name);
   g_free (stream);
@@ -109,6 +141,18 @@ make_room (FlmStream *stream)
     }
 }
 
+/* The checksum of a tar file's member is at the end of the whole file.  */
+static bool
+check_rest (FlmStream *stream)
+{
+  const void *block;
+  ssize_t size = 0;
+  while (stream->file && !gzdirect (stream->file)
+         && (size = read_input (stream->archive, stream, &block)) > 0)
+    continue;
+  return size == 0;
+}
+
 /* False once nothing more will come.  */
 static bool
 expand_more (FlmStream *stream)
@@ -118,7 +162,7 @@ expand_more (FlmStream *stream)
   make_room (stream);
   const ssize_t size
       = archive_read_data (stream->archive, stream->buffer + stream->end, BLOCK_SIZE);
-  if (size < 0)
+  if (size < 0 || (size == 0 && !check_rest (stream)))
     fail_damaged (stream, &stream->failure);
   else if ((uint64_t)size > stream->limit - stream->expanded)
     fail_too_large (stream, &stream->failure);
@@ -206,22 +250,16 @@ find_packing (FlmSpan head)
   return PACKING_NONE;
 }
 
-static bool
-check_readable (const char *path, GError **error)
-{
-  struct stat status;
-  if (stat (path, &status) != 0 || access (path, R_OK) != 0)
-    return flm_fail_errno (error, path, "read");
-  return !S_ISDIR (status.st_mode)
-         || flm_fail (error, FLM_ERROR_INPUT, "%s: a folder, where a file was expected", path);
-}
-
 /* The file as one run of bytes, of which the first show its PACKING.  */
 static FlmStream *
 open_whole (const char *path, uint64_t limit, Packing *packing, GError **error)
 {
-  if (!check_readable (path, error))
-    return NULL;
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    {
+      g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: a folder, where a file was expected",
+                   path);
+      return NULL;
+    }
   g_autoptr (FlmStream) stream = start_reading (path, PACKING_NONE, UINT64_MAX, error);
   if (!stream)
     return NULL;

@@ -148,6 +148,37 @@ test_truncation (void)
   assert_cuts_refused (path);
 }
 
+/* A flipped bit is refused, unless the decoder never looks at it.  */
+static void
+assert_damage_noticed (int format, int filter, const char *member)
+{
+  g_autofree char *text = random_lines ();
+  text[50000] = '\0';
+  g_autofree char *expected = g_strconcat (text, "end", NULL);
+  g_autofree char *path = flm_test_pack (format, filter, lone, text);
+  g_autofree char *bytes = NULL;
+  size_t size;
+  g_assert_true (g_file_get_contents (path, &bytes, &size, NULL));
+  for (size_t place = 100; place < size; place += size / 8)
+    {
+      bytes[place] ^= 4;
+      g_assert_true (flm_file_write (path, bytes, size, NULL));
+      g_autoptr (GBytes) read = flm_stream_read_all (path, member, UINT64_MAX, NULL);
+      g_assert_true (!read || strcmp (g_bytes_get_data (read, NULL), expected) == 0);
+      bytes[place] ^= 4;
+    }
+}
+
+static void
+test_damage (void)
+{
+  assert_damage_noticed (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP, NULL);
+  assert_damage_noticed (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_XZ, NULL);
+  assert_damage_noticed (ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_BZIP2, NULL);
+  assert_damage_noticed (ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, NULL);
+  assert_damage_noticed (ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP, "end");
+}
+
 static void
 test_refusals (void)
 {
@@ -170,6 +201,7 @@ main (int count, char **arguments)
   g_test_add_func ("/stream/text-is-no-archive", test_text_is_no_archive);
   g_test_add_func ("/stream/members", test_members);
   g_test_add_func ("/stream/truncation", test_truncation);
+  g_test_add_func ("/stream/damage", test_damage);
   g_test_add_func ("/stream/refusals", test_refusals);
   return g_test_run ();
 }
