@@ -8,7 +8,9 @@ libflm_a_SOURCES += \
   src/audit/check-corpus.c src/audit/check-graphs.c src/audit/check-runs.c \
   src/audit/check-inventory.c src/audit/check-checkpoint.c src/audit/check-references.c \
   src/audit/check-sampler.c src/audit/check-gate.c src/audit/check-results.c \
-  src/audit/check-files.c src/audit/check-sources.c src/audit/rescore.c src/audit/replay.c \
+  src/audit/check-files.c src/audit/check-sources.c src/audit/rounding.h src/audit/rounding.c \
+  src/audit/rescore.c src/audit/interval.h src/audit/interval.c \
+  src/audit/replay.c \
   src/audit/opinion.c src/audit/verdicts.h src/audit/verdicts.c
 
 # Reports.

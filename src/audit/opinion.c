@@ -89,6 +89,9 @@ name_reservations (const FlmExamination *exam)
   else if (rescored->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("The test scores were not %srescored: %s.",
                                  rescored->comparisons > 0 ? "all " : "", rescored->omission));
+  const char *unvalidated = check_of (audit, FLM_CHECK_RESCORE_VALIDATION)->omission;
+  if (rescored->verdict == FLM_VERDICT_PASS && unvalidated)
+    say (audit, g_strdup_printf ("The validation scores were not all rescored: %s.", unvalidated));
   const FlmCheck *replayed = check_of (audit, FLM_CHECK_REPLAY_CHECKPOINTS);
   if (audit->level == FLM_LEVEL_REPLAY && audit->results && replayed->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("Training was not replayed as asked: %s.", replayed->omission));

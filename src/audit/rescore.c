@@ -11,9 +11,12 @@
 
 #include "audit/checks.h"
 
+#include "audit/rounding.h"
 #include "model/score.h"
 #include "oracle/ngram.h"
 #include "oracle/oracle.h"
+
+#include <math.h>
 
 /* In nats for each token; a document is allowed ten tokens more than it has.  */
 #define RESCORE_BOUND 1e-5
@@ -26,67 +29,124 @@ typedef struct
   uint32_t threads;
 } Rescoring;
 
-static void
-compare (FlmSite site, json_t *record, const FlmPassages *passages, const double *nll)
+/* That these tensors give the score in this record on these passages.  */
+typedef struct
 {
-  json_t *documents = flm_member (record, "score.documents");
-  if (!flm_expect_count (site, "documents", passages->count, json_array_size (documents)))
+  FlmSite site;
+  json_t *record;
+  const FlmTensors *tensors;
+  FlmSplit split;
+  const FlmPassages *passages;
+} Claim;
+
+/* Each gives the loss of every passage, or NULL.  */
+typedef double *(*Scorer) (const Rescoring *job, const Claim *claim, GError **error);
+
+static double *
+by_reference_ngram (const Rescoring *job, const Claim *claim, GError **error)
+{
+  const FlmExamination *exam = job->examiner.exam;
+  g_autoptr (GPtrArray) texts = flm_tokens_decode (exam->tokens[claim->split], exam->tokenizer);
+  g_autoptr (GPtrArray) prefixes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  for (guint i = 0; i < texts->len; i++)
+    g_ptr_array_add (prefixes,
+                     g_bytes_new_from_bytes (texts->pdata[i], 0, claim->passages->bytes[i]));
+  g_autofree double *nll = g_new0 (double, prefixes->len);
+  return flm_oracle_ngram_score (claim->tensors, job->specimen->blueprint.ngram.context,
+                                 (GBytes **)prefixes->pdata, prefixes->len, nll, error)
+             ? g_steal_pointer (&nll)
+             : NULL;
+}
+
+static double *
+by_reference (const Rescoring *job, const Claim *claim, GError **error)
+{
+  g_autoptr (FlmOracle) oracle
+      = flm_oracle_new (&job->specimen->blueprint, job->specimen->graph, claim->tensors, error);
+  if (!oracle)
+    return NULL;
+  double *nll = g_new0 (double, claim->passages->count);
+  flm_oracle_score (oracle, claim->passages->sequences, claim->passages->count, job->threads, nll);
+  return nll;
+}
+
+static double *
+by_tuned_model (const Rescoring *job, const Claim *claim, GError **error)
+{
+  if (!flm_model_load (job->specimen->model, claim->tensors, error))
+    return NULL;
+  double *nll = g_new0 (double, claim->passages->count);
+  flm_model_score (job->specimen->model, claim->passages->sequences, claim->passages->count,
+                   job->threads, nll, NULL);
+  return nll;
+}
+
+static double
+bound_of (const FlmPassages *passages, size_t document)
+{
+  return RESCORE_BOUND * (double)(passages->tokens[document] + 10);
+}
+
+/* The largest difference, in bounds.  */
+static double
+excess (const FlmPassages *passages, const double *first, const double *second)
+{
+  double most = 0;
+  for (size_t i = 0; i < passages->count; i++)
+    most = fmax (most, fabs (first[i] - second[i]) / bound_of (passages, i));
+  return most;
+}
+
+/* The tuned model's losses, if rounding explains a difference of FOUND bounds; else NULL.  */
+static double *
+explain (const Rescoring *job, const Claim *claim, double found)
+{
+  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (claim->tensors);
+  Claim twin = *claim;
+  twin.tensors = disturbed;
+  g_autofree double *tuned = by_tuned_model (job, claim, NULL);
+  g_autofree double *moved = by_tuned_model (job, &twin, NULL);
+  return tuned && moved && flm_rounding_explains (found, excess (claim->passages, tuned, moved))
+             ? g_steal_pointer (&tuned)
+             : NULL;
+}
+
+/** Where rounding could explain a difference, the check cannot pass.  But it can
+    still fail, if this very build made the record with exact arithmetic: its tuned
+    model must then give the same numbers, chaos or not.  */
+
+static void
+judge (const Rescoring *job, const Claim *claim, Scorer scorer)
+{
+  const FlmExamination *exam = job->examiner.exam;
+  const FlmPassages *passages = claim->passages;
+  json_t *documents = flm_member (claim->record, "score.documents");
+  if (!flm_expect_count (claim->site, "documents", passages->count, json_array_size (documents)))
+    return;
+  g_autoptr (GError) error = NULL;
+  g_autofree double *nll = scorer (job, claim, &error);
+  if (!nll)
+    {
+      flm_expect_success (claim->site, "the checkpoint", "one that can be scored", error);
+      return;
+    }
+  g_autofree double *recorded = g_new (double, passages->count);
+  for (size_t i = 0; i < passages->count; i++)
+    recorded[i] = flm_member_number (json_array_get (documents, i), "nll");
+  const double found = excess (passages, recorded, nll);
+  g_autofree double *tuned = found > 1 && job->specimen->model ? explain (job, claim, found) : NULL;
+  if (tuned)
+    flm_findings_omit (claim->site.findings, claim->site.check,
+                       "the model of %s magnifies rounding beyond the bound",
+                       job->facts->run->name);
+  if (tuned && !(exam->is_same_build && exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT))
     return;
   for (size_t i = 0; i < passages->count; i++)
     {
       g_autofree char *subject = g_strconcat ("NLL of ", passages->names[i], NULL);
-      flm_expect_within (site, subject,
-                         flm_member_number (json_array_get (documents, i), "nll") - nll[i],
-                         RESCORE_BOUND * (double)(passages->tokens[i] + 10));
+      flm_expect_within (claim->site, subject, recorded[i] - (tuned ? tuned : nll)[i],
+                         bound_of (passages, i));
     }
-}
-
-static bool
-score_ngram (const Rescoring *job, const FlmTensors *tensors, FlmSplit split,
-             const FlmPassages *passages, double *nll, GError **error)
-{
-  const FlmExamination *exam = job->examiner.exam;
-  g_autoptr (GPtrArray) texts = flm_tokens_decode (exam->tokens[split], exam->tokenizer);
-  g_autoptr (GPtrArray) prefixes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
-  for (guint i = 0; i < texts->len; i++)
-    g_ptr_array_add (prefixes, g_bytes_new_from_bytes (texts->pdata[i], 0, passages->bytes[i]));
-  return flm_oracle_ngram_score (tensors, job->specimen->blueprint.ngram.context,
-                                 (GBytes **)prefixes->pdata, prefixes->len, nll, error);
-}
-
-static void
-by_reference (const Rescoring *job, FlmSite site, json_t *record, const FlmTensors *tensors,
-              FlmSplit split, const FlmPassages *passages)
-{
-  const FlmSpecimen *specimen = job->specimen;
-  g_autofree double *nll = g_new0 (double, passages->count);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FlmOracle) oracle = NULL;
-  if (!job->facts->run->seeded)
-    score_ngram (job, tensors, split, passages, nll, &error);
-  else if ((oracle = flm_oracle_new (&specimen->blueprint, specimen->graph, tensors, &error)))
-    flm_oracle_score (oracle, passages->sequences, passages->count, job->threads, nll);
-  if (error)
-    flm_expect_success (site, "the checkpoint", "one that can be scored", error);
-  else
-    compare (site, record, passages, nll);
-}
-
-/* TENSORS is NULL for the model as it stands.  */
-static void
-by_tuned_model (const Rescoring *job, FlmSite site, json_t *record, const FlmTensors *tensors)
-{
-  const FlmPassages *passages = job->examiner.exam->prefixes;
-  g_autoptr (GError) error = NULL;
-  if (tensors && !flm_model_load (job->specimen->model, tensors, &error))
-    {
-      flm_expect_success (site, "the checkpoint", "one that can be scored", error);
-      return;
-    }
-  g_autofree double *nll = g_new0 (double, passages->count);
-  flm_model_score (job->specimen->model, passages->sequences, passages->count, job->threads, nll,
-                   NULL);
-  compare (site, record, passages, nll);
 }
 
 static void
@@ -98,20 +158,33 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
       = flm_exam_checkpoint_again (job->examiner, facts->run, job->specimen, checkpoint, NULL);
   if (!tensors || !checkpoint->validation)
     return;
-  g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);
-  const FlmSite site = FLM_SITE (job->examiner, RESCORE_VALIDATION, name);
-  if (checkpoint->update != facts->best.update)
-    {
-      by_tuned_model (job, site, checkpoint->validation, tensors);
-      return;
-    }
+  const bool selected = checkpoint->update == facts->best.update;
+  const Scorer scorer = !facts->run->seeded ? by_reference_ngram
+                        : selected          ? by_reference
+                                            : by_tuned_model;
   g_autoptr (FlmPassages) bytes = facts->run->seeded ? NULL : flm_exam_byte_prefixes (exam);
-  by_reference (job, site, checkpoint->validation, tensors, FLM_SPLIT_VALIDATION,
-                bytes ? bytes : exam->prefixes);
+  g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);
+  const Claim validation
+      = { FLM_SITE (job->examiner, RESCORE_VALIDATION, name), checkpoint->validation, tensors,
+          FLM_SPLIT_VALIDATION, bytes ? bytes : exam->prefixes };
+  judge (job, &validation, scorer);
+
   g_autofree char *score = flm_score_file_name (facts->run);
-  if (exam->gate_is_open && facts->audited->score)
-    by_reference (job, FLM_SITE (job->examiner, RESCORE_TEST, score), facts->audited->score,
-                  tensors, FLM_SPLIT_TEST, exam->test);
+  const Claim test = { FLM_SITE (job->examiner, RESCORE_TEST, score), facts->audited->score,
+                       tensors, FLM_SPLIT_TEST, exam->test };
+  if (selected && exam->gate_is_open && test.record)
+    judge (job, &test, scorer);
+}
+
+static void
+rescore_start (const Rescoring *job)
+{
+  g_autofree char *name = flm_run_file_name (job->facts->run, FLM_RUN_VALIDATION, 0);
+  g_autoptr (FlmTensors) seeded = flm_tensors_copy (flm_model_parameters (job->specimen->model));
+  const Claim claim
+      = { FLM_SITE (job->examiner, RESCORE_START, name), job->facts->initial_validation, seeded,
+          FLM_SPLIT_VALIDATION, job->examiner.exam->prefixes };
+  judge (job, &claim, by_tuned_model);
 }
 
 static void
@@ -125,10 +198,8 @@ rescore_run (FlmExaminer examiner, size_t index, uint32_t threads)
   if (facts->run->seeded && !specimen.model)
     return;
   const Rescoring job = { examiner, facts, &specimen, threads };
-  g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, 0);
   if (facts->initial_validation)
-    by_tuned_model (&job, FLM_SITE (examiner, RESCORE_START, name), facts->initial_validation,
-                    NULL);
+    rescore_start (&job);
   for (guint i = 0; i < checkpoints->len; i++)
     rescore_checkpoint (&job, &g_array_index (checkpoints, FlmAuditedCheckpoint, i));
 }

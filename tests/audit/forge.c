@@ -256,6 +256,17 @@ forge_nudge (const Forgery *forgery, const char *name, const char *tensor, float
 }
 
 void
+forge_scale_tensor (const Forgery *forgery, const char *name, const char *tensor, float factor)
+{
+  g_autoptr (json_t) metadata = NULL;
+  g_autoptr (FlmTensors) tensors = load_checkpoint (forgery, name, &metadata);
+  FlmTensor *found = flm_tensors_find (tensors, tensor);
+  for (size_t i = 0; i < found->count; i++)
+    found->f32[i] *= factor;
+  save_checkpoint (forgery, name, tensors, metadata);
+}
+
+void
 forge_scale_losses (const Forgery *forgery, const char *name, double factor)
 {
   g_autoptr (json_t) record = forge_load (forgery, name);

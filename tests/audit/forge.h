@@ -50,6 +50,9 @@ void forge_set (const Forgery *forgery, const char *name, const char *path, json
 /* Adds CHANGE to the first entry of TENSOR.  */
 void forge_nudge (const Forgery *forgery, const char *name, const char *tensor, float change);
 
+void forge_scale_tensor (const Forgery *forgery, const char *name, const char *tensor,
+                         float factor);
+
 /* Multiplies every loss in a score or validation file, and mends its totals.  */
 void forge_scale_losses (const Forgery *forgery, const char *name, double factor);
 

@@ -6,6 +6,7 @@
 
 #include "audit/verdicts.h"
 
+#include <float.h>
 #include <unistd.h>
 
 static const FlmAuditOptions deepest = { .level = FLM_LEVEL_REPLAY, .replay_all = true };
@@ -13,7 +14,8 @@ static const FlmAuditOptions deepest = { .level = FLM_LEVEL_REPLAY, .replay_all 
 static void
 assert_verdict (const FlmAudit *audit, const char *id, const char *verdict)
 {
-  g_assert_cmpstr (flm_verdict_name (flm_audit_find (audit, id)->verdict), ==, verdict);
+  if (strcmp (flm_verdict_name (flm_audit_find (audit, id)->verdict), verdict) != 0)
+    g_error ("%s should be '%s', but:\n%s", id, verdict, flm_verdicts_text (audit, true));
 }
 
 static void
@@ -227,6 +229,52 @@ test_cblas (void)
     }
 }
 
+#define GRU                                                                                        \
+  "seeds: [1]\nconditions: {gru: {architecture: gru}}\ngraph:\ninventory:\ncontrasts:\nbootstrap:\nmodel: {embedding: 9, gru: {hidden: 48}}\n"
+
+/* Strong recurrent weights make the state chaotic.  The study then scores that honestly.  */
+static void
+test_chaotic_state (void)
+{
+  g_autoptr (FlmStudy) study = flm_test_study (
+      "chaotic",
+      GRU "training: {updates: 10, batch: 2, sequence: 8, burn_in: 0, warmup_updates: 0}",
+      FLM_TEST_TRAINED);
+  for (int forged = 0; forged <= 1; forged++)
+    {
+      g_auto (Forgery) forgery = forge_begin (study->folder);
+      forge_scale_tensor (&forgery, "runs/gru-s1/checkpoint-000010.safetensors",
+                          "core.weight_hh_l0", 60);
+      forge_reseal (&forgery);
+      forge_finish (&forgery, FLM_TEST_TRAINED);
+      if (forged)
+        forge_scale_losses (&forgery, "scores/gru-s1.json", 0.9999);
+      g_autoptr (FlmAudit) audit
+          = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_RESCORE });
+      assert_verdict (audit, "rescore.test", forged ? "fail" : "not run");
+      g_assert_nonnull (strstr (flm_audit_find (audit, "rescore.test")->omission, "rounding"));
+    }
+}
+
+/* A last bit in a checkpoint stands for another machine's rounding.  */
+static void
+test_chaotic_training (void)
+{
+  g_autofree char *folder = forge_study (
+      "hot",
+      GRU "arithmetic: cblas\n"
+          "training: {updates: 400, checkpoint_every: 200, batch: 2, sequence: 24, burn_in: 0,"
+          " learning_rate: 0.3, final_learning_rate: 0.3, validation_tokens: 9}",
+      FLM_TEST_TRAINED);
+  g_auto (Forgery) forgery = forge_begin (folder);
+  forge_scale_tensor (&forgery, "runs/gru-s1/checkpoint-000200.safetensors", "core.weight_hh_l0",
+                      1 + FLT_EPSILON);
+  forge_reseal (&forgery);
+  g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
+  forge_assert_no_failure (audit);
+  assert_verdict (audit, "replay.checkpoints", "not run");
+}
+
 /* No seed, no graph and too few documents for an interval; then fewer updates than preflight.  */
 static void
 test_bare_studies (void)
@@ -267,6 +315,8 @@ main (int count, char **arguments)
   g_test_add_func ("/sound/replay-seed", test_replay_seed);
   g_test_add_func ("/sound/other-build", test_other_build);
   g_test_add_func ("/sound/cblas", test_cblas);
+  g_test_add_func ("/sound/chaotic-state", test_chaotic_state);
+  g_test_add_func ("/sound/chaotic-training", test_chaotic_training);
   g_test_add_func ("/sound/bare-studies", test_bare_studies);
   return g_test_run ();
 }

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Replaying and comparing
+
+    Exact arithmetic must give the stored bytes.  The library's matrix product may
+    round differently on another machine, so with it the parameters must end near
+    the stored ones, measured against how far the interval moved them.  */
+
+#include "audit/interval.h"
+
+#include "audit/rounding.h"
+#include "base/safetensors.h"
+
+#include <math.h>
+
+#define CBLAS_STEP_BOUND 0.01
+
+void
+flm_replay_omit (FlmFindings *findings, const char *subject, const char *reason)
+{
+  flm_findings_omit (findings, FLM_CHECK_REPLAY_CHECKPOINTS, "%s %s", subject, reason);
+  flm_findings_omit (findings, FLM_CHECK_REPLAY_HISTORY, "%s %s", subject, reason);
+}
+
+json_t *
+flm_replay_train (FlmTrainer *trainer, FlmSampler *sampler, uint32_t first, uint32_t last,
+                  GError **error)
+{
+  g_autoptr (json_t) log = json_pack ("{s[] s[]}", "loss", "gradient_norm");
+  flm_sampler_advance (sampler, first);
+  for (uint32_t done = first; done < last; done++)
+    {
+      FlmUpdate update;
+      if (!flm_trainer_update (trainer, flm_sampler_next (sampler), &update, error))
+        return NULL;
+      json_array_append_new (json_object_get (log, "loss"), json_real (update.loss));
+      json_array_append_new (json_object_get (log, "gradient_norm"),
+                             json_real (update.gradient_norm));
+    }
+  return g_steal_pointer (&log);
+}
+
+void
+flm_replay_expect_list (FlmSite site, const char *key, json_t *log, json_t *recorded,
+                        FlmArithmetic arithmetic)
+{
+  flm_expect_json (site, key, json_object_get (log, key), json_object_get (recorded, key),
+                   arithmetic == FLM_ARITHMETIC_EXACT ? 0 : FLM_AUDIT_CBLAS_LOSS_BOUND);
+}
+
+/** The metadata was checked with the records, so the replayed tensors are given
+    the stored metadata, and then the whole file must be the same.  */
+
+void
+flm_replay_expect_bytes (FlmSite site, const FlmTensors *const *lists, const json_t *metadata,
+                         const FlmTensors *stored, const FlmDigest *digest)
+{
+  g_autoptr (GBytes) file = flm_safetensors_encode (lists, metadata);
+  const FlmDigest replayed
+      = flm_digest_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+  if (flm_expect_text (site, "SHA-256", replayed.hex, digest->hex))
+    return;
+  for (; *lists; lists++)
+    for (size_t i = 0; i < (*lists)->count; i++)
+      {
+        const FlmTensor *tensor = (*lists)->items[i];
+        const FlmTensor *found = flm_tensors_find (stored, tensor->name);
+        if (!found || !flm_tensor_equal (tensor, found))
+          {
+            flm_expect (site, tensor->name, false, "the replayed values",
+                        "others; it is the first tensor that differs");
+            return;
+          }
+      }
+}
+
+/* Over the tensors of FIRST; infinite if SECOND lacks one.  */
+static double
+distance (const FlmTensors *first, const FlmTensors *second)
+{
+  double sum = 0;
+  for (size_t i = 0; i < first->count; i++)
+    {
+      const FlmTensor *one = first->items[i], *other = flm_tensors_find (second, one->name);
+      if (!other || !flm_tensor_same_layout (one, other))
+        return INFINITY;
+      for (size_t k = 0; k < one->count; k++)
+        sum += ((double)one->f32[k] - other->f32[k]) * ((double)one->f32[k] - other->f32[k]);
+    }
+  return sqrt (sum);
+}
+
+/* The history of CHECKPOINT, if it has an entry for each of UPDATES.  That bounds the work.  */
+static json_t *
+history_of (const FlmReplay *replay, const char *name, uint32_t updates)
+{
+  g_autoptr (FlmFindings) repeated = flm_findings_new ();
+  FlmDigest digest;
+  g_autoptr (json_t) history = flm_exam_record ((FlmExaminer){ replay->examiner.exam, repeated },
+                                                name, FLM_SCHEMA_HISTORY, 0, &digest);
+  if (json_array_size (json_object_get (history, "loss")) == updates)
+    return g_steal_pointer (&history);
+  flm_replay_omit (replay->examiner.findings, name, "does not log its interval");
+  return NULL;
+}
+
+typedef struct
+{
+  uint32_t first, last; /* updates */
+  FlmTensors *start;    /* parameters and moments */
+  FlmTensors *end;
+  json_t *metadata, *history; /* of the end */
+} Interval;
+
+static void
+clear_interval (Interval *interval)
+{
+  g_clear_pointer (&interval->start, flm_tensors_free);
+  g_clear_pointer (&interval->end, flm_tensors_free);
+  json_decref (interval->metadata);
+  json_decref (interval->history);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Interval, clear_interval)
+
+/* At update 0 the trainer is new.  */
+static json_t *
+train_from (const FlmReplay *replay, const Interval *interval, const FlmTensors *start,
+            GError **error)
+{
+  if (!flm_model_load (replay->specimen->model, start, error)
+      || (interval->first > 0
+          && !flm_trainer_resume (replay->trainer, start, interval->first, error)))
+    return NULL;
+  return flm_replay_train (replay->trainer, replay->sampler, interval->first, interval->last,
+                           error);
+}
+
+/* The largest difference between two outcomes, in bounds.  */
+static double
+excess (const Interval *interval, const FlmTensors *parameters, json_t *log,
+        const FlmTensors *other_parameters, json_t *other_log)
+{
+  double most = distance (parameters, other_parameters)
+                / (CBLAS_STEP_BOUND * distance (parameters, interval->start));
+  const char *key;
+  json_t *list;
+  json_object_foreach (log, key, list)
+    for (size_t i = 0; i < json_array_size (list); i++)
+      {
+        const double one = json_real_value (json_array_get (list, i));
+        const double other
+            = json_number_value (json_array_get (json_object_get (other_log, key), i));
+        most = fmax (most, fabs (one - other) / (FLM_AUDIT_CBLAS_LOSS_BOUND * fmax (1, one)));
+      }
+  return most;
+}
+
+/* Whether PARAMETERS and LOG miss the stored ones by no more than rounding does here.  */
+static bool
+is_inconclusive (const FlmReplay *replay, const Interval *interval, const FlmTensors *parameters,
+                 json_t *log)
+{
+  const double found = excess (interval, parameters, log, interval->end, interval->history);
+  if (!(found > 1))
+    return false;
+  const FlmExamination *exam = replay->examiner.exam;
+  const FlmTraining *training = &exam->declaration->training;
+  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (interval->start);
+  g_autoptr (FlmTrainer) trainer = flm_trainer_new (replay->specimen->model, training, 1);
+  g_autoptr (FlmSampler) sampler
+      = flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], training, replay->run->seed, NULL);
+  const FlmReplay twin = { replay->examiner, replay->run, replay->specimen, trainer, sampler };
+  g_autoptr (json_t) twin_log = train_from (&twin, interval, disturbed, NULL);
+  return twin_log
+         && flm_rounding_explains (found,
+                                   excess (interval, parameters, log,
+                                           flm_model_parameters (twin.specimen->model), twin_log));
+}
+
+static bool
+compare_within_bound (const FlmReplay *replay, FlmSite site, const Interval *interval, json_t *log)
+{
+  g_autoptr (FlmTensors) replayed
+      = flm_tensors_copy (flm_model_parameters (replay->specimen->model));
+  if (is_inconclusive (replay, interval, replayed, log))
+    {
+      flm_replay_omit (site.findings, site.file,
+                       "ends an interval that magnifies rounding beyond the bound");
+      return false;
+    }
+  flm_expect_within (site, "distance from the replayed parameters",
+                     distance (replayed, interval->end),
+                     CBLAS_STEP_BOUND * distance (replayed, interval->start));
+  return true;
+}
+
+bool
+flm_replay_between (const FlmReplay *replay, const FlmAuditedCheckpoint *from,
+                    const FlmAuditedCheckpoint *to)
+{
+  const FlmExaminer examiner = replay->examiner;
+  const FlmTensors *parameters = flm_model_parameters (replay->specimen->model);
+  g_autofree char *name = flm_run_file_name (replay->run, FLM_RUN_CHECKPOINT, to->update);
+  g_autofree char *log_name = flm_run_file_name (replay->run, FLM_RUN_HISTORY, to->update);
+  g_auto (Interval) interval = { .first = from ? from->update : 0, .last = to->update };
+  interval.history = history_of (replay, log_name, interval.last - interval.first);
+  interval.start
+      = from ? flm_exam_checkpoint_again (examiner, replay->run, replay->specimen, from, NULL)
+             : flm_tensors_copy (parameters);
+  interval.end
+      = flm_exam_checkpoint_again (examiner, replay->run, replay->specimen, to, &interval.metadata);
+  if (!interval.history || !interval.start || !interval.end)
+    return false;
+
+  const FlmSite site = FLM_SITE (examiner, REPLAY_CHECKPOINTS, name);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (json_t) log = train_from (replay, &interval, interval.start, &error);
+  if (!log)
+    {
+      flm_findings_omit (site.findings, FLM_CHECK_REPLAY_HISTORY, "%s was not reached", name);
+      return flm_expect_success (site, "its interval", "one that can be trained", error);
+    }
+  const FlmArithmetic arithmetic = examiner.exam->declaration->arithmetic;
+  if (arithmetic == FLM_ARITHMETIC_EXACT)
+    flm_replay_expect_bytes (
+        site, (const FlmTensors *[]){ parameters, flm_trainer_moments (replay->trainer), NULL },
+        interval.metadata, interval.end, &to->checkpoint_digest);
+  else if (!compare_within_bound (replay, site, &interval, log))
+    return false;
+  const FlmSite log_site = FLM_SITE (examiner, REPLAY_HISTORY, log_name);
+  flm_replay_expect_list (log_site, "loss", log, interval.history, arithmetic);
+  flm_replay_expect_list (log_site, "gradient_norm", log, interval.history, arithmetic);
+  return true;
+}
