@@ -11,3 +11,7 @@ tests_audit_test_damage_SOURCES = tests/audit/test-damage.c $(forge_sources)
 dist_check_SCRIPTS += tests/audit/test-verify.sh
 
 dist_check_SCRIPTS += tests/audit/test-bundle.sh
+
+EXTRA_DIST += tests/support/leaks.supp
+AM_TESTS_ENVIRONMENT += \
+  export LSAN_OPTIONS="suppressions='$(abs_top_srcdir)/tests/support/leaks.supp':print_suppressions=0:$${LSAN_OPTIONS-}";
