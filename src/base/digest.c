@@ -7,9 +7,11 @@
 #include "base/file.h"
 
 #include <gcrypt.h>
+#include <sys/mman.h>
 
 enum
 {
+  SLICE = 1 << 23,
   DIGEST_BYTES = 32,
   DIGEST_DIGITS = 2 * DIGEST_BYTES
 };
@@ -35,13 +37,24 @@ flm_digest_bytes (const void *bytes, size_t size)
   return in_hexadecimal (raw);
 }
 
+/** Pages that were hashed are given back, or a large file would count as memory in use.  */
+
 bool
 flm_digest_file (const char *path, FlmDigest *digest, GError **error)
 {
   g_autoptr (GBytes) contents = flm_file_read (path, SIZE_MAX, error);
   if (!contents)
     return false;
-  *digest = flm_digest_bytes (g_bytes_get_data (contents, NULL), g_bytes_get_size (contents));
+  g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+  size_t size = 0;
+  const char *bytes = g_bytes_get_data (contents, &size);
+  for (size_t done = 0; done < size; done += SLICE)
+    {
+      const size_t length = MIN (size - done, (size_t)SLICE);
+      flm_hasher_add (hasher, bytes + done, length);
+      madvise ((void *)(bytes + done), length, MADV_DONTNEED);
+    }
+  *digest = flm_hasher_digest (hasher);
   return true;
 }
 

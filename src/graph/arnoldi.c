@@ -33,12 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (gsl_eigen_nonsymmv_workspace, gsl_eigen_nonsymmv_
 enum
 {
   BASIS = FLM_ARNOLDI_BASIS,
-  KEPT = 16,   /* at a restart; one more if that would split a complex pair */
-  SETTLED = 4, /* leading vectors that must converge, lest a larger eigenvalue be overlooked */
-  MOST_RESTARTS = 100
+  KEPT = 16,  /* at a restart; one more if that would split a complex pair */
+  SETTLED = 3 /* leading vectors that must converge, lest a larger eigenvalue be overlooked */
 };
-
-static const double tolerance = 1e-10;
 
 typedef struct
 {
@@ -156,7 +153,7 @@ restart (Krylov *krylov, gsl_matrix *rotation, size_t kept)
     relation cannot pass for an answer.  */
 
 static bool
-has_settled (const Krylov *krylov, Leaders leaders)
+has_settled (const Krylov *krylov, Leaders leaders, double tolerance)
 {
   const size_t size = krylov->basis->size2;
   g_autoptr (gsl_vector) residual = gsl_vector_alloc (size);
@@ -173,8 +170,8 @@ has_settled (const Krylov *krylov, Leaders leaders)
   return true;
 }
 
-double
-flm_arnoldi_radius (const FlmOperator *matrix)
+bool
+flm_arnoldi_radius (const FlmOperator *matrix, int rounds, double tolerance, double *radius)
 {
   g_autoptr (gsl_matrix) basis = gsl_matrix_calloc (BASIS + 1, matrix->size);
   g_autoptr (gsl_matrix) projection = gsl_matrix_calloc (BASIS + 1, BASIS);
@@ -187,19 +184,22 @@ flm_arnoldi_radius (const FlmOperator *matrix)
   gsl_blas_dscal (1 / gsl_blas_dnrm2 (&first.vector), &first.vector);
 
   Leaders leaders = { 0 };
-  for (int round = 0; round < MOST_RESTARTS; round++)
+  *radius = 0;
+  for (int round = 0; round < rounds; round++)
     {
       for (size_t j = leaders.kept; j < BASIS; j++)
         if (!extend (&krylov, j))
           {
             gsl_matrix_view exact = gsl_matrix_submatrix (projection, 0, 0, j + 1, j + 1);
-            return flm_dense_radius (&exact.matrix);
+            *radius = flm_dense_radius (&exact.matrix);
+            return !isnan (*radius);
           }
       if (!find_leaders (&krylov, rotation, &leaders))
         break;
       restart (&krylov, rotation, leaders.kept);
-      if (has_settled (&krylov, leaders))
-        return leaders.radius;
+      *radius = leaders.radius;
+      if (has_settled (&krylov, leaders, tolerance))
+        return true;
     }
-  return NAN;
+  return false;
 }

@@ -2,11 +2,12 @@
 
 /** The largest eigenvalue of a real matrix
 
-    Both functions give its modulus, or @code{NAN} if they do not converge.  */
+    Only its modulus is wanted.  */
 
 #pragma once
 
 #include <gsl/gsl_matrix_double.h>
+#include <stdbool.h>
 
 enum
 {
@@ -20,7 +21,9 @@ typedef struct
   void *context;
 } FlmOperator;
 
-double flm_arnoldi_radius (const FlmOperator *matrix);
+/* True if within ROUNDS restarts the relative residual fell below TOLERANCE.  Otherwise RADIUS is
+   a rough estimate, or 0.  */
+bool flm_arnoldi_radius (const FlmOperator *matrix, int rounds, double tolerance, double *radius);
 
-/* Overwrites MATRIX.  */
+/* Overwrites MATRIX.  NAN if it does not converge.  */
 double flm_dense_radius (gsl_matrix *matrix);

@@ -14,7 +14,9 @@
 
 enum
 {
-  POWER = 8,
+  FIRST_POWER = 8,
+  FIRST_ROUNDS = 2,
+  SECOND_ROUNDS = 20,
   MOST_DENSE = 1024 /* neurons for which a dense matrix is a last resort */
 };
 
@@ -29,7 +31,9 @@ typedef struct
   uint32_t size;
   uint32_t *start; /* of each row in entries */
   GArray *entries;
-  double bound; /* the largest sum of moduli in a row, which no eigenvalue exceeds */
+  double bound;   /* the largest sum of moduli in a row, which no eigenvalue exceeds */
+  uint32_t power; /* even */
+  double scale;   /* by which each product is divided, to stay within range */
   double *scratch;
 } Block;
 
@@ -83,18 +87,15 @@ multiply (const Block *block, const double *vector, double *product)
       double sum = 0;
       for (uint32_t k = block->start[i]; k < block->start[i + 1]; k++)
         sum += entries[k].weight * vector[entries[k].source];
-      product[i] = sum / block->bound;
+      product[i] = sum / block->scale;
     }
 }
-
-/** A sparse product costs less than keeping a vector orthogonal, so the iteration runs on the eighth
-    power of the block, in which the leading moduli also lie eight times further apart.  */
 
 static void
 apply_power (void *context, const double *vector, double *product)
 {
   const Block *block = context;
-  for (int step = 0; step < POWER; step += 2)
+  for (uint32_t step = 0; step < block->power; step += 2)
     {
       multiply (block, step == 0 ? vector : product, block->scratch);
       multiply (block, block->scratch, product);
@@ -115,15 +116,31 @@ dense_radius (const Block *block)
   return flm_dense_radius (&matrix.matrix);
 }
 
+/** The iteration runs on a power of the block, in which the leading moduli lie further apart.  A low
+    power finds an eigenvalue that stands out.  On the rim of a random graph's disc they lie about
+    @math{1/\sqrt n} apart, so a second attempt takes a power that grows as @math{\sqrt n}.  */
+
+static bool
+iterate (Block *block, uint32_t power, int rounds)
+{
+  double radius = 0;
+  block->power = power;
+  const bool converged = flm_arnoldi_radius (&(FlmOperator){ block->size, apply_power, block },
+                                             rounds, 1e-9 * power, &radius);
+  block->scale *= pow (radius, 1.0 / power);
+  return converged;
+}
+
 static double
 block_radius (Block *block)
 {
-  double radius = NAN;
-  if (block->size > FLM_ARNOLDI_BASIS)
-    radius = block->bound
-             * pow (flm_arnoldi_radius (&(FlmOperator){ block->size, apply_power, block }),
-                    1.0 / POWER);
-  return isnan (radius) && block->size <= MOST_DENSE ? dense_radius (block) : radius;
+  const uint32_t second_power = FIRST_POWER + 2 * (uint32_t)(sqrt (block->size) / 12);
+  block->scale = block->bound;
+  if (block->size > FLM_ARNOLDI_BASIS
+      && (iterate (block, FIRST_POWER, FIRST_ROUNDS)
+          || (block->scale > 0 && iterate (block, second_power, SECOND_ROUNDS))))
+    return block->scale;
+  return block->size <= MOST_DENSE ? dense_radius (block) : NAN;
 }
 
 double
