@@ -64,9 +64,9 @@ add_source (const char *folder, const FlmInput *input, const FlmResolved *source
             bool *linked, GError **error)
 {
   g_autofree char *declared = flm_input_declared_path (folder, input);
-  g_autofree char *cached = input->sha256 ? flm_cache_path (input->sha256) : NULL;
-  const bool elsewhere = strcmp (source->path, declared) == 0 ? flm_input_leaves_folder (input)
-                                                              : !g_strcmp0 (source->path, cached);
+  const bool elsewhere = strcmp (source->path, declared) == 0
+                             ? flm_input_leaves_folder (input)
+                             : flm_input_is_cached (input, source->path);
   const char *root = elsewhere ? source->path : folder;
   g_autofree char *name = packed_name (input);
   const bool is_folder = g_file_test (source->path, G_FILE_TEST_IS_DIR);

@@ -106,12 +106,14 @@ static bool
 fetch_input (const char *folder, const FlmInput *input, GHashTable *failed, FlmProgress *progress,
              GError **error)
 {
-  const bool present = flm_input_is_present (folder, input);
-  if (present || !input->url)
-    {
-      g_auto (FlmResolved) resolved = { 0 };
-      return (present && !input->sha256) || flm_input_resolve (folder, input, &resolved, error);
-    }
+  if (!input->sha256 && flm_input_is_present (folder, input))
+    return true;
+  g_auto (FlmResolved) resolved = { 0 };
+  g_autoptr (GError) objection = NULL;
+  if (flm_input_resolve (folder, input, &resolved, &objection))
+    return true;
+  if (resolved.path || !input->url)
+    return flm_fail (error, FLM_ERROR_INPUT, "%s", objection->message);
   g_autoptr (GError) cause = NULL;
   if (download (input, failed, progress, &cause))
     return true;

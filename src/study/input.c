@@ -119,6 +119,13 @@ flm_input_locate (const char *folder, const FlmInput *input)
 }
 
 bool
+flm_input_is_cached (const FlmInput *input, const char *path)
+{
+  g_autofree char *cached = input->sha256 ? flm_cache_path (input->sha256) : NULL;
+  return g_strcmp0 (path, cached) == 0;
+}
+
+bool
 flm_input_is_present (const char *folder, const FlmInput *input)
 {
   g_autofree char *path = flm_input_locate (folder, input);
@@ -158,6 +165,11 @@ bool
 flm_input_resolve (const char *folder, const FlmInput *input, FlmResolved *resolved, GError **error)
 {
   resolved->path = flm_input_locate (folder, input);
+  if (resolved->path && flm_input_is_cached (input, resolved->path))
+    {
+      resolved->digest = *input->sha256; /* or it would not have been located */
+      return true;
+    }
   if (resolved->path)
     {
       resolved->member = is_packed (folder, input, resolved->path) ? input->member : NULL;

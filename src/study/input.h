@@ -37,13 +37,17 @@ typedef struct
 /* The path that would be resolved, or NULL.  Opens nothing but the cache.  */
 char *flm_input_locate (const char *folder, const FlmInput *input);
 
+/* Whether PATH is the place of INPUT in the cache.  */
+bool flm_input_is_cached (const FlmInput *input, const char *path);
+
 /* Whether the declared path is absolute or has a part "..".  */
 bool flm_input_leaves_folder (const FlmInput *input);
 
 /* Whether there is a file to resolve, be it right or wrong.  */
 bool flm_input_is_present (const char *folder, const FlmInput *input);
 
-/* Declare RESOLVED as "g_auto (FlmResolved) resolved = { 0 }".  */
+/* Declare RESOLVED as "g_auto (FlmResolved) resolved = { 0 }".  After a failure
+   its path is NULL if there was no file at all.  */
 bool flm_input_resolve (const char *folder, const FlmInput *input, FlmResolved *resolved,
                         GError **error);
 void flm_resolved_clear (FlmResolved *resolved);

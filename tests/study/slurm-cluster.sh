@@ -67,6 +67,7 @@ StateSaveLocation=$cluster/state
 SlurmdSpoolDir=$cluster/spool
 SlurmctldPidFile=$cluster/slurmctld.pid
 SlurmdPidFile=$cluster/slurmd.pid
+KillWait=1
 MailProg=/bin/true
 MpiDefault=none
 ProctrackType=proctrack/linuxproc
@@ -112,7 +113,7 @@ corpus:
 tokenizer: {vocabulary: 400}
 graph: {synthetic: {neurons: 128, edges: 2000, pools: 16, seed: 1}}
 model: {embedding: 32}
-training: {updates: 1000, checkpoint_every: 200, validation_tokens: 2000}
+training: {updates: 3000, checkpoint_every: 200, validation_tokens: 2000}
 seeds: [1]
 conditions:
   full: {}
@@ -123,6 +124,14 @@ bootstrap: {draws: 1000, seed: 1}
 END
 cp local/study.yaml "$study"
 
+# Slurm asks a task to stop before it kills it.  These tasks cannot hear that.
+cat >deaf <<'END'
+#!/bin/sh
+exec env --block-signal=TERM flm-study "$@"
+END
+chmod +x deaf
+export FLM_STUDY="$PWD/deaf"
+
 submit () {
   exits 0 flm-study prepare "$study" && exits 0 flm-study slurm "$study" \
     && exits 0 "$study/slurm/submit.sh" --time=10
@@ -130,11 +139,8 @@ submit () {
 check "the jobs are submitted" submit
 task=$(sed -n 's/^train: job //p' out)_0
 
-# Slurm would take a task that died to have failed, and cancel the last job.  So
-# the task is halted where it is, and Slurm kills it as it requeues it.
 kill_and_requeue () {
-  within 60 test -f "$study/runs/full-s1/manifest-000200.json" \
-    && scancel --batch --signal=STOP "$task" && scontrol requeue "$task"
+  within 60 test -f "$study/runs/full-s1/manifest-000200.json" && scontrol requeue "$task"
 }
 check "a task is killed and requeued" kill_and_requeue
 check "every job ends" within 600 queue_is_empty
@@ -142,6 +148,7 @@ check "the study was scored" test -f "$study/results.json"
 
 resumed () { jq -es 'any(.resumed_from != null)' "$study"/runs/full-s1/manifest-*.json; }
 check "the requeued task resumed" resumed
+check "and had no time to stop" exits 1 grep stopped "$study/slurm/logs/train-$task.log"
 
 digests () { (cd "$1" && sha256sum runs/*/checkpoint-* && jq -c .score scores/*.json); }
 same_as_local () {
