@@ -15,7 +15,7 @@
 #include "study/sources.h"
 
 /** @command{graph import} leaves a card beside its graph, which says where the
-    graph came from.  The study keeps it, since a report must credit the data.  */
+    graph came from.  The study keeps it, so that this is known when the sources are gone.  */
 
 static bool
 stage_card (FlmPreparation *preparation, const FlmInput *input, GError **error)

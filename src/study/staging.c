@@ -5,6 +5,7 @@
 #include "study/preparation.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "graph/npz.h"
 #include "study/input.h"
 #include "study/records.h"
@@ -16,28 +17,17 @@
 #define OLD_FOLDER ".prepared-old"
 
 static bool
-lies_in (const char *path, const char *folder)
-{
-  g_autofree char *inner = realpath (path, NULL);
-  g_autofree char *outer = realpath (folder, NULL);
-  if (!inner || !outer || !g_str_has_prefix (inner, outer))
-    return false;
-  const char next = inner[strlen (outer)];
-  return next == '\0' || next == '/' || strcmp (outer, "/") == 0;
-}
-
-static bool
 check_inputs_apart (const FlmStudy *study, const char *prepared, GError **error)
 {
   const FlmDeclaration *declaration = study->declaration;
   for (const FlmInput *const *input = declaration->inputs; *input; input++)
     {
       g_autofree char *path = flm_input_locate (study->folder, *input);
-      if (path && lies_in (path, prepared))
+      if (path && flm_path_lies_within (path, prepared))
         return flm_fail (error, FLM_ERROR_INPUT,
                          "%s: %s lies in %s, which preparing replaces; move it out",
                          declaration->source, (*input)->key, prepared);
-      if (path && lies_in (study->folder, path))
+      if (path && flm_path_lies_within (study->folder, path))
         return flm_fail (error, FLM_ERROR_INPUT,
                          "%s: %s holds the study itself; give the text a folder of its own",
                          declaration->source, (*input)->key);

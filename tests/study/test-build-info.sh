@@ -36,7 +36,8 @@ cp -R tree plain
 check "sources without history have no commit" says plain "" 0
 touch -t 200001010000 info.h old
 build_info header "$PWD/tree" info.h
-check "the header is left alone while nothing but the folder differs" test -z "$(find info.h -newer old)"
+check "the header is left alone while nothing but the folder differs" \
+  test -z "$(find info.h -newer old)"
 
 if in_git init -q 2>/dev/null; then
   in_git add . && in_git commit -q -m first

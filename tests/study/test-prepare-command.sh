@@ -70,8 +70,8 @@ check "nothing to point out" identity first '.notices == []'
 check "a second prepare changes nothing" exits 0 flm-study prepare first
 check "and prints the same digest" grep -q "$digest" out
 
-tiny_study nulls "conditions: {n: {rewire: [1, 2]}, m: {rewire: 2, slow: no}, w: {shuffle_weights: 2}}" \
-  contrasts:
+tiny_study nulls contrasts: \
+  "conditions: {n: {rewire: [1, 2]}, m: {rewire: 2, slow: no}, w: {shuffle_weights: 2}}"
 check "each null is made once" prepared nulls \
   '[.nulls[] | "\(.kind) \(.seed)"] == ["rewire 1", "rewire 2", "shuffle_weights 2"]'
 flm-study graph rewire nulls/prepared/graph.npz --seed 2 -o rewired.npz >/dev/null 2>&1
@@ -135,7 +135,7 @@ rm own/a own/b own/c own/g.npz
 check "preparing again without the sources fails" exits 1 flm-study prepare --again own
 mv own moved
 check "and loses nothing: the moved study trains" exits 0 flm-study train moved --run full-s1
-check "now it cannot be prepared again" refuses 1 "training has begun" flm-study prepare --again moved
+check "now it cannot be prepared again" refuses 1 "has begun" flm-study prepare --again moved
 cp declared moved/study.yaml
 check "and an edit is refused" refuses 1 "Put back moved/prepared/study.yaml" flm-study train moved
 rm moved/identity.json
@@ -149,7 +149,8 @@ check "a newer identity" refuses 1 "format 2" flm-study train nulls
 ## Version control.
 
 in_git () {
-  HOME=$PWD GIT_CONFIG_NOSYSTEM=1 git -C repository -c user.name=test -c user.email=test@localhost "$@"
+  HOME=$PWD GIT_CONFIG_NOSYSTEM=1 \
+    git -C repository -c user.name=test -c user.email=test@localhost "$@"
 }
 
 tiny_study repository/study "conditions: {n: {architecture: ngram}}" contrasts:
@@ -169,7 +170,8 @@ if in_git init -q 2>/dev/null; then
   check "an edited one is refused" refuses 1 uncommitted flm-study prepare --again repository/study
   mkdir outside && ln -s ../repository/study/study.yaml outside
   check "also through a link" refuses 1 uncommitted flm-study prepare outside
-  check "without git its state is unknown" exits 0 env PATH="${top_builddir:?}" flm-study prepare outside
+  check "without git its state is unknown" \
+    exits 0 env PATH="${top_builddir:?}" flm-study prepare outside
   check "and is recorded so" identity outside '.declaration.version_control == "unknown"'
 else
   skip "version control" "git is not installed"

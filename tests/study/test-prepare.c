@@ -115,6 +115,19 @@ test_healthy_rates (void)
     }
 }
 
+/* Large enough for threads to share its products.  */
+static void
+test_threads_with_cblas (void)
+{
+  g_autoptr (FlmStudy) study = flm_test_study (
+      "shared",
+      "conditions: {a: {architecture: transformer}}\ncontrasts:\narithmetic: cblas\n"
+      "model: {embedding: 17, transformer: {width: 24, heads: 3, layers: 1, window: 20}}\n"
+      "training: {updates: 3, batch: 35, sequence: 40, warmup_updates: 0, validation_tokens: 99}",
+      FLM_TEST_PREPARED);
+  g_assert_cmpuint (json_array_size (json_object_get (study->identity, "preflight")), ==, 1);
+}
+
 static void
 test_repetition (void)
 {
@@ -187,6 +200,7 @@ main (int count, char **arguments)
   flm_test_start (&count, &arguments);
   g_test_add_func ("/prepare/planted-faults", test_planted_faults);
   g_test_add_func ("/prepare/healthy-rates", test_healthy_rates);
+  g_test_add_func ("/prepare/threads-with-cblas", test_threads_with_cblas);
   g_test_add_func ("/prepare/repetition", test_repetition);
   g_test_add_func ("/prepare/failed-writes", test_failed_writes);
   g_test_add_func ("/prepare/lock", test_lock);

@@ -32,7 +32,8 @@ changed () {
   sed -n "/^$1:/s/$2/$3/p" "$top_srcdir/tests/support/tiny.yaml"
 }
 
-tiny_study earlier "conditions: {flm: {}, count: {architecture: ngram}, n: {rewire: [4]}}" contrasts:
+tiny_study earlier contrasts: \
+  "conditions: {flm: {}, count: {architecture: ngram}, n: {rewire: [4]}}"
 check "an unprepared study" mismatch "not prepared"
 flm-study prepare earlier >/dev/null 2>&1
 check "an unfinished run" mismatch "cannot adopt full-s1 from ../earlier: its run 'flm-s1' is not"
@@ -63,11 +64,13 @@ END
 check "another arithmetic" mismatch arithmetic "arithmetic: cblas"
 check "another switch" mismatch "differ in slow" "conditions: {full: {slow: false}}" contrasts:
 check "another null" mismatch "null graph" "conditions: {full: {rewire: 4}}" contrasts:
-check "another architecture" mismatch architecture "references: {full: {study: ../earlier, condition: count}}"
+check "another architecture" mismatch "differ in architecture" \
+  "references: {full: {study: ../earlier, condition: count}}"
 check "another seed" mismatch "no seed 3" "seeds: [1, 3]"
 check "no such condition" mismatch "no condition 'full'" "references: {full: ../earlier}"
+pin="identity: $(sha256sum </dev/null | cut -c1-64)"
 check "another identity" mismatch "its identity is" \
-  "references: {full: {study: ../earlier, condition: flm, identity: $(sha256sum </dev/null | cut -c1-64)}}"
+  "references: {full: {study: ../earlier, condition: flm, $pin}}"
 
 damaged='references: {full: {study: ../damaged, condition: flm}}'
 cp -R earlier damaged
@@ -77,11 +80,13 @@ echo >>damaged/runs/flm-s1/checkpoint-000004.safetensors
 check "an edited checkpoint" mismatch checkpoint-000004 "$damaged"
 jq '.sampler[0].checkpoints[1].scored_bytes += 1' earlier/identity.json >damaged/identity.json
 check "another sampler audit" mismatch "the sampler audit" "$damaged"
-jq '.starts[0].generator_sha256 = .starts[1].generator_sha256' earlier/identity.json >damaged/identity.json
+jq '.starts[0].generator_sha256 = .starts[1].generator_sha256' \
+  earlier/identity.json >damaged/identity.json
 check "another start" mismatch "the initial tensors" "$damaged"
 
 pin="identity: $(sha256sum <earlier/identity.json | cut -c1-64)"
-tiny_study mixed "conditions: {count: {architecture: ngram}, null: {rewire: [4]}}" contrasts: "seeds: [2, 3]" \
+tiny_study mixed contrasts: "seeds: [2, 3]" \
+  "conditions: {count: {architecture: ngram}, null: {rewire: [4]}}" \
   "references: {count: ../earlier, null: {study: ../earlier, condition: n, seeds: 2, $pin}}"
 check "an n-gram, a family and one seed of two" exits 0 flm-study run mixed
 check "leave one run to train" test "$(ls mixed/runs)" = null-4-s3
