@@ -25,7 +25,8 @@ dist_check_SCRIPTS += tests/study/test-run.sh
 # Declaring and preparing.
 check_PROGRAMS += tests/study/test-declaration tests/study/test-prepare
 tests_study_test_prepare_LDFLAGS = $(AM_LDFLAGS) \
-  -Wl,--wrap=flm_oracle_update,--wrap=flm_oracle_score,--wrap=flm_trainer_new,--wrap=flm_file_write
+  -Wl,--wrap=flm_oracle_update,--wrap=flm_oracle_score,--wrap=flm_trainer_new \
+  -Wl,--wrap=flm_file_write,--wrap=flm_graph_write
 dist_check_SCRIPTS += \
   tests/study/test-prepare-command.sh tests/study/test-references.sh \
   tests/study/test-build-info.sh tests/study/test-shipped.sh

@@ -4,6 +4,7 @@
    plant a fault in the reference model, in a replay or in a write.  */
 
 #include "base/file.h"
+#include "graph/npz.h"
 #include "model/trainer.h"
 #include "oracle/oracle.h"
 #include "study/preflight.h"
@@ -31,6 +32,7 @@ __typeof__ (flm_oracle_update) __real_flm_oracle_update, __wrap_flm_oracle_updat
 __typeof__ (flm_oracle_score) __real_flm_oracle_score, __wrap_flm_oracle_score;
 __typeof__ (flm_trainer_new) __real_flm_trainer_new, __wrap_flm_trainer_new;
 __typeof__ (flm_file_write) __real_flm_file_write, __wrap_flm_file_write;
+__typeof__ (flm_graph_write) __real_flm_graph_write, __wrap_flm_graph_write;
 
 FlmUpdate
 __wrap_flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
@@ -64,12 +66,23 @@ __wrap_flm_trainer_new (FlmModel *model, const FlmTraining *training, uint32_t t
   return __real_flm_trainer_new (model, &changed, threads);
 }
 
+static bool
+may_write (const char *path, GError **error)
+{
+  return writes_left < 0 || writes_left-- > 0
+         || flm_fail (error, FLM_ERROR_SYSTEM, "%s: planted failure", path);
+}
+
 bool
 __wrap_flm_file_write (const char *path, const void *bytes, size_t size, GError **error)
 {
-  return writes_left >= 0 && writes_left-- == 0
-             ? flm_fail (error, FLM_ERROR_SYSTEM, "%s: planted failure", path)
-             : __real_flm_file_write (path, bytes, size, error);
+  return may_write (path, error) && __real_flm_file_write (path, bytes, size, error);
+}
+
+bool
+__wrap_flm_graph_write (const FlmGraph *graph, const char *path, GError **error)
+{
+  return may_write (path, error) && __real_flm_graph_write (graph, path, error);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
