@@ -28,27 +28,22 @@ typedef enum
   VERDICT_EXCLUDED
 } Verdict;
 
-bool
-flm_connectome_endpoint (FlmConnectome *connectome, const FlmTable *table, const char *cell,
-                         uint32_t *neuron, GError **error)
+uint32_t
+flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron)
 {
-  if (!flm_roster_read (&connectome->roster, table, cell, neuron, error))
-    return false;
-  if (*neuron == FLM_NO_NEURON)
-    return true;
-  if (connectome->verdicts->len <= *neuron)
-    g_array_set_size (connectome->verdicts, *neuron + 1);
-  uint8_t *verdict = &g_array_index (connectome->verdicts, uint8_t, *neuron);
+  if (neuron == FLM_NO_NEURON)
+    return neuron;
+  if (connectome->verdicts->len <= neuron)
+    g_array_set_size (connectome->verdicts, neuron + 1);
+  uint8_t *verdict = &g_array_index (connectome->verdicts, uint8_t, neuron);
   if (*verdict == VERDICT_NONE)
     {
-      FlmNeuron *met = flm_roster_neuron (&connectome->roster, *neuron);
+      FlmNeuron *met = flm_roster_neuron (&connectome->roster, neuron);
       met->in_edges = true;
       met->eligible |= !connectome->roster.closed && !met->in_table;
       *verdict = met->eligible ? VERDICT_ELIGIBLE : VERDICT_EXCLUDED;
     }
-  if (*verdict == VERDICT_EXCLUDED)
-    *neuron = FLM_NO_NEURON;
-  return true;
+  return *verdict == VERDICT_ELIGIBLE ? neuron : FLM_NO_NEURON;
 }
 
 /** A transmitter belongs to a neuron, whatever it speaks to, so rows to neurons that are not

@@ -76,8 +76,9 @@ json_t *flm_connectome_card (const FlmConnectome *connectome, const FlmGraph *gr
 json_t *flm_connectome_add_source (FlmConnectome *connectome, const char *role,
                                    const FlmTable *table);
 
-/* Reads an id in the edge file.  NEURON is FLM_NO_NEURON if it is not eligible.  */
-bool flm_connectome_endpoint (FlmConnectome *connectome, const FlmTable *table, const char *cell,
-                              uint32_t *neuron, GError **error);
+/* Takes note that the edge file names NEURON.  Gives it back if it is eligible, else FLM_NO_NEURON.  */
+uint32_t flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron);
+
+/* Each end of LINK has been through flm_connectome_admit.  */
 bool flm_connectome_add_link (FlmConnectome *connectome, const FlmTable *table, FlmLink link,
                               uint16_t transmitter, GError **error);

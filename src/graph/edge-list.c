@@ -10,6 +10,7 @@
 
 enum
 {
+  BATCH = 32,
   MOST_KINDS = 32 /* that the card lists */
 };
 
@@ -47,13 +48,43 @@ score_header (FlmRow row, bool first, const void *context)
   return named < 2 ? 0 : named == 3 ? 4 : flm_row_width (row) == 3 ? 3 : 1;
 }
 
+/** In a large roster each id is a miss in the cache.  Rows wait in a short batch while their slots
+    are fetched, which keeps the time for a row the same at any size.  */
+
+typedef struct
+{
+  int64_t source, target; /* keys */
+  uint32_t contacts;
+  uint16_t transmitter;
+} Waiting;
+
 typedef struct
 {
   FlmConnectome *connectome;
   FlmTable *table;
   FlmColumns columns;
   json_t *kinds; /* rows, by kind of synapse */
+  Waiting batch[BATCH];
+  uint32_t waiting;
 } Reader;
+
+static bool
+flush (Reader *reader, GError **error)
+{
+  FlmConnectome *connectome = reader->connectome;
+  for (const Waiting *row = reader->batch; reader->waiting > 0; reader->waiting--, row++)
+    {
+      uint32_t source = 0, target = 0;
+      if (!flm_roster_find (&connectome->roster, reader->table, row->source, &source, error)
+          || !flm_roster_find (&connectome->roster, reader->table, row->target, &target, error))
+        return false;
+      const FlmLink link = { flm_connectome_admit (connectome, source),
+                             flm_connectome_admit (connectome, target), row->contacts };
+      if (!flm_connectome_add_link (connectome, reader->table, link, row->transmitter, error))
+        return false;
+    }
+  return true;
+}
 
 static void
 count_kind (const Reader *reader, const char *cell)
@@ -72,34 +103,35 @@ count_kind (const Reader *reader, const char *cell)
 }
 
 static bool
-read_edge (const Reader *reader, FlmRow row, GError **error)
+read_edge (Reader *reader, FlmRow row, GError **error)
 {
   FlmConnectome *connectome = reader->connectome;
   const FlmTable *table = reader->table;
   const uint32_t *at = reader->columns.at;
-  FlmLink link = { .contacts = 1 };
+  Waiting edge = { .contacts = 1 };
   if (at[FLM_COLUMN_COUNT] != FLM_NO_COLUMN
-      && !flm_table_contacts (table, row.cells[at[FLM_COLUMN_COUNT]], &link.contacts, error))
+      && !flm_table_contacts (table, row.cells[at[FLM_COLUMN_COUNT]], &edge.contacts, error))
     return false;
   if (!flm_filter_passes (connectome->edge_filter, flm_filter_match (connectome->edge_filter, row)))
     {
-      flm_tally_add (&connectome->read, link.contacts);
-      flm_tally_add (&connectome->dropped[FLM_DROP_EDGE_FILTER], link.contacts);
+      flm_tally_add (&connectome->read, edge.contacts);
+      flm_tally_add (&connectome->dropped[FLM_DROP_EDGE_FILTER], edge.contacts);
       return true;
     }
   if (at[FLM_COLUMN_KIND] != FLM_NO_COLUMN)
     count_kind (reader, row.cells[at[FLM_COLUMN_KIND]]);
-  uint16_t transmitter = FLM_TRANSMITTER_UNNAMED;
   if (at[FLM_COLUMN_TRANSMITTER] != FLM_NO_COLUMN
       && connectome->import->signs == FLM_SIGNS_TRANSMITTERS
       && !flm_transmitters_read (&connectome->transmitters, table,
-                                 row.cells[at[FLM_COLUMN_TRANSMITTER]], &transmitter, error))
+                                 row.cells[at[FLM_COLUMN_TRANSMITTER]], &edge.transmitter, error))
     return false;
-  return flm_connectome_endpoint (connectome, table, row.cells[at[FLM_COLUMN_PRE]], &link.source,
-                                  error)
-         && flm_connectome_endpoint (connectome, table, row.cells[at[FLM_COLUMN_POST]],
-                                     &link.target, error)
-         && flm_connectome_add_link (connectome, table, link, transmitter, error);
+  if (!flm_roster_parse (&connectome->roster, table, row.cells[at[FLM_COLUMN_PRE]], &edge.source,
+                         error)
+      || !flm_roster_parse (&connectome->roster, table, row.cells[at[FLM_COLUMN_POST]],
+                            &edge.target, error))
+    return false;
+  reader->batch[reader->waiting++] = edge;
+  return reader->waiting < BATCH || flush (reader, error);
 }
 
 static bool
@@ -154,5 +186,5 @@ flm_connectome_read_edge_list (FlmConnectome *connectome, FlmTable *table, GErro
   if (json_object_size (kinds) > 0)
     json_object_update_new (record, json_pack ("{sO sb}", "rows_by_kind", kinds, "kinds_summed",
                                                json_object_size (kinds) > 1));
-  return flm_table_finish (table, error);
+  return flm_table_finish (table, error) && flush (&reader, error);
 }

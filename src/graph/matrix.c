@@ -39,13 +39,14 @@ read_labels (const Reader *reader, char *const *labels, GError **error)
   for (; *labels; labels++)
     {
       uint32_t neuron = 0;
-      if (!flm_connectome_endpoint (reader->connectome, reader->table, *labels, &neuron, error))
+      if (!flm_roster_read (&reader->connectome->roster, reader->table, *labels, &neuron, error))
         return false;
       if (!g_hash_table_add (reader->unseen, label_key (reader, *labels)))
         return flm_table_fail (reader->table, error,
                                "two columns are labelled '%.60s'; the first row of a matrix names "
                                "its neurons",
                                *labels);
+      neuron = flm_connectome_admit (reader->connectome, neuron);
       g_array_append_val (reader->columns, neuron);
     }
   return true;
@@ -62,8 +63,9 @@ read_row (const Reader *reader, FlmRow row, GError **error)
 {
   const bool presynaptic = reader->connectome->import->layout == FLM_EDGES_ROWS_PRESYNAPTIC;
   uint32_t own = 0;
-  if (!flm_connectome_endpoint (reader->connectome, reader->table, row.cells[0], &own, error))
+  if (!flm_roster_read (&reader->connectome->roster, reader->table, row.cells[0], &own, error))
     return false;
+  own = flm_connectome_admit (reader->connectome, own);
   g_autofree char *key = label_key (reader, row.cells[0]);
   if (!g_hash_table_remove (reader->unseen, key))
     return flm_table_fail (reader->table, error,

@@ -39,10 +39,16 @@ flm_roster_clear (FlmRoster *roster)
   g_free (roster->slots);
 }
 
+static size_t
+home_slot (const FlmRoster *roster, int64_t id)
+{
+  return (size_t)(flm_scramble ((uint64_t)id) >> (64 - roster->bits));
+}
+
 static FlmRosterSlot *
 find_slot (const FlmRoster *roster, int64_t id)
 {
-  size_t at = (size_t)(flm_scramble ((uint64_t)id) >> (64 - roster->bits));
+  size_t at = home_slot (roster, id);
   while (roster->slots[at].neuron && roster->slots[at].id != id)
     at = (at + 1) & (((size_t)1 << roster->bits) - 1);
   return roster->slots + at;
@@ -78,18 +84,17 @@ add_neuron (FlmRoster *roster, const FlmTable *table, int64_t id, uint32_t *neur
   return true;
 }
 
-static bool
-read_number (FlmRoster *roster, const FlmTable *table, int64_t id, uint32_t *neuron, GError **error)
+/** The key of a number is its value.  A name is looked up as it is read, and its key is its
+    neuron.  */
+
+bool
+flm_roster_find (FlmRoster *roster, const FlmTable *table, int64_t key, uint32_t *neuron,
+                 GError **error)
 {
-  if (id >= INT64_C (100000000000000000))
-    {
-      roster->long_ids++;
-      roster->round_long_ids += id % 100 == 0 || id % 16 == 0;
-    }
-  *neuron = find_slot (roster, id)->neuron - 1;
+  *neuron = roster->named ? (uint32_t)key : find_slot (roster, key)->neuron - 1;
   if (*neuron != FLM_NO_NEURON || roster->closed)
     return true;
-  if (!add_neuron (roster, table, id, neuron, error))
+  if (!add_neuron (roster, table, key, neuron, error))
     return false;
   index_last_neuron (roster);
   return true;
@@ -123,8 +128,8 @@ read_name (FlmRoster *roster, const FlmTable *table, const char *cell, uint32_t 
 }
 
 bool
-flm_roster_read (FlmRoster *roster, const FlmTable *table, const char *cell, uint32_t *neuron,
-                 GError **error)
+flm_roster_parse (FlmRoster *roster, const FlmTable *table, const char *cell, int64_t *key,
+                  GError **error)
 {
   int64_t id = 0;
   const FlmWhole found = roster->exact_names ? FLM_WHOLE_NOT_A_NUMBER : flm_cell_whole (cell, &id);
@@ -148,8 +153,26 @@ flm_roster_read (FlmRoster *roster, const FlmTable *table, const char *cell, uin
                            cell, name ? "name" : "number", name ? "number" : "name");
   roster->named = name;
   roster->numbered = !name;
-  return name ? read_name (roster, table, cell, neuron, error)
-              : read_number (roster, table, id, neuron, error);
+  uint32_t neuron = FLM_NO_NEURON;
+  if (name && !read_name (roster, table, cell, &neuron, error))
+    return false;
+  *key = name ? neuron : id;
+  __builtin_prefetch (roster->slots + home_slot (roster, id));
+  if (id >= INT64_C (100000000000000000))
+    {
+      roster->long_ids++;
+      roster->round_long_ids += id % 100 == 0 || id % 16 == 0;
+    }
+  return true;
+}
+
+bool
+flm_roster_read (FlmRoster *roster, const FlmTable *table, const char *cell, uint32_t *neuron,
+                 GError **error)
+{
+  int64_t key = 0;
+  return flm_roster_parse (roster, table, cell, &key, error)
+         && flm_roster_find (roster, table, key, neuron, error);
 }
 
 /** Rounded in decimal, an id of eighteen digits may be saved with zeros for those that it lost; held

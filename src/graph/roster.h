@@ -44,7 +44,15 @@ typedef struct
 void flm_roster_start (FlmRoster *roster, bool exact_names);
 void flm_roster_clear (FlmRoster *roster);
 
-/* Finds or adds the neuron with the id in CELL; FLM_NO_NEURON if a closed roster lacks it.  */
+/* Reads the id in CELL as a KEY, and starts to fetch what looking it up will need.  */
+bool flm_roster_parse (FlmRoster *roster, const FlmTable *table, const char *cell, int64_t *key,
+                       GError **error);
+
+/* Finds or adds the neuron with KEY; FLM_NO_NEURON if a closed roster lacks it.  */
+bool flm_roster_find (FlmRoster *roster, const FlmTable *table, int64_t key, uint32_t *neuron,
+                      GError **error);
+
+/* Both at once.  */
 bool flm_roster_read (FlmRoster *roster, const FlmTable *table, const char *cell, uint32_t *neuron,
                       GError **error);
 

@@ -119,6 +119,13 @@ check 'pairs are summed before the threshold' joined '.dropped.few_contacts | .p
   --min-contacts 5
 printf 'root_id\n4\n1\n77\n' >ids.txt
 check 'a list of ids' joined '.graph.neurons == 2 and .neurons.listed_but_unknown == 1' --ids ids.txt
+printf 'A,B\n' >names.txt
+named_list () {
+  exits 0 flm-study graph import names.csv --ids names.txt --signs excitatory -o l.npz &&
+    holds '.names == ["A", "B"] and .dropped.not_eligible.rows == 1' l.card.json
+}
+printf 'A,B,1\nB,C,1\n' >names.csv
+check 'a list of names' named_list
 check 'the share that a selection cut' described g.npz \
   '.selection | .cut_share == 10 / 18 and .boundary_contacts == 10'
 check 'the top, and its boundary' joined '.selection | .cut_contacts == 10 and .boundary_share == 10 / 18' --top 2
