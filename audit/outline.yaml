@@ -26,9 +26,10 @@ shared:
     - "interaction: {first:name} − {second:name}"
   - &documents-interval "[{lower:difference},~{upper:difference}]"
   - &seeds-interval "[{seeds_lower:difference},~{seeds_upper:difference}]"
+  - &equivalence-interval "[{equivalence_lower:difference},~{equivalence_upper:difference}]"
   - &sign >-
-    Differences are in test bits per byte, first condition minus second: a negative one favours
-    the first.
+    Differences are in test bits per byte, first condition minus second: a negative one favours the
+    first.
   - &difference-columns
     - [group, Family, "{family}"]
     - [group, Contrast, *contrast]
@@ -57,13 +58,14 @@ shared:
     - *stamp
   - &equivalence-columns
     - [left, Contrast, *contrast]
-    - [right, 90% interval over seeds, "[{equivalence_lower:difference}, {equivalence_upper:difference}]"]
+    - [right, 90% interval over seeds, *equivalence-interval]
     - [right, $p$, "{equivalence_p:rough}"]
     - [left, Equivalence, ["{?equivalent}shown", "{!equivalent}{?equivalence_margin}not shown"]]
   - &equivalence-caption
     - >-
       Two one-sided tests over seeds against the declared margin of
-      ±{/study.analysis.equivalence_margin:exact} bits per byte, with no correction for multiplicity.
+      ±{/study.analysis.equivalence_margin:exact} bits per byte, with no correction for
+      multiplicity.
     - *stamp
   - &score-columns
     - [group, Condition, "{condition:name}"]
@@ -75,7 +77,9 @@ shared:
   - &training-columns
     - [group, Condition, "{condition:name}"]
     - [right, Seed, "{seed}"]
-    - [left, State, ["{?adopted}adopted", "{!complete}{?checkpoints}unfinished", "{!checkpoints}not begun"]]
+    - - left
+      - State
+      - ["{?adopted}adopted", "{!complete}{?checkpoints}unfinished", "{!checkpoints}not begun"]
     - [right, Saved, "{checkpoints:count}"]
     - [right, Selected update, "{selected_update:count}"]
     - [right, Validation bits per byte, "{validation_bits_per_byte:score}"]
@@ -86,11 +90,13 @@ shared:
     - [left, SHA-256, "{checkpoint_sha256:digest}"]
   - &training-caption
     - >-
-      The checkpoints saved, and the one selected with the start of its digest. Times are
-      logs of training and no benchmark.
+      The checkpoints saved, and the one selected with the start of its digest. Times are logs of
+      training and no benchmark.
     - "{?/progress.resumed}A resume is given by the update whose checkpoint was loaded."
     - "{?/progress.other_build}Intervals that another build trained are given by their last update."
-    - "{?/progress.intervals_replayed}Intervals that the audit replayed are given by their last update."
+    - >-
+      {?/progress.intervals_replayed}Intervals that the audit replayed are given by their last
+      update.
     - *stamp
   - &equivalence-claim
     - >-
@@ -119,12 +125,17 @@ blocks:
       - >-
         {?level=records}its records were checked against each other, but no score was computed again
         from a checkpoint.
-      - "{?level=rescore}the audit checks the records and computes the scores again, but repeats no training."
-      - "{?level=replay}the audit checks the records, computes the scores again and repeats training."
+      - >-
+        {?level=rescore}the audit checks the records and computes the scores again, but repeats no
+        training.
+      - >-
+        {?level=replay}the audit checks the records, computes the scores again and repeats training.
       - >-
         Of {tally.checks|check|checks}, {tally.passed:count} passed, {tally.failed:count} failed and
         {tally.not_run:count} did not apply or were not run in full{@checks}.
-      - "{?_verdicts.identity_published=pass}The study has the identity digest that the auditor was given."
+      - >-
+        {?_verdicts.identity_published=pass}The study has the identity digest that the auditor was
+        given.
       - "{!anchored}It was not held to an identity digest published before training."
 
   - heading: Question
@@ -139,24 +150,36 @@ blocks:
       - paragraph:
           - "{?opinion=adverse}*No conclusion is drawn, because a check failed.*"
           - >-
-            {?opinion=adverse}The values in this report are those that the folder records, and cannot
-            be relied on until the findings are resolved.
+            {?opinion=adverse}The values in this report are those that the folder records, and
+            cannot be relied on until the findings are resolved.
           - >-
-            {!opinion=adverse}{!_groups.0.mean}*The study is unfinished, and has no results yet.*
-            Of {progress.runs|run|runs}, {progress.complete:count} finished training and
+            {!opinion=adverse}{!_groups.0.mean}*The study is unfinished, and has no results yet.* Of
+            {progress.runs|run|runs}, {progress.complete:count} finished training and
             {progress.scored:count} had a test score.
           - >-
-            {?study.corpus.synthetic}*The text is synthetic,* so the scores say nothing about natural
-            language.
+            {?study.corpus.synthetic}*The text is synthetic,* so the scores say nothing about
+            natural language.
           - >-
             {?study.synthetic_graph}*The graph is synthetic,* so the scores say nothing about any
             connectome.
-          - "{!study.test_unseen}{?study.prior_test_access}Prior access to the test set is declared, so the study is exploratory."
-          - "{?identity._much_overlap}Of the test text, {splits.2.overlap_share:percent} also stands in the training text."
-          - "{!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before is undeclared."
-          - "{!opinion=adverse}{?_groups.0.mean}Scores are bits per byte of the test text, and lower is better{@means}."
+          - >-
+            {!study.test_unseen}{?study.prior_test_access}Prior access to the test set is declared,
+            so the study is exploratory.
+          - >-
+            {?identity._much_overlap}Of the test text, {splits.2.overlap_share:percent} also stands
+            in the training text.
+          - >-
+            {!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before
+            is undeclared.
+          - >-
+            {!opinion=adverse}{?_groups.0.mean}Scores are bits per byte of the test text, and lower
+            is better{@means}.
           - "{!opinion=adverse}{?_ranks}They are also drawn graph by graph{@null-distribution}."
-          - "{!opinion=adverse}{?_groups.0.mean}{!study.analysis.bootstrap}No contrast was declared."
+          - >-
+            {!opinion=adverse}{?_claims}An interval over documents holds for the fitted checkpoints, not
+            for other seeds.
+          - >-
+            {!opinion=adverse}{?_groups.0.mean}{!study.analysis.bootstrap}No contrast was declared.
 
   - when: "{!opinion=adverse}"
     blocks:
@@ -169,24 +192,35 @@ blocks:
           - "{?_over_graphs=open}No advantage of its wiring is shown."
           - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
           - "Its score minus their mean is {mean:difference}"
-          - ", with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]"
+          - >-
+            , with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]
           - "{?mean}."
           - *equivalence-claim
       - each: interactions
         item:
           - >-
             The difference {first:name} − {second:name} on the declared graph ranks {rank:count} of
-            {_graphs:count} among the same differences on its nulls (one-sided $p$~=~{rank_p:rough}).
-          - "{?_over_graphs=shown}The declared graph gains more from the first than its nulls do, at the 5% level."
-          - "{?_over_graphs=open}This does not show that the declared graph gains more from the first than its nulls do."
+            {_graphs:count} among the same differences on its nulls (one-sided
+            $p$~=~{rank_p:rough}).
+          - >-
+            {?_over_graphs=shown}The declared graph gains more from the first than its nulls do, at
+            the 5% level.
+          - >-
+            {?_over_graphs=open}This does not show that the declared graph gains more from the first
+            than its nulls do.
           - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
+          - "That difference minus its mean on the nulls is {mean:difference}"
+          - ", with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]"
+          - "{?mean}."
           - *equivalence-claim
       - each: _claims
         item:
           - >-
             {?_verdict=ordered}{_better:name} predicted the test text better than {_worse:name}, by
             {_gap:rough} bits per byte
-          - "{?_verdict=unresolved}Neither {first:name} nor {second:name} is shown to predict consistently better. The first minus the second was"
+          - >-
+            {?_verdict=unresolved}Neither {first:name} nor {second:name} is shown to predict
+            consistently better. The first minus the second was
           - "{?_verdict=no interval}{first:name} minus {second:name} was"
           - "{!_verdict=ordered}{mean:difference} bits per byte"
           - "{?_several}on average over {seeds|seed|seeds}"
@@ -194,8 +228,8 @@ blocks:
           - "{?_verdict=ordered}{!_several}; the interval over documents excludes zero."
           - >-
             {?_verdict=unresolved}{?_several}; of their intervals over documents,
-            {intervals_below_zero:count} favoured the first, {intervals_above_zero:count} the second and
-            {intervals_across_zero:count} neither.
+            {intervals_below_zero:count} favoured the first, {intervals_above_zero:count} the second
+            and {intervals_across_zero:count} neither.
           - "{?_verdict=unresolved}{!_several}; the interval over documents includes zero."
           - "{?_verdict=no interval}. There are too few test documents for an interval."
           - "{?_over_seeds=shown}The declared test over seeds finds a difference"
@@ -206,8 +240,9 @@ blocks:
       - each: _crowds
         when: "{!/wiring}"
         item: >-
-          Of {count|contrast|contrasts} {of.first:name} − {of.second:name}, {negative:count} favoured
-          the first; their means over seeds ran from {least:difference} to {most:difference}.
+          Of {count|contrast|contrasts} {of.first:name} − {of.second:name}, {negative:count}
+          favoured the first; their means over seeds ran from {least:difference} to
+          {most:difference}.
       - item: "{?_more_claims}Further contrasts were declared; the results give them all."
 
   - table: means
@@ -247,7 +282,9 @@ blocks:
       - section: Findings
       - paragraph:
           - "{!tally.failed}No check failed."
-          - "{?tally.failed}{tally.failed|check|checks} failed{@differences-found}. Each of these claims is therefore not upheld:"
+          - >-
+            {?tally.failed}{tally.failed|check|checks} failed{@differences-found}. Each of these
+            claims is therefore not upheld:
       - each: checks
         item: >-
           {?verdict=fail}{check:name} ({rule}; {differences|difference|differences} in
@@ -255,7 +292,9 @@ blocks:
       - table: differences-found
         rows: evidence
         where: "{?verdict=fail}"
-        caption: What the failed checks expected and found. A check keeps its first 20 differences; digests are shortened.
+        caption: >-
+          What the failed checks expected and found. A check keeps its first 20 differences; digests
+          are shortened.
         columns: &evidence-columns
           - [group, Check, "{check:name}"]
           - [left, Place, ["{file:name}", "{?file}({subject})", "{!file}{subject}"]]
@@ -266,7 +305,8 @@ blocks:
           - paragraph: "The opinion is {opinion} for these reasons:"
           - each: reasons
             item: "{}"
-      - paragraph: "{?_omissions}These checks did not apply or were not run in full, and support no claim:"
+      - paragraph: >-
+          {?_omissions}These checks did not apply or were not run in full, and support no claim:
       - each: _omissions
         item: "{checks:name}: {why}."
       - paragraph: "{?identity.notices}Preparation pointed out the following:"
@@ -277,31 +317,39 @@ blocks:
   - when: "{?study}"
     blocks:
       - heading: The study’s method
-      - paragraph: "{?opinion=adverse}This is the method as it was declared. The audit does not confirm that it was followed."
+      - paragraph: >-
+          {?opinion=adverse}This is the method as it was declared. The audit does not confirm that
+          it was followed.
       - paragraph:
           - "{!study.corpus.synthetic}Models predict the corpus {study.corpus.name:name}"
           - "{?study.corpus.synthetic}Models predict the synthetic corpus {study.corpus.name:name}"
           - >-
-            , which has {splits.0.documents:count} training, {splits.1.documents:count} validation and
-            {splits.2.documents:count} test documents
+            , which has {splits.0.documents:count} training, {splits.1.documents:count} validation
+            and {splits.2.documents:count} test documents
           - "."
           - >-
             It is divided by document with seed {study.corpus.division.seed}, holding out
             {study.corpus.division.validation:percent} for validation and
             {study.corpus.division.test:percent} for the test.
-          - "{?study.corpus.tokenizer=fitted}A byte-level BPE tokenizer is fitted on the training text alone"
+          - >-
+            {?study.corpus.tokenizer=fitted}A byte-level BPE tokenizer is fitted on the training
+            text alone
           - "{?study.corpus.tokenizer=supplied}An existing byte-level BPE tokenizer is used"
           - "{?study.corpus.tokenizer=bytes}Each byte is a token"
           - ", giving a vocabulary of {identity.vocabulary:count} with the two document boundaries"
           - "."
-          - "{?study.models.flm}FLM is a recurrent network of leaky tanh units, each with a fast and a slow state, that are joined by the edges of"
+          - >-
+            {?study.models.flm}FLM is a recurrent network of leaky tanh units, each with a fast and
+            a slow state, that are joined by the edges of
           - "{?study.models.flm}{?study.synthetic_graph}a synthetic graph"
           - "{?study.models.flm}{!study.synthetic_graph}the declared graph"
           - >-
             {?study.models.flm}({identity.graph.neurons|neuron|neurons},
             {identity.graph.edges|edge|edges}) and read out as the means of
             {identity.graph.pools|pool|pools}
-          - "; its embedding, of {study.models.flm.embedding|dimension|dimensions}, is tied to its output."
+          - >-
+            ; its embedding, of {study.models.flm.embedding|dimension|dimensions}, is tied to its
+            output.
           - >-
             The GRU has one layer of {study.models.gru.hidden|unit|units} on a tied embedding of
             {study.models.gru.embedding|dimension|dimensions}.
@@ -314,16 +362,22 @@ blocks:
             {study.models.transformer.embedding|dimension|dimensions}.
           - >-
             The byte n-gram interpolates counts over contexts of up to
-            {study.models.ngram.context|symbol|symbols}; it has no seed, and its smoothing is chosen on
-            validation text.
-          - "The study has {conditions|condition|conditions} and {progress.runs|run|runs}{@conditions}."
+            {study.models.ngram.context|symbol|symbols}; it has no seed, and its smoothing is chosen
+            on validation text.
+          - >-
+            The study has {conditions|condition|conditions} and
+            {progress.runs|run|runs}{@conditions}.
       - paragraph:
-          - "{?study.training}{?study._several_seeds}Each network is trained with seeds {study.seeds}"
-          - "{?study.training}{!study._several_seeds}Each network is trained with seed {study.seeds}"
+          - >-
+            {?study.training}{?study._several_seeds}Each network is trained with seeds {study.seeds}
+          - >-
+            {?study.training}{!study._several_seeds}Each network is trained with seed {study.seeds}
           - >-
             for {study.training.updates|AdamW update|AdamW updates} in float32, on batches of
             {study.training.batch|window|windows} of {study.training.sequence|token|tokens}
-          - "{?study.training.burn_in}, with no loss on the first {study.training.burn_in:count} of a window"
+          - >-
+            {?study.training.burn_in}, with no loss on the first {study.training.burn_in:count} of a
+            window
           - "{?study.training}. The learning rate"
           - >-
             {?study.training.warmup_updates}rises linearly over
@@ -332,10 +386,10 @@ blocks:
             follows a cosine from {study.training.learning_rate:exact} to
             {study.training.final_learning_rate:exact}; weight decay is
             {study.training.weight_decay:exact}, and gradients are clipped to a norm of
-            {study.training.clip_norm:exact}. For a given seed, all conditions see the same windows, and
-            those of one architecture start from the same parameters. Every
-            {study.training.checkpoint_every|update|updates} and at the last, a checkpoint is scored on
-            fixed prefixes of the validation documents
+            {study.training.clip_norm:exact}. For a given seed, all conditions see the same windows,
+            and those of one architecture start from the same parameters. Every
+            {study.training.checkpoint_every|update|updates} and at the last, a checkpoint is scored
+            on fixed prefixes of the validation documents
           - "{?study.training}({identity.validation_tokens|token|tokens})"
           - "{?study.training}, and the one with the fewest bits per byte is selected."
           - >-
@@ -343,14 +397,19 @@ blocks:
             each document.
           - >-
             For each contrast and seed, a paired bootstrap over test documents
-            ({study.analysis.bootstrap.draws|draw|draws}, seed {study.analysis.bootstrap.seed}) gives a
-            95% percentile interval if there are at least ten documents.
-          - "{?study.analysis.seed_interval}A paired $t$ test over seeds is declared for each contrast"
-          - "{?study.analysis.seed_interval}, with Holm’s correction within {study.analysis.holm:name}"
+            ({study.analysis.bootstrap.draws|draw|draws}, seed {study.analysis.bootstrap.seed})
+            gives a 95% percentile interval if there are at least ten documents.
+          - >-
+            {?study.analysis.seed_interval}A paired $t$ test over seeds is declared for each
+            contrast
+          - >-
+            {?study.analysis.seed_interval}, with Holm’s correction within
+            {study.analysis.holm:name}
           - "{?study.analysis.seed_interval}."
           - >-
-            {?study.analysis.wiring}The declared graph is ranked among its nulls by the mean score over
-            seeds; with $k$ of $n$ nulls at least as good, the one-sided $p$ is ($k$~+~1)/($n$~+~1).
+            {?study.analysis.wiring}The declared graph is ranked among its nulls by the mean score
+            over seeds; with $k$ of $n$ nulls at least as good, the one-sided $p$ is
+            ($k$~+~1)/($n$~+~1).
           - >-
             {?study.analysis.interactions}An interaction is tested in the same way, on each graph’s
             difference between two conditions.
@@ -382,41 +441,52 @@ blocks:
   - heading: The audit’s method
   - paragraph:
       - >-
-        The audit reads the study’s folder and checks the rules of the protocol{@rules} from its files.
-        At level `records` it follows every digest, counts the checkpoints’ tensors, draws the training
-        windows again, and recomputes the selection, every sum and every interval.
+        The audit reads the study’s folder and checks the rules of the protocol{@rules} from its
+        files. At level `records` it follows every digest, counts the checkpoints’ tensors, draws
+        the training windows again, and recomputes the selection, every sum and every interval.
       - >-
         {!level=records}Level `rescore` adds tokenizing the sources again, and scoring each selected
-        checkpoint with a float64 reference model that shares no arithmetic with the trainer{@recomputed}.
+        checkpoint with a float64 reference model that shares no arithmetic with the
+        trainer{@recomputed}.
       - "{?level=replay}Level `replay` adds training again between checkpoints"
       - "{?replay.all}, for every interval"
       - "{!replay.all}, for one interval of each run, chosen with seed {replay.seed}"
       - "{?level=replay}; this audit replayed {progress.intervals_replayed|interval|intervals}"
       - "{?level=replay}."
       - >-
-        {?study.arithmetic=exact}The study declares `exact` arithmetic, so a replay must give the very
-        bytes of a checkpoint, on any machine.
+        {?study.arithmetic=exact}The study declares `exact` arithmetic, so a replay must give the
+        very bytes of a checkpoint, on any machine.
       - >-
         {?study.arithmetic=cblas}The study declares `cblas` arithmetic, which fixes no order of
         summation: *a replay is bounded, not exact.*
       - >-
-        The opinion is adverse if a check failed; qualified if none failed but the study is unfinished,
-        its build was dirty or nothing was rescored; and otherwise clean.
+        The opinion is adverse if a check failed; qualified if none failed but the study is
+        unfinished, its build was dirty or nothing was rescored; and otherwise clean.
 
   - section: Results
     when: "{?study}"
   - paragraph:
       - "{?study}{!progress.scored}No run has a test score that can be read."
-      - "{?progress.scored}{!_groups.0.mean}There is no readable record of results, so no contrast is given."
+      - >-
+        {?progress.scored}{!_groups.0.mean}There is no readable record of results, so no contrast is
+        given.
   - when: "{?wiring}"
     blocks:
       - heading: Wiring
       - paragraph:
           - "The declared graph is set among its nulls{@null-distribution}"
-          - "{?interactions}, and so is the difference between two conditions on it{@interaction-distribution}"
-          - ". Its rank tests it against graphs of the same kind; the interval over seeds holds these graphs fixed{@wiring}."
-          - "{?study.analysis.equivalence_margin}Equivalence is tested over seeds too{@wiring-equivalence}."
-  - paragraph: "{!wiring}{?_ranks}The scores of the nulls are drawn{@null-distribution}, but no test against them was declared."
+          - >-
+            {?interactions}, and so is the difference between two conditions on
+            it{@interaction-distribution}
+          - >-
+            . Its rank tests it against graphs of the same kind; the interval over seeds holds these
+            graphs fixed{@wiring}.
+          - >-
+            {?study.analysis.equivalence_margin}Equivalence is tested over seeds
+            too{@wiring-equivalence}.
+  - paragraph: >-
+      {!wiring}{?_ranks}The scores of the nulls are drawn{@null-distribution}, but no test against
+      them was declared.
   - figure: interaction-distribution
     kind: points
     rows: _interaction_ranks
@@ -429,10 +499,10 @@ blocks:
     rows: _effects
     caption:
       - >-
-        The declared graph against its nulls. The rank and its one-sided $p$ cover the choice of graph;
-        the smallest $p$ is the least that so many nulls allow. The difference is in test bits per byte,
-        and a negative one favours the declared graph. Its paired $t$ interval covers the choice of
-        seeds, with these graphs and documents fixed.
+        The declared graph against its nulls. The rank and its one-sided $p$ cover the choice of
+        graph; the smallest $p$ is the least that so many nulls allow. The difference is in test
+        bits per byte, and a negative one favours the declared graph. Its paired $t$ interval covers
+        the choice of seeds, with these graphs and documents fixed.
       - "{?interactions}An interaction applies both tests to the difference between two conditions."
       - *stamp
     columns:
@@ -449,22 +519,29 @@ blocks:
     caption: *equivalence-caption
     columns:
       - [left, Effect, *effect]
-      - [right, 90% interval over seeds, "[{equivalence_lower:difference}, {equivalence_upper:difference}]"]
+      - [right, 90% interval over seeds, *equivalence-interval]
       - [right, $p$, "{equivalence_p:rough}"]
       - [left, Equivalence, ["{?equivalent}shown", "{!equivalent}not shown"]]
   - each: _effects
-    paragraph: ["{?no_test}There is no test over seeds of {measured:name}: {no_test}.",
-                "{?no_test}There is no test over seeds of the interaction of {first:name} and {second:name}: {no_test}."]
+    paragraph:
+      - "There is no test over seeds of {measured:name}: {no_test}."
+      - "There is no test over seeds of the interaction of {first:name} and {second:name}: {no_test}."
 
   - when: "{?contrasts}"
     blocks:
       - heading: Contrasts
       - paragraph:
-          - "The study records {contrasts|contrast|contrasts}, and this report gives each, whatever its sign."
+          - >-
+            The study records {contrasts|contrast|contrasts}, and this report gives each, whatever
+            its sign.
           - "{?_estimates}The estimates are drawn{@contrasts-forest} and listed{@contrasts}."
           - "{?_by_document}They are also broken down by document{@document-differences}."
-          - "{?_estimates}{?study.analysis.seed_interval}The declared tests over seeds follow{@seed-tests}."
-          - "{?_estimates}{?study.analysis.equivalence_margin}So do those of equivalence{@equivalence}."
+          - >-
+            {?_estimates}{?study.analysis.seed_interval}The declared tests over seeds
+            follow{@seed-tests}.
+          - >-
+            {?_estimates}{?study.analysis.equivalence_margin}So do those of
+            equivalence{@equivalence}.
           - "{?_crowds}Contrasts with a large family of nulls are summed up{@null-contrasts}."
           - "{?_many_differences}An appendix has every contrast at every seed{@all-contrasts}."
           - "There are no intervals over documents: {differences.0.no_interval}."
@@ -476,7 +553,7 @@ blocks:
         marks:
           - panel: &forest-panel "{first} − {second} ({family})"
             series: ["{?upper}One seed, with its 95% interval over documents", "{!upper}One seed"]
-            label: ["Seed {seed}", "{!seed}{!seeds}"]
+            label: "Seed {seed}"
             note: ["{difference:difference}", *documents-interval]
             x: difference
             lower: lower
@@ -491,13 +568,13 @@ blocks:
             lower: seeds_lower
             upper: seeds_upper
         caption:
-          - The declared contrasts
-          - "{?_crowds}, but for those with large families of nulls"
-          - . Effects of very different sizes have scales of their own; each scale includes zero.
+          - &declared-contrasts
+            [The declared contrasts, "{?_crowds}, but for those with large families of nulls", "."]
+          - Effects of very different sizes have scales of their own; each scale includes zero.
           - *stamp
       - table: contrasts
         rows: _estimates
-        caption: [The declared contrasts, "{?_crowds}, but for those with large families of nulls", ".", *difference-caption]
+        caption: [*declared-contrasts, *difference-caption]
         columns: *difference-columns
       - table: seed-tests
         rows: contrasts
@@ -527,7 +604,7 @@ blocks:
         x_title: Test documents, by mean difference
         y_title: Difference (bits per byte)
         marks:
-          - {panel: *contrast, series: ["Seed {seed}", "{!seed}No seed"], x: rank, y: difference}
+          - {panel: *contrast, series: ["Seed {seed}", "{!seeded}No seed"], x: rank, y: difference}
         caption:
           - Differences by test document. A point below zero favours the first condition.
           - >-
@@ -540,8 +617,8 @@ blocks:
       - heading: Test scores
       - paragraph:
           - >-
-            Each run’s selected checkpoint is scored on the whole test text{@scores}. Perplexities can be
-            compared only between models that share the tokenizer
+            Each run’s selected checkpoint is scored on the whole test text{@scores}. Perplexities
+            can be compared only between models that share the tokenizer
           - "{?study.models.ngram}; the n-gram’s tokens are bytes"
           - "."
           - "{?_many_runs}An appendix has every run{@all-scores}."
@@ -557,7 +634,9 @@ blocks:
       - >-
         An interval over documents holds for the fitted checkpoints only. It does not cover training
         with other seeds, other graphs, other text or another budget.
-      - "{!study.analysis.seed_interval}A contrast’s mean over seeds is a description, and has no interval."
+      - >-
+        {!study.analysis.seed_interval}A contrast’s mean over seeds is a description, and has no
+        interval.
       - >-
         {?study.analysis.seed_interval}An interval over seeds covers the choice of seeds alone, and
         assumes that their differences are roughly normal.
@@ -566,40 +645,44 @@ blocks:
   - item:
       - An interval across zero does not show equivalence.
       - "{?study}{!study.analysis.equivalence_margin}No margin of equivalence was declared."
-      - "{?study.analysis.equivalence_margin}Only the tests against the declared margin speak to that."
+      - >-
+        {?study.analysis.equivalence_margin}Only the tests against the declared margin speak to
+        that.
   - item:
       - >-
         The conditions differ in trainable entries (from {_unequal_trainable.0:count} to
         {_unequal_trainable.1:count}), so a contrast between them is not matched for size.
       - >-
-        {!_unequal_trainable}Where conditions differ in trainable entries, a contrast between them is not
-        matched for size.
+        {!_unequal_trainable}Where conditions differ in trainable entries, a contrast between them
+        is not matched for size.
       - "Connected entries range from {_unequal_connected.0:count} to {_unequal_connected.1:count}."
       - No count of entries measures capacity.
   - item: >-
       {?_fixed_dynamics}Frozen dynamics ({_fixed_dynamics:name}) is no reservoir with only a trained
       readout: the input side still learns, by gradients through time.
-  - item: Timings are logs of one machine under unknown load, and no benchmark.
+  - item: Timings are logs, taken under unknown load, and no benchmark.
   - item: >-
-      Preflight tests the software. It is no evidence about language, and its bounds are no margins of
-      equivalence.
+      Preflight tests the software. It is no evidence about language, and its bounds are no margins
+      of equivalence.
   - item:
       - >-
-        {?study.test_unseen}The declaration states that the test set had not been seen before; had it
-        been, the study would be exploratory.
+        {?study.test_unseen}The declaration states that the test set had not been seen before; had
+        it been, the study would be exploratory.
       - >-
         {!study.test_unseen}Prior access to the test set makes a study exploratory, and this one
         declares: “{study.prior_test_access}”
       - >-
         {!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before is
         undeclared. If it had, the study is exploratory.
-      - No audit can prove that nobody looked at the test text, or that no other study was tried and dropped.
+      - >-
+        No audit can prove that nobody looked at the test text, or that no other study was tried and
+        dropped.
   - item: >-
       {?splits.2.overlap_bytes}Of the test text, {splits.2.overlap_share:percent} also stands in the
       training text, and a model may have memorised it.
   - item: >-
-      Nothing is claimed about anatomy beyond the declared graph against its declared nulls, nor about
-      brains or understanding.
+      Nothing is claimed about anatomy beyond the declared graph against its declared nulls, nor
+      about brains or understanding.
   - paragraph: "{?study.limits}The declaration adds these limits of its own:"
   - each: study.limits
     item: "{}"
@@ -609,10 +692,12 @@ blocks:
 
   - section: Identity and provenance
   - paragraph:
-      - "{!identity}The study has no identity that can be read: it is not prepared, or that record is damaged."
       - >-
-        {?identity}The identity binds the declaration, the build{@identity} and the inputs{@inputs}. Its
-        times are those of the author’s clock.
+        {!identity}The study has no identity that can be read: it is not prepared, or that record is
+        damaged.
+      - >-
+        {?identity}The identity binds the declaration, the build{@identity} and the inputs{@inputs}.
+        Its times are those of the author’s clock.
   - table: identity
     caption: The study’s identity. Digests are SHA-256.
     facts:
@@ -644,8 +729,8 @@ blocks:
     blocks:
       - heading: Adopted runs
       - paragraph: >-
-          {references|run was|runs were} trained by an earlier study and adopted as references{@references}.
-          Their results may have been known when this study was declared.
+          {references|run was|runs were} trained by an earlier study and adopted as
+          references{@references}. Their results may have been known when this study was declared.
       - table: references
         rows: references
         caption: Adopted runs, with the start of the earlier study’s identity digest.
@@ -664,8 +749,8 @@ blocks:
             The training text also holds {splits.1.overlap_share:percent} of the validation text and
             {splits.2.overlap_share:percent} of the test text{@text}.
           - >-
-            {?sampler}Training samples from the {identity.sampled.documents|document|documents} long enough
-            for a window, with {identity.sampled.tokens|token|tokens}.
+            {?sampler}Training samples from the {identity.sampled.documents|document|documents} long
+            enough for a window, with {identity.sampled.tokens|token|tokens}.
           - "{?identity.byte_order_marks_removed}Byte-order marks were removed from the sources."
           - "{?identity.carriage_returns_removed}Carriage returns were removed from line ends."
       - table: text
@@ -673,8 +758,8 @@ blocks:
         caption:
           - The splits of the corpus.
           - >-
-            Overlap counts passages of {study.corpus._passage:count} bytes, white space aside, that also
-            stand in the training text; a repeated document consists of them.
+            Overlap counts passages of {study.corpus._passage:count} bytes, white space aside, that
+            also stand in the training text; a repeated document consists of them.
           - *stamp
         columns:
           - [left, Split, "{split}"]
@@ -689,13 +774,18 @@ blocks:
     blocks:
       - heading: Graph
       - paragraph:
-          - "{?study.synthetic_graph}The graph is synthetic: it comes from a seeded generator, and from no animal."
           - >-
-            The graph has {identity.graph.neurons|neuron|neurons} in {identity.graph.pools|pool|pools}, and
-            {identity.graph.edges|edge|edges}, of which {identity.graph.edge_signs.inhibitory:count} are
-            inhibitory and {identity.graph.self_edges:count} are self-loops. Its largest strongly connected
+            {?study.synthetic_graph}The graph is synthetic: it comes from a seeded generator, and
+            from no animal.
+          - >-
+            The graph has {identity.graph.neurons|neuron|neurons} in
+            {identity.graph.pools|pool|pools}, and {identity.graph.edges|edge|edges}, of which
+            {identity.graph.edge_signs.inhibitory:count} are inhibitory and
+            {identity.graph.self_edges:count} are self-loops. Its largest strongly connected
             component has {identity.graph.largest_strong_component|neuron|neurons}.
-          - "Its reciprocity, the share of edges between two neurons whose reverse is an edge too, is {identity.graph.reciprocity:short}."
+          - >-
+            Its reciprocity, the share of edges between two neurons whose reverse is an edge too, is
+            {identity.graph.reciprocity:short}.
           - "The spectral radius of its base weights is {identity.graph.spectral_radius:short}."
           - "{?graphs}The nulls are described beside it{@nulls}."
           - "{?swaps}Their overlap with it is followed as swaps go on{@null-overlap}."
@@ -705,8 +795,8 @@ blocks:
         rows: _kinds
         caption:
           - >-
-            The declared graph and its nulls, with ranges over the nulls of a kind. Overlap is the share of
-            a graph’s edges that the declared graph also has.
+            The declared graph and its nulls, with ranges over the nulls of a kind. Overlap is the
+            share of a graph’s edges that the declared graph also has.
           - *stamp
         columns:
           - [left, Graph, ["{kind:name}", "{!kind}declared"]]
@@ -720,34 +810,44 @@ blocks:
         x_title: Accepted swaps per edge
         y_title: Share of edges in the declared graph
         marks:
-          - {panel: "{kind}", series: Null graph, faint: "{?/graphs.5}", label: "{seed}", x: _swaps, y: overlap}
+          - panel: "{kind}"
+            series: Null graph
+            faint: "{?/graphs.5}"
+            label: "{seed}"
+            x: _swaps
+            y: overlap
         caption:
           - >-
-            Overlap of each null with the declared graph as swaps go on. Where a curve is level, further
-            swaps remove no more of the declared wiring.
+            Overlap of each null with the declared graph as swaps go on. Where a curve is level,
+            further swaps remove no more of the declared wiring.
           - *stamp
 
   - when: "{?tensors}"
     blocks:
       - section: Parameters
       - paragraph: >-
-          An allocated entry is either trainable or frozen{@inventory-bars}. A trainable one is connected if a
-          probe on artificial tokens gives its tensor a gradient{@inventory}; the optimizer lists a disconnected tensor
-          but never moves it{@tensors}.
+          An allocated entry is either trainable or frozen{@inventory-bars}. A trainable one is
+          connected if a probe on artificial tokens gives its tensor a gradient{@inventory}; the
+          optimizer lists a disconnected tensor but never moves it{@tensors}.
       - figure: inventory-bars
         kind: bars
         rows: _groups
         most: 90
         x_title: Parameter entries
         marks:
-          - {series: Connected, label: *group, note: "{connected:count} of {allocated:count} connected", x: connected}
+          - series: Connected
+            label: *group
+            note: "{connected:count} of {allocated:count} connected"
+            x: connected
           - {series: "Trainable, but disconnected", label: *group, x: disconnected}
           - {series: Frozen, label: *group, x: frozen}
         caption: Parameter entries by condition.
       - table: inventory
         rows: _groups
         where: "{allocated:count}"
-        caption: Parameter entries by condition. Connected and nonzero entries come from one gradient probe, and measure no capacity.
+        caption: >-
+          Parameter entries by condition. Connected and nonzero entries come from one gradient
+          probe, and measure no capacity.
         columns:
           - [left, Condition, *group]
           - [right, Allocated, "{allocated:count}"]
@@ -757,7 +857,9 @@ blocks:
           - [right, Nonzero gradient, "{nonzero:count}"]
       - table: tensors
         rows: _tensors
-        caption: Parameter entries by tensor. A tensor is trainable and connected in every condition not named beside it.
+        caption: >-
+          Parameter entries by tensor. A tensor is trainable and connected in every condition not
+          named beside it.
         columns:
           - [group, Model, "{?/study._several_models}{architecture:name}"]
           - [left, Tensor, "{name:name}"]
@@ -775,7 +877,9 @@ blocks:
           - "{?checkpoints}Each checkpoint was scored on the validation prefixes{@validation}."
           - "{?checkpoints}{!progress.resumed}No resume is recorded."
           - "{?progress.resumed}{progress.resumed|run was|runs were} resumed from a checkpoint."
-          - "{?progress.other_build}{progress.other_build|run was|runs were} trained in part by another build."
+          - >-
+            {?progress.other_build}{progress.other_build|run was|runs were} trained in part by
+            another build.
           - "{!identity.selection_time}No selection is frozen, or its record cannot be read."
           - "{?_many_runs}An appendix has every run{@all-training}."
       - figure: validation
@@ -785,10 +889,22 @@ blocks:
         x_title: Update
         y_title: Validation bits per byte
         marks:
-          - {panel: All checkpoints, series: "{_group}", faint: "{?_crowd}", label: "{run}", x: update, y: validation_bits_per_byte}
-          - {panel: "{?_late}The second half of training", series: "{_group}", faint: "{?_crowd}", label: "{run}", x: update, y: validation_bits_per_byte}
+          - panel: All checkpoints
+            series: "{_group}"
+            faint: "{?_crowd}"
+            label: "{run}"
+            x: update
+            y: validation_bits_per_byte
+          - panel: "{?_late}The second half of training"
+            series: "{_group}"
+            faint: "{?_crowd}"
+            label: "{run}"
+            x: update
+            y: validation_bits_per_byte
         caption:
-          - Validation scores at each checkpoint, with a curve for each run. Update 0 cannot be selected and is left out.
+          - >-
+            Validation scores at each checkpoint, with a curve for each run. Update 0 cannot be
+            selected and is left out.
           - *stamp
       - table: training
         rows: runs
@@ -804,7 +920,9 @@ blocks:
       - table: exposure
         rows: sampler
         where: "{?_last}"
-        caption: Exposure of one run by its last update, with the start of the stream’s digest. Scored bytes are those of the targets that enter the loss.
+        caption: >-
+          Exposure of one run by its last update, with the start of the stream’s digest. Scored
+          bytes are those of the targets that enter the loss.
         columns: &sampler-columns
           - [group, Seed, "{seed}"]
           - [right, Update, "{update:count}"]
@@ -817,8 +935,8 @@ blocks:
       - heading: Preflight
       - paragraph: >-
           Before training, a throwaway model of each architecture was fitted for
-          {preflight.0.updates|update|updates}, and then again on one thread, on four threads and by the
-          float64 reference model{@preflight}.
+          {preflight.0.updates|update|updates}, and then again on one thread, on four threads and by
+          the float64 reference model{@preflight}.
       - table: preflight
         rows: preflight
         caption: The largest differences that preflight measured, and their bounds.
@@ -833,8 +951,8 @@ blocks:
   - table: checks
     rows: checks
     caption: >-
-      Every check, with the claim that is upheld if it passes and the number of comparisons that it made.
-      A check that did not run in full upholds nothing.
+      Every check, with the claim that is upheld if it passes and the number of comparisons that it
+      made. A check that did not run in full upholds nothing.
     columns:
       - [left, Check, "{check:name}"]
       - [left, Rule, "{rule}"]
@@ -854,7 +972,7 @@ blocks:
       - [Rule, Demand]
       - [P1, "The declaration, the build and the inputs are bound by an identity before training."]
       - [P2, No test token reaches a model until the gate opens.]
-      - [P3, "For a seed, conditions of one architecture share their start and, but for a declared null, their graph."]
+      - [P3, "For a seed, an architecture’s conditions share their start and, nulls aside, their graph."]
       - [P4, "Allocated, trainable, frozen and connected entries are counted apart."]
       - [P5, Preflight repeats ten updates within declared bounds.]
       - [P6, The sampler is replayed beforehand and checked at every checkpoint.]
@@ -929,7 +1047,9 @@ blocks:
     blocks:
       - appendix: Scores by document
       - paragraph:
-          - "The file `csv/documents.csv` has the negative log-likelihood of every run on every test document."
+          - >-
+            The file `csv/documents.csv` has the negative log-likelihood of every run on every test
+            document.
           - "{?_more_sheets}Only some runs are printed here."
       - each: _sheets
         table: documents

@@ -132,8 +132,8 @@ add_panel (const FlmDossier *dossier, const FlmCondition *first, const FlmCondit
       {
         const size_t rank = i * (differences->len - 1) / MAX (points - 1, 1);
         flm_dossier_add (dossier, "_by_document",
-                         json_pack ("{ss ss so? sI sf}", "first", first->name, "second",
-                                    second->name, "seed",
+                         json_pack ("{ss ss sb so? sI sf}", "first", first->name, "second",
+                                    second->name, "seeded", seeded, "seed",
                                     seeded ? json_integer (declaration->seeds[seed]) : NULL, "rank",
                                     (json_int_t)rank + 1, "difference",
                                     g_array_index (differences, Difference, rank).by_seed[seed]));

@@ -8,6 +8,7 @@
 #include "audit/publish.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "study/declaration.h"
 
 #include <glib/gstdio.h>
@@ -152,42 +153,37 @@ flm_edition_write (FlmEdition *edition, const char *folder, GError **error)
          && write_list (folder, fresh, error);
 }
 
-/* PATH with every link resolved, as far as it exists, and a slash at its end.  */
+/* PATH, or else the nearest folder above it that is there.  */
 static char *
-resolve (const char *path)
+nearest_present (const char *path)
 {
-  g_autofree char *real = realpath (path, NULL);
   g_autofree char *parent = g_path_get_dirname (path);
-  if (real || strcmp (parent, path) == 0)
-    return g_build_filename (real ? real : path, "/", NULL);
-  g_autofree char *start = resolve (parent);
-  g_autofree char *name = g_path_get_basename (path);
-  g_autofree char *whole
-      = g_canonicalize_filename (name, g_path_is_absolute (start) ? start : NULL);
-  return g_build_filename (whole, "/", NULL);
+  return is_there (path) || strcmp (parent, path) == 0 ? g_strdup (path) : nearest_present (parent);
 }
 
+/* Neither FOLDER nor that PART of the study need exist yet.  */
 static bool
 check_outside (const char *folder, const char *study, const char *part, GError **error)
 {
-  g_autofree char *path
-      = g_path_is_absolute (part) ? g_strdup (part) : g_build_filename (study, part, NULL);
-  g_autofree char *outer = resolve (path), *inner = resolve (folder);
-  return !g_str_has_prefix (inner, outer)
-         || flm_fail (error, FLM_ERROR_INPUT,
-                      "%s: a report inside %s would change the study; name another folder with -o",
-                      folder, path);
+  g_autofree char *root = g_canonicalize_filename (study, NULL);
+  g_autofree char *outer = g_canonicalize_filename (part, root);
+  g_autofree char *inner = g_canonicalize_filename (folder, NULL);
+  g_autofree char *present = nearest_present (folder);
+  const bool named_inside = g_str_has_prefix (inner, outer) && strchr ("/", inner[strlen (outer)]);
+  return !(named_inside || flm_path_lies_within (present, outer))
+         || flm_fail (
+             error, FLM_ERROR_INPUT,
+             "%s: a report inside '%s' would change the study; name another folder with -o", folder,
+             part);
 }
 
 static bool
 check_writable (const char *folder, GError **error)
 {
-  g_autofree char *parent = g_path_get_dirname (folder);
-  if (!is_there (folder) && strcmp (parent, folder) != 0)
-    return check_writable (parent, error);
-  return (g_file_test (folder, G_FILE_TEST_IS_DIR) && g_access (folder, W_OK) == 0)
+  g_autofree char *present = nearest_present (folder);
+  return (g_file_test (present, G_FILE_TEST_IS_DIR) && g_access (present, W_OK) == 0)
          || flm_fail (error, FLM_ERROR_SYSTEM,
-                      "%s: not a folder that can be written to; name another with -o", folder);
+                      "%s: not a folder that can be written to; name another with -o", present);
 }
 
 bool

@@ -74,8 +74,9 @@ is_true (json_t *value, const char *text)
 {
   if (text)
     return g_strcmp0 (json_string_value (value), text) == 0;
-  return json_is_true (value) || json_number_value (value) != 0 || json_string_length (value) > 0
-         || json_array_size (value) > 0 || json_object_size (value) > 0;
+  return json_is_true (value) || json_is_real (value) || json_integer_value (value) != 0
+         || json_string_length (value) > 0 || json_array_size (value) > 0
+         || json_object_size (value) > 0;
 }
 
 static bool

@@ -16,7 +16,8 @@
     @item @{@var{path}|run|runs@}
     A count, or the length of a list, with its noun.
     @item @{?@var{path}@}  @{?@var{path}=@var{text}@}  @{!@dots{}@}
-    Nothing, but needs the value to be true, or that text; or not to be.
+    Nothing, but needs the value to be true, or that text; or not to be.  Null,
+    a count of zero and whatever is empty are not true; a real number always is.
     @item @{@@@var{id}@}
     The number of a table or figure in parentheses, if the report has it.
     @item `name`  *strong*  $symbol$  ~

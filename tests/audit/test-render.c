@@ -102,6 +102,29 @@ test_data (void)
   g_assert_null (strstr (json, "_layout"));
 }
 
+/* Of a forest plot of two effects, as its SVG states it.  */
+static double
+forest_height (double first, double second)
+{
+  g_autoptr (FlmFigure) figure = flm_figure_new (FLM_FIGURE_FOREST, "Difference", "");
+  flm_figure_add (figure, "a", "seed", false,
+                  (FlmMark){ .x = first, .lower = first, .upper = first });
+  flm_figure_add (figure, "b", "seed", false,
+                  (FlmMark){ .x = second, .lower = second, .upper = second });
+  g_autoptr (GBytes) image = flm_figure_draw (figure, FLM_IMAGE_SVG);
+  const char *height = g_strstr_len (g_bytes_get_data (image, NULL),
+                                     (gssize)g_bytes_get_size (image), "height=\"");
+  g_assert_nonnull (height);
+  return g_ascii_strtod (height + strlen ("height=\""), NULL);
+}
+
+static void
+test_small_effect_has_its_own_axis (void)
+{
+  g_assert_cmpfloat (forest_height (-0.006, 0.007), ==, forest_height (-0.12, -0.11));
+  g_assert_cmpfloat (forest_height (-0.006, -0.12), >, forest_height (-0.006, 0.007) + 20);
+}
+
 /* The installed outline and frame, with each character of the scripts and signs
    that LaTeX knows in part, and some that it cannot know.  */
 static void
@@ -142,6 +165,7 @@ main (int count, char **arguments)
   g_test_add_func ("/render/html", test_html);
   g_test_add_func ("/render/latex", test_latex);
   g_test_add_func ("/render/data", test_data);
+  g_test_add_func ("/render/small-effect-has-its-own-axis", test_small_effect_has_its_own_axis);
   g_test_add_func ("/render/any-character-compiles", test_any_character_compiles);
   return g_test_run ();
 }
