@@ -97,6 +97,17 @@ test_declared_tests (void)
 }
 
 static void
+test_equivalence_needs_its_test (void)
+{
+  assert_told ("contrasts.0",
+               "{\"equivalence\": {\"margin\": 0.5, \"p\": 0.01, \"equivalent\": true}}",
+               "shown to lie within the declared margin of ±0.5", "margin of ±0.5 is not shown");
+  assert_told ("contrasts.0",
+               "{\"equivalence\": {\"margin\": 0.5, \"p\": 0.2, \"equivalent\": false}}",
+               "margin of ±0.5 is not shown", "within the declared margin of ±0.5 (");
+}
+
+static void
 test_adverse_concludes_nothing (void)
 {
   audit->opinion = FLM_OPINION_ADVERSE;
@@ -181,6 +192,7 @@ main (int count, char **arguments)
   audit_a_study ();
   g_test_add_func ("/dossier/order-needs-every-interval", test_order_needs_every_interval);
   g_test_add_func ("/dossier/declared-tests", test_declared_tests);
+  g_test_add_func ("/dossier/equivalence-needs-its-test", test_equivalence_needs_its_test);
   g_test_add_func ("/dossier/adverse-concludes-nothing", test_adverse_concludes_nothing);
   g_test_add_func ("/dossier/crowd-waits-for-the-appendix", test_crowd_waits_for_the_appendix);
   g_test_add_func ("/dossier/garbled-records", test_garbled_records);

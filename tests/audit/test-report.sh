@@ -32,8 +32,11 @@ check "a study that is only declared has a report" exits 0 report s
 check "which calls it unfinished" says s/report/report.md "**Opinion: qualified.**" "has no results yet"
 flm-study prepare s >/dev/null 2>&1
 flm-study train s --run full-s1 >/dev/null 2>&1
+flm-study train s --run full-s2 >/dev/null 2>&1
+rm s/runs/full-s2/*-000010.*
 check "so has one that is half trained" exits 0 report s
 check "with no test score" holds '.progress.complete == 1 and .progress.scored == 0' s/report/report.json
+check "and the state of each run" says s/report/report.md "| 2 | unfinished | 2 |" "| not begun | 0 |"
 flm-study run s >/dev/null 2>&1
 
 flm-audit verify s --tap >before
@@ -66,6 +69,8 @@ check "the scores and intervals are those of the results" holds --slurpfile r s/
   and [.differences[] | .difference, .lower, .upper]
       == [$r[0].contrasts[].seeds[] | .difference, .lower, .upper]' s/report/report.json
 check "every document of every run is in the CSV" test "$(wc -l <s/report/csv/documents.csv)" = 61
+check "a resume is stated" says s/report/report.md "was resumed from a checkpoint" "| Resumed from |"
+check "with its boundary" holds '[.runs[].resumed_from] == [[], [8], [], [], []]' s/report/report.json
 check "every limit of P14 is stated" says s/report/report.md \
   "for the fitted checkpoints only" "share reference runs and test documents" \
   "does not show equivalence" "differ in trainable entries (from" "the input side still learns" \
@@ -121,11 +126,17 @@ for file in study.yaml identity.json selection.json results.json scores/full-s1.
   check "and the report is adverse" says bad/report/report.md "**Opinion: adverse.**" "## 1. Findings" "$file"
 done
 
+mkdir lost && echo 'name: [' >lost/study.yaml
+check "without a declaration there is still a report" exits 1 report lost
+check "of the findings alone" says lost/report/report.md "The declaration cannot be read"
+
 tiny_study cblas "arithmetic: cblas" "prior_test_access: We looked." "seeds: [1]"
 flm-study run cblas >/dev/null 2>&1
-report cblas --level replay >/dev/null
+report cblas --level replay --replay-all --identity "$(sha256sum <cblas/identity.json | cut -c -64)" >/dev/null
 check "replay under cblas is called bounded, and a seen test set exploratory" \
   says cblas/report/report.md "a replay is bounded, not exact" "the study is exploratory" "We looked."
+check "the reach of the audit is stated" says cblas/report/report.md \
+  "for every interval; this audit replayed 6" "has the identity digest that the auditor was given"
 tiny_study heir "arithmetic: cblas" "prior_test_access:" "seeds: [1]" "references: {full: {study: ../cblas}}"
 flm-study run heir >/dev/null 2>&1
 report heir >/dev/null
