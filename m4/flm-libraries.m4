@@ -24,7 +24,7 @@ for flm_name in $with_cblas; do
 done
 AS_IF([test -z "$flm_cblas"], [AC_MSG_ERROR([no cblas_sgemm in: $with_cblas])])
 LIBS="-l$flm_cblas $LIBS"
-AC_CHECK_FUNCS([openblas_set_num_threads])
+AC_CHECK_FUNCS([openblas_set_num_threads blas_thread_shutdown_])
 LIBS=$flm_saved_libs
 GSL_LIBS=`AS_ECHO(["$GSL_LIBS"]) | sed "s/-lgslcblas/-l$flm_cblas/"`
 AC_DEFINE_UNQUOTED([FLM_CBLAS_NAME], ["$flm_cblas"], [The CBLAS that GSL is linked with.])

@@ -3,7 +3,9 @@
 /** Library settings
 
     GSL must return its errors, not abort.  BLAS must stay on the calling
-    thread, because the work is already spread over the cores above it.  */
+    thread, because the work is already spread over the cores above it.
+    OpenBLAS starts threads as it is loaded, which spin for longer than most
+    commands run, so they are ended.  */
 
 #include "base/libraries.h"
 
@@ -13,6 +15,9 @@
 
 #ifdef HAVE_OPENBLAS_SET_NUM_THREADS
 void openblas_set_num_threads (int threads);
+#endif
+#ifdef HAVE_BLAS_THREAD_SHUTDOWN_
+int blas_thread_shutdown_ (void);
 #endif
 
 /** Only GSL calls the CBLAS.  Without a reference of our own the linker would
@@ -29,5 +34,8 @@ flm_libraries_start (void)
   gsl_set_error_handler_off ();
 #ifdef HAVE_OPENBLAS_SET_NUM_THREADS
   openblas_set_num_threads (1);
+#endif
+#ifdef HAVE_BLAS_THREAD_SHUTDOWN_
+  blas_thread_shutdown_ ();
 #endif
 }

@@ -165,6 +165,10 @@ typedef struct
                 float *fast_means, float *slow_means);
   void (*leak_back) (const FlmLeakGradient *step);
 
+  void (*sparse_product_solo) (const FlmSlices *slices, const float *state, float *sums);
+  void (*leak_and_pool_solo) (const FlmPools *pools, const FlmNeuron *neurons, const float *before,
+                              float *fast, float *slow, float *means);
+
   void (*gate) (const float *from_input, float *gates, const float *before, size_t size,
                 float *after);
   void (*gate_back) (float *gates, const float *before, size_t size, float *by_state,

@@ -3,7 +3,7 @@
 libflm_a_SOURCES += \
   src/kernel/kernels.h src/kernel/vector.h src/kernel/shuffles.h src/kernel/dense.h \
   src/kernel/curves.h src/kernel/rows.h src/kernel/softmax.h src/kernel/sparse.h src/kernel/neurons.h \
-  src/kernel/gates.h src/kernel/table.c \
+  src/kernel/solo.h src/kernel/gates.h src/kernel/table.c \
   src/kernel/dispatch.h src/kernel/dispatch.c \
   src/kernel/engine.h src/kernel/engine.c
 

@@ -10,6 +10,7 @@
 #include "kernel/neurons.h"
 #include "kernel/rows.h"
 #include "kernel/softmax.h"
+#include "kernel/solo.h"
 #include "kernel/sparse.h"
 
 #if defined FLM_BUILD_AVX512
@@ -43,6 +44,8 @@ const FlmKernels TABLE = {
   .leak = leak,
   .pool = pool,
   .leak_back = leak_back,
+  .sparse_product_solo = sparse_product_solo,
+  .leak_and_pool_solo = leak_and_pool_solo,
   .gate = gate,
   .gate_back = gate_back,
 };

@@ -42,6 +42,7 @@
 #define UNROLLED _Pragma ("GCC unroll 16")
 
 typedef float Vector __attribute__ ((vector_size (4 * WIDTH)));
+typedef float Quad __attribute__ ((vector_size (16)));
 typedef uint32_t Bits __attribute__ ((vector_size (4 * WIDTH)));
 
 typedef struct
@@ -111,6 +112,16 @@ fused (Vector a, Vector b, Vector c)
 #else
   return (Vector){ fmaf (a[0], b[0], c[0]), fmaf (a[1], b[1], c[1]), fmaf (a[2], b[2], c[2]),
                    fmaf (a[3], b[3], c[3]) };
+#endif
+}
+
+INLINE Quad
+fused_quad (Quad a, Quad b, Quad c)
+{
+#ifdef X86
+  return _mm_fmadd_ps (a, b, c);
+#else
+  return fused (a, b, c);
 #endif
 }
 

@@ -169,14 +169,22 @@ fast_state (const Core *core, size_t group, size_t step)
   return core->fast + (group * core->history + (core->now + step) % core->history) * core->stride;
 }
 
+/* Scoring one sequence, whose states lie without lanes.  */
+static bool
+is_solo (const Core *core)
+{
+  return core->pass->lanes == 1 && !core->pass->learning;
+}
+
 static void
 forget (void *state, size_t lane)
 {
   const Core *core = state;
   float *const fast = fast_state (core, lane / FLM_LANES, 0) + lane % FLM_LANES;
   float *const slow = core->slow + lane / FLM_LANES * core->stride + lane % FLM_LANES;
+  const size_t lanes = is_solo (core) ? 1 : FLM_LANES;
   for (size_t i = 0; i < core->graph->neurons; i++)
-    fast[i * FLM_LANES] = slow[i * FLM_LANES] = 0;
+    fast[i * lanes] = slow[i * lanes] = 0;
 }
 
 static Group
@@ -239,6 +247,19 @@ step_forward (const Core *core, Group group, size_t step)
                                 core->norm.output + feature_offset (core, group, step), 2 * pools);
 }
 
+static void
+step_solo (const Core *core, Group group, size_t step)
+{
+  const float *const before = fast_state (core, 0, step);
+  float *const after = fast_state (core, 0, step + 1);
+  memcpy (after, flm_lookup_row (&core->drive, step), core->padded * sizeof *after);
+  if (core->wiring)
+    flm_wiring_hear_solo (core->wiring, before, after);
+  core->pass->engine.kernels->leak_and_pool_solo (
+      &(FlmPools){ core->pool_first, core->pool_member, core->graph->pools }, core->neurons, before,
+      after, core->slow, core->norm.output + feature_offset (core, group, step));
+}
+
 static float *
 forward (void *state, const FlmBatch *batch)
 {
@@ -250,7 +271,7 @@ forward (void *state, const FlmBatch *batch)
       if (core->pass->learning)
         memset (core->slow + group.index * core->stride, 0, core->stride * sizeof (float));
       for (size_t step = 0; step < batch->steps; step++)
-        step_forward (core, group, step);
+        (is_solo (core) ? step_solo : step_forward) (core, group, step);
     }
   if (!core->pass->learning)
     core->now += batch->steps;

@@ -149,7 +149,7 @@ flm_model_score (const FlmModel *model, const FlmSequence *documents, size_t cou
                  uint32_t threads, double *nll, float *const *by_token)
 {
   g_autoptr (FlmNetwork) network
-      = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, threads);
+      = flm_network_new (model, CLAMP (count, 1, FLM_LANES), FLM_SCORING_STEPS, false, threads);
   Scorer scorer = { .network = network, .documents = documents };
   for (size_t i = 0; i < count; i++)
     nll[i] = 0;

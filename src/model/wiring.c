@@ -125,6 +125,17 @@ flm_wiring_hear (const FlmWiring *wiring, size_t first, const float *state, floa
 }
 
 void
+flm_wiring_hear_solo (const FlmWiring *wiring, const float *state, float *sums)
+{
+  FLM_PARALLEL (wiring->engine, (size_t)wiring->graph->edges * FLM_LANES)
+  for (size_t first = 0; first < wiring->graph->neurons; first += FLM_SPAN)
+    {
+      const FlmSlices span = flm_sliced_span (&wiring->by_target, first);
+      wiring->engine->kernels->sparse_product_solo (&span, state, sums + first);
+    }
+}
+
+void
 flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input, float *sums,
                       const float *state)
 {

@@ -21,6 +21,9 @@ void flm_wiring_refresh (FlmWiring *wiring);
 /* Adds to the SUMS of the span that begins at neuron FIRST what they hear of STATE.  */
 void flm_wiring_hear (const FlmWiring *wiring, size_t first, const float *state, float *sums);
 
+/* The same for all neurons of a lone sequence, whose state has no lanes.  */
+void flm_wiring_hear_solo (const FlmWiring *wiring, const float *state, float *sums);
+
 /* The same along the reversed edges, from the gradient by the neurons' input.
    STATE is what the span said to them; the edges take note of both.  */
 void flm_wiring_hear_back (const FlmWiring *wiring, size_t first, const float *by_input,
