@@ -248,10 +248,26 @@ flm_encoder_free (FlmEncoder *encoder)
   g_free (encoder);
 }
 
+/** Without merges it does not matter where words end.  */
+
+static size_t
+encode_bytes (const FlmTokenizer *tokenizer, FlmText text, GArray *ids)
+{
+  const uint32_t count = ids->len;
+  g_array_set_size (ids, count + (uint32_t)text.size);
+  uint32_t *target = &g_array_index (ids, uint32_t, count);
+  for (size_t i = 0; i < text.size; i++)
+    target[i] = tokenizer->byte_pieces[(uint8_t)text.bytes[i]] + FLM_TOKEN_FIRST_PIECE;
+  return text.size;
+}
+
 size_t
 flm_encoder_encode_part (FlmEncoder *encoder, FlmText text, size_t start, GArray *ids)
 {
   const size_t stop = start + MIN (text.size - start, PART);
+  if (encoder->tokenizer->merges->len == 0)
+    return start
+           + encode_bytes (encoder->tokenizer, (FlmText){ text.bytes + start, stop - start }, ids);
   uint32_t count = ids->len;
   g_array_set_size (ids, count + (uint32_t)(stop - start) + SHORT_WORD);
   while (start < stop)

@@ -103,13 +103,13 @@ slot_of (const Search *search, uint64_t hash)
 }
 
 static void
-index_passages (Search *search, const FlmDocuments *documents)
+index_passages (Search *search, const FlmDocuments *documents, size_t least)
 {
   search->passages = g_array_new (FALSE, FALSE, sizeof (Passage));
   for (size_t i = 0; i < flm_documents_count (documents); i++)
     {
       const FlmText text = flm_documents_text (documents, i);
-      for (size_t start = 0; start < text.size;)
+      for (size_t start = 0; text.size >= least && start < text.size;)
         {
           const Passage passage = cut_passage (text, start, search->width);
           g_array_append_val (search->passages, passage);
@@ -145,16 +145,13 @@ slide (const Search *search, const uint8_t *entering, size_t count, uint64_t has
 {
   const uint8_t *leaving = entering - search->width, *map = search->map;
   const uint32_t shift = 60 - search->bits;
-  uint64_t suspects[CHUNK + 1];
-  size_t suspect_count = 0;
   for (size_t i = 0; i < count; i++)
     {
       hash = (hash + (entering[i] + 1u - departures[leaving[i]])) * FACTOR;
-      suspects[suspect_count] = hash;
-      suspect_count += map[(hash >> shift) / 8] >> (hash >> shift) % 8 & 1;
+      const uint64_t bit = hash >> shift;
+      if (map[bit / 8] & 1 << bit % 8)
+        mark (search, hash, document);
     }
-  for (size_t i = 0; i < suspect_count; i++)
-    mark (search, suspects[i], document);
   return hash;
 }
 
@@ -185,11 +182,12 @@ scan_document (const Search *search, FlmText text, const uint64_t departures[256
     }
 }
 
+/* DOCUMENTS of fewer than LEAST bytes get no passages.  */
 static Search
-search_run (const FlmDocuments *documents, const FlmDocuments *known, size_t width)
+search_run (const FlmDocuments *documents, const FlmDocuments *known, size_t width, size_t least)
 {
   Search search = { .width = width };
-  index_passages (&search, documents);
+  index_passages (&search, documents, least);
 
   /* What a byte adds to the hash when it is the window's oldest.  */
   uint64_t departures[256], power = 1;
@@ -242,7 +240,7 @@ sum_up (const Search *search, size_t size, size_t *next)
 FlmOverlap
 flm_overlap_measure (const FlmDocuments *documents, const FlmDocuments *known)
 {
-  g_auto (Search) search = search_run (documents, known, FLM_OVERLAP_PASSAGE);
+  g_auto (Search) search = search_run (documents, known, FLM_OVERLAP_PASSAGE, 0);
   FlmOverlap overlap = { 0 };
   for (size_t i = 0, next = 0; i < flm_documents_count (documents); i++)
     {
@@ -258,11 +256,13 @@ flm_overlap_measure (const FlmDocuments *documents, const FlmDocuments *known)
 GArray *
 flm_overlap_find_whole (const FlmDocuments *documents, const FlmDocuments *known, size_t least)
 {
-  g_auto (Search) search = search_run (documents, known, WHOLE_PASSAGE);
+  g_auto (Search) search = search_run (documents, known, WHOLE_PASSAGE, least);
   GArray *repeats = g_array_new (FALSE, FALSE, sizeof (FlmRepeat));
   for (size_t i = 0, next = 0; i < flm_documents_count (documents); i++)
     {
       const size_t size = flm_documents_text (documents, i).size;
+      if (size < least)
+        continue;
       const Finding finding = sum_up (&search, size, &next);
       if (finding.found == size && finding.visible >= least)
         g_array_append_vals (repeats, &((const FlmRepeat){ i, finding.finder }), 1);

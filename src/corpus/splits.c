@@ -108,8 +108,8 @@ divide (FlmSplits *splits, const FlmDocuments *all, const FlmDivision *division,
       labels[i] = labels[j];
       labels[j] = label;
     }
-  for (uint8_t split = 0; split < FLM_SPLIT_COUNT; split++)
-    splits->documents[split] = flm_documents_select (all, labels, split);
+  for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
+    splits->documents[split] = flm_documents_select (all, labels, (uint8_t)split);
   return true;
 }
 

@@ -59,8 +59,8 @@ FlmEncoder *flm_encoder_new (const FlmTokenizer *tokenizer);
    Adds no boundary.  */
 void flm_encoder_encode (FlmEncoder *encoder, FlmText text, GArray *ids);
 
-/* The same for some of the words from the offset START on, so that a long text
-   needs no long array.  Gives the offset at which to go on.  */
+/* The same for a part of TEXT, so that a long text needs no long array.  START is
+   0, or the result of the call before: the offset at which to go on.  */
 size_t flm_encoder_encode_part (FlmEncoder *encoder, FlmText text, size_t start, GArray *ids);
 void flm_encoder_free (FlmEncoder *encoder);
 
