@@ -91,7 +91,8 @@ flm_graph_import (const FlmImport *import, json_t **card, GError **error)
   g_auto (FlmConnectome) connectome = { 0 };
   if (!start_connectome (&connectome, import, error)
       || !flm_connectome_read_neurons (&connectome, error) || !read_edges (&connectome, error)
-      || !check_effects (&connectome, error))
+      || !check_effects (&connectome, error)
+      || !flm_transmitters_check_used (&connectome.transmitters, error))
     return NULL;
   flm_connectome_count_votes (&connectome);
   g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (uint32_t));

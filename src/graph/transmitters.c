@@ -58,7 +58,7 @@ intern (FlmTransmitters *set, const char *name)
   void *number = NULL;
   if (!g_hash_table_lookup_extended (set->numbers, name, NULL, &number))
     {
-      const FlmTransmitter added = { g_strdup (name), 0 };
+      const FlmTransmitter added = { .name = g_strdup (name) };
       number = GUINT_TO_POINTER (set->known->len);
       g_array_append_val (set->known, added);
       g_hash_table_insert (set->numbers, added.name, number);
@@ -84,7 +84,9 @@ flm_transmitters_start (FlmTransmitters *set, char *const *sign_of, GError **err
                          *sign_of);
       g_autofree char *text = g_strndup (*sign_of, (size_t)(equals - *sign_of));
       g_autofree char *name = canonical_name (text);
-      flm_transmitter (set, intern (set, name))->sign = (int8_t)sign;
+      FlmTransmitter *given = flm_transmitter (set, intern (set, name));
+      given->sign = (int8_t)sign;
+      given->awaited = true;
     }
   return true;
 }
@@ -127,6 +129,17 @@ flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *
                            "--sign '%.60s=+1', or -1 or 0",
                            cell, cell);
   *number = intern (set, name);
+  flm_transmitter (set, *number)->awaited = false;
   g_hash_table_insert (set->spellings, g_strdup (cell), GUINT_TO_POINTER (*number));
+  return true;
+}
+
+bool
+flm_transmitters_check_used (const FlmTransmitters *set, GError **error)
+{
+  for (uint32_t i = 0; i < set->known->len; i++)
+    if (flm_transmitter (set, (uint16_t)i)->awaited)
+      return flm_fail (error, FLM_ERROR_INPUT, "--sign: no row names the transmitter '%s'",
+                       flm_transmitter (set, (uint16_t)i)->name);
   return true;
 }

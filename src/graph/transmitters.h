@@ -20,6 +20,7 @@ typedef struct
 {
   char *name;
   int8_t sign;
+  bool awaited; /* the user gave its sign, and no cell has named it yet */
 } FlmTransmitter;
 
 typedef struct
@@ -35,4 +36,8 @@ void flm_transmitters_clear (FlmTransmitters *set);
 
 bool flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *cell,
                             uint16_t *number, GError **error);
+
+/* Fails if a transmitter is still awaited, which is taken for a typing error.  */
+bool flm_transmitters_check_used (const FlmTransmitters *set, GError **error);
+
 FlmTransmitter *flm_transmitter (const FlmTransmitters *set, uint16_t number);

@@ -100,6 +100,7 @@ voting='pre,post,count,nt_type\n1,2,5,GABA\n1,3,5,GLUT\n2,1,5,GABA\n2,3,6,ACH\n3
 check 'most contacts name the transmitter, and a tie is unclear' gives \
   '[.transmitters[].name] == ["unclear", "acetylcholine", "histamine"] and .kept.edges == 2' "$voting"
 check 'a sign can be given' gives '.kept.edges == 3' "$voting" --sign histamine=-1
+check 'a sign for no transmitter' refuses 1 "'glutmate'" import "$voting" --sign glutmate=+1
 check 'a doubtful transmitter' refuses 1 '--sign' import 'pre,post,count,nt\n1,2,3,acetylcolin\n'
 
 printf 'Neuron table,,\nroot_id,super_class,side\n1,central,Left\n2,central,right\n3,optic,left\n' >a.csv
