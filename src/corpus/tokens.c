@@ -14,8 +14,6 @@
 
 #include "corpus/tokens.h"
 
-#include "base/file.h"
-
 enum
 {
   FORMAT = 1
@@ -224,13 +222,6 @@ flm_tokens_parse (GBytes *image, const char *name, GError **error)
     return g_steal_pointer (&tokens);
   g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT, "%s: a damaged token cache: %s", name, damage);
   return NULL;
-}
-
-FlmTokens *
-flm_tokens_open (const char *path, GError **error)
-{
-  g_autoptr (GBytes) image = flm_file_read (path, SIZE_MAX, error);
-  return image ? flm_tokens_parse (image, path, error) : NULL;
 }
 
 void

@@ -4,7 +4,7 @@
 
     A split's documents as ids, each between its two boundaries, with the length
     in bytes of every id.  That is all that training and scoring need of the
-    text.  The form in memory is the file, so opening one maps it, and runs on
+    text.  The form in memory is the file, so a cache can be mapped, and runs on
     one machine share its pages.  The same text, tokenizer and prefix give the
     same bytes.  */
 
@@ -26,9 +26,8 @@ typedef struct FlmTokens FlmTokens;
 FlmTokens *flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
                               const char *prefix);
 
-/* Both check every id and count, so nothing that follows can go out of bounds.  */
+/* Checks every id and count, so nothing that follows can go out of bounds.  */
 FlmTokens *flm_tokens_parse (GBytes *image, const char *name, GError **error);
-FlmTokens *flm_tokens_open (const char *path, GError **error);
 void flm_tokens_free (FlmTokens *tokens);
 
 /* The file's bytes, to write or hash.  They belong to TOKENS.  */

@@ -52,7 +52,8 @@ test_round_trip (void)
       GBytes *image = flm_tokens_image (made);
       flm_file_write (path, g_bytes_get_data (image, NULL), g_bytes_get_size (image), NULL);
 
-      g_autoptr (FlmTokens) tokens = flm_tokens_open (path, NULL);
+      g_autoptr (GBytes) mapped = flm_file_read (path, SIZE_MAX, NULL);
+      g_autoptr (FlmTokens) tokens = flm_tokens_parse (mapped, path, NULL);
       uint32_t id = 0;
       flm_tokens_copy (tokens, 1, 1, 1, &id);
       g_assert_cmpuint (id, ==, vocabulary - 1);
