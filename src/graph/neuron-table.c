@@ -11,13 +11,13 @@ static const FlmColumnRole roles[]
     = { FLM_COLUMN_ID, FLM_COLUMN_TYPE, FLM_COLUMN_TRANSMITTER, FLM_COLUMN_ROLES };
 
 /** A title such as @samp{Neuron table} holds the name of an id column.  The true header names more,
-    or is wider, and a row of data that happens to say @samp{neuron} comes later.  */
+    or has more than two cells; a row of data that happens to say @samp{neuron} comes later.  */
 
 static uint32_t
 score_header (FlmRow row, G_GNUC_UNUSED bool first, const void *context)
 {
   const FlmImport *import = context;
-  uint32_t score = flm_row_width (row) > 1 ? 2 : 1;
+  uint32_t score = flm_row_width (row) > 2 ? 2 : 1;
   if (flm_column_find (row, FLM_COLUMN_ID, import->columns[FLM_COLUMN_ID]) == FLM_NO_COLUMN
       && flm_column_find (row, FLM_COLUMN_ID, NULL) == FLM_NO_COLUMN)
     return 0;
@@ -118,7 +118,8 @@ read_table (FlmConnectome *connectome, uint32_t index, GError **error)
   return end_table (connectome, table, record, rows, error);
 }
 
-/** A list of ids is one column, perhaps under a header, or one row, as Codex copies it.  */
+/** A list of ids is the column under a header.  Without a header it is one column, or one row, as
+    Codex copies it.  */
 
 static bool
 read_listed (FlmConnectome *connectome, const FlmTable *table, const char *cell, GError **error)
@@ -137,21 +138,27 @@ read_id_list (FlmConnectome *connectome, GError **error)
       = flm_table_open ((FlmTableSource){ connectome->import->id_list, NULL }, error);
   if (!table)
     return false;
+  FlmRow row;
+  const bool headed = flm_table_find_header (table, score_header, connectome->import, &row);
   json_t *record = flm_connectome_add_source (connectome, "ids", table);
+  FlmColumns columns = { 0 };
+  if (headed
+      && !flm_columns_assign (table, row,
+                              (const FlmColumnRole[]){ FLM_COLUMN_ID, FLM_COLUMN_ROLES },
+                              connectome->import, &columns, record, error))
+    return false;
+  const uint32_t width = flm_row_width (row), column = headed ? columns.at[FLM_COLUMN_ID] : 0;
   json_int_t ids = 0;
-  uint32_t widest = 0;
-  for (FlmRow row; flm_table_next (table, &row);)
-    {
-      const uint32_t width = flm_row_width (row);
-      if (widest > 0 && MAX (widest, width) > 1)
-        return flm_table_fail (table, error, "a list of ids is one column or one row");
-      const bool header
-          = widest == 0 && flm_column_find (row, FLM_COLUMN_ID, NULL) != FLM_NO_COLUMN;
-      widest = width;
-      for (uint32_t i = 0; i < width && !header; i++, ids++)
-        if (!read_listed (connectome, table, row.cells[i], error))
-          return false;
-    }
+  for (; !headed && ids < width; ids++)
+    if (!read_listed (connectome, table, row.cells[ids], error))
+      return false;
+  flm_table_set_width (table, headed ? width : 0);
+  for (; flm_table_next (table, &row); ids++)
+    if (!headed && MAX (width, flm_row_width (row)) > 1)
+      return flm_table_fail (table, error,
+                             "without a header, a list of ids is one column or one row");
+    else if (!read_listed (connectome, table, row.cells[column], error))
+      return false;
   return end_table (connectome, table, record, ids, error);
 }
 

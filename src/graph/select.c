@@ -120,7 +120,7 @@ static int8_t *
 assign_signs (const FlmConnectome *connectome, const GArray *kept)
 {
   const FlmImport *import = connectome->import;
-  int8_t *sign = g_new (int8_t, kept->len);
+  int8_t *sign = g_new0 (int8_t, kept->len);
   FlmPcg64 generator = flm_pcg64_seed (import->seed);
   uint32_t wanted
       = import->signs == FLM_SIGNS_RANDOM ? (kept->len * import->inhibitory_percent + 50) / 100 : 0;

@@ -118,7 +118,11 @@ check 'an edge filter' joined '.dropped.edge_filter.contacts == 2 and (.sources[
   --where-edge type=chemical
 check 'pairs are summed before the threshold' joined '.dropped.few_contacts | .pairs == 2 and .contacts == 5' \
   --min-contacts 5
-printf 'root_id\n4\n1\n77\n' >ids.txt
+printf 'Root Id\n4\n1\n77\n' >ids.txt
+printf 'note;root_id\nx;4\ny;1\n' >ids.csv
+check 'a column of ids' joined '.graph.neurons == 2' --ids ids.csv
+printf '4,5\n1,6\n' >ids.csv
+check 'two columns of ids' bad 'one column or one row' "$ring" --ids ids.csv
 check 'a list of ids' joined '.graph.neurons == 2 and .neurons.listed_but_unknown == 1' --ids ids.txt
 printf 'A,B\n' >names.txt
 named_list () {
