@@ -26,7 +26,7 @@ static bool
 stop (Builder *builder, FlmErrorCode code, size_t line, const char *cause)
 {
   FlmYaml *yaml = builder->yaml;
-  return flm_fail (&yaml->error, code, "%s:%zu: %s", yaml->source, line, cause);
+  return flm_fail (&yaml->error, (int)code, "%s:%zu: %s", yaml->source, line, cause);
 }
 
 static bool

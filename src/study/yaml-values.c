@@ -37,6 +37,7 @@ flm_yaml_refuse (FlmYaml *yaml, const FlmNode *node, const char *format, ...)
 {
   if (yaml->error)
     return;
+  const uint32_t line = node->line;
   g_autoptr (GString) message = g_string_new (NULL);
   for (const FlmNode *above = node; above; above = above->parent)
     if (above->key)
@@ -45,7 +46,7 @@ flm_yaml_refuse (FlmYaml *yaml, const FlmNode *node, const char *format, ...)
   va_start (arguments, format);
   g_string_append_vprintf (message, format, arguments);
   va_end (arguments);
-  g_set_error (&yaml->error, FLM_ERROR, FLM_ERROR_INPUT, "%s:%u: %s", yaml->source, node->line,
+  g_set_error (&yaml->error, FLM_ERROR, FLM_ERROR_INPUT, "%s:%u: %s", yaml->source, line,
                message->str);
 }
 
@@ -94,7 +95,7 @@ flm_yaml_refuse_unknown (FlmYaml *yaml, const FlmNode *node, const char *what, c
 static void
 refuse_value (FlmYaml *yaml, const FlmNode *node, const char *expected)
 {
-  if (node->kind == FLM_NODE_SCALAR && *node->text)
+  if (node->text && *node->text)
     {
       const glong length = g_utf8_strlen (node->text, -1);
       g_autofree char *start = g_utf8_substring (node->text, 0, MIN (length, QUOTED_CHARACTERS));

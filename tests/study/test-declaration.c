@@ -59,21 +59,22 @@ read_shipped (const char *name)
   return declaration;
 }
 
+static bool
+is_published (const FlmTraining *training)
+{
+  return training->updates == 6000 && training->batch == 16 && training->sequence == 96
+         && training->burn_in == 16 && training->warmup_updates == 100
+         && training->learning_rate == 0.002 && training->final_learning_rate == 0.0002
+         && training->weight_decay == 0.01 && training->clip_norm == 1;
+}
+
 /* The defaults are the published settings, which baselines.yaml spells out.  */
 static void
 test_defaults (void)
 {
   g_autoptr (FlmDeclaration) plain = parse_sound ("");
   g_autoptr (FlmDeclaration) published = read_shipped ("baselines.yaml");
-  const FlmTraining *both[] = { &plain->training, &published->training };
-  for (size_t i = 0; i < G_N_ELEMENTS (both); i++)
-    {
-      const FlmTraining *training = both[i];
-      g_assert_true (training->updates == 6000 && training->batch == 16 && training->sequence == 96
-                     && training->burn_in == 16 && training->warmup_updates == 100);
-      g_assert_true (training->learning_rate == 0.002 && training->final_learning_rate == 0.0002
-                     && training->weight_decay == 0.01 && training->clip_norm == 1);
-    }
+  g_assert_true (is_published (&plain->training) && is_published (&published->training));
   g_assert_cmpuint (plain->checkpoint_every, ==, published->checkpoint_every);
   g_assert_cmpuint (plain->validation_tokens, ==, published->validation_tokens);
   g_assert_cmpuint (plain->tokenizer.vocabulary, ==, 4096);
