@@ -43,6 +43,11 @@ check_frozen (const FlmFitted *fitted, const FlmTensors *tensors, const char *pa
   return true;
 }
 
+/* Under a sanitizer clang cannot vectorize the loop below, which changes only its speed.  */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 /* LEAST is the lowest value allowed.  */
 static bool
 check_values (const FlmTensor *tensor, float least, const char *path, GError **error)
