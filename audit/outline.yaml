@@ -136,7 +136,7 @@ blocks:
       - >-
         {?_verdicts.identity_published=pass}The study has the identity digest that the auditor was
         given.
-      - "{!anchored}It was not held to an identity digest published before training."
+      - "{!opinion=clean}{!anchored}It was not held to an identity digest published before training."
 
   - heading: Question
   - paragraph:
@@ -749,7 +749,7 @@ blocks:
             The training text also holds {splits.1.overlap_share:percent} of the validation text and
             {splits.2.overlap_share:percent} of the test text{@text}.
           - >-
-            {?sampler}Training samples from the {identity.sampled.documents|document|documents} long
+            {?sampler}Training windows are drawn from the {identity.sampled.documents|document|documents} long
             enough for a window, with {identity.sampled.tokens|token|tokens}.
           - "{?identity.byte_order_marks_removed}Byte-order marks were removed from the sources."
           - "{?identity.carriage_returns_removed}Carriage returns were removed from line ends."
@@ -955,10 +955,10 @@ blocks:
       made. A check that did not run in full upholds nothing.
     columns:
       - [left, Check, "{check:name}"]
+      - [left, Verdict, ["{?verdict=pass}pass", "{?verdict=not run}not run", "{?verdict=fail}*FAIL*"]]
       - [left, Rule, "{rule}"]
       - [left, Claim, "{claim}"]
       - [right, Compared, "{comparisons:count}"]
-      - [left, Verdict, ["{?verdict=pass}pass", "{?verdict=not run}not run", "{?verdict=fail}*FAIL*"]]
   - table: recomputed
     rows: evidence
     where: "{?_recomputed}{?verdict=pass}"

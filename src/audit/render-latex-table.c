@@ -161,13 +161,16 @@ add_headings (GString *out, const FlmReport *report, const FlmTable *table, cons
   g_string_append (out, " \\\\\n\\midrule\n");
 }
 
-/* A page should not break before row INDEX, which would lose its group's name.  */
+/* A page should not break before row INDEX, which would lose its group's name or
+   be nearly the last.  */
 static bool
 clings (const FlmTable *table, guint index)
 {
   const FlmRow *rows = (const FlmRow *)table->rows->data;
   if (index >= table->rows->len || rows[index].opens_group)
     return false;
+  if (index + 2 >= table->rows->len)
+    return true;
   for (guint back = 1; back < MIN (index, KEPT_ROWS); back++)
     if (rows[index - back].opens_group)
       return true;
@@ -202,8 +205,8 @@ flm_render_latex_table (const FlmReport *report, const FlmBlock *block)
   GString *out = g_string_new ("% Needs \\usepackage[T1]{fontenc} and "
                                "\\usepackage{array,booktabs,longtable}.\n");
   g_string_append (out, floats ? "\\begin{table}\n\\centering\n" : "\\begingroup\n");
-  g_string_append_printf (out, "\\fontsize{%.2g}{11}\\selectfont\\setlength{\\tabcolsep}{0.5em}\n",
-                          points);
+  g_string_append_printf (
+      out, "\\fontsize{%.2g}{10.6}\\selectfont\\setlength{\\tabcolsep}{0.5em}\n", points);
   if (!floats)
     add_preamble (g_string_append (out, "\\begin{longtable}"), columns, table->numeric->len);
   flm_latex_set (g_string_append (out, "\\caption{"), report, block->prose, true);
@@ -215,10 +218,11 @@ flm_render_latex_table (const FlmReport *report, const FlmBlock *block)
     {
       g_string_append (out, "\\endfirsthead\n\\caption[]{continued}\\\\\n");
       add_headings (out, report, table, columns);
-      g_string_append (out, "\\endhead\n\\bottomrule\n\\endfoot\n");
+      g_string_append (out, "\\endhead\n\\bottomrule\n\\endfoot\n\\endlastfoot\n");
     }
   add_rows (out, report, table, columns);
-  g_string_append (out, floats ? "\\bottomrule\n\\end{tabular}\n\\end{table}\n"
-                               : "\\end{longtable}\n\\endgroup\n");
+  g_string_append (out, "\\bottomrule\n");
+  g_string_append (out,
+                   floats ? "\\end{tabular}\n\\end{table}\n" : "\\end{longtable}\n\\endgroup\n");
   return g_string_free (out, FALSE);
 }

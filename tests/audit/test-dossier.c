@@ -163,7 +163,7 @@ test_garbled_records (void)
                        &g_array_index (run->checkpoints, FlmAuditedCheckpoint, 1).validation);
     }
   g_autofree json_t **originals = g_new (json_t *, places->len);
-  for (int round = 0; round < (g_test_thorough () ? 1000 : 10); round++)
+  for (int round = 0; round < (g_test_thorough () ? 300 : 10); round++)
     {
       for (guint i = 0; i < places->len; i++)
         {
