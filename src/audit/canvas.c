@@ -227,12 +227,12 @@ flm_canvas_marker (cairo_t *canvas, const FlmFigure *figure, uint32_t series, do
 {
   static const struct
   {
-    int corners; /* none for a circle */
     double radius, first_turn;
+    int corners; /* none for a circle */
     bool filled;
-  } shapes[] = { { 0, 1.9, 0, true },    { 4, 2.5, 0.125, false }, { 3, 2.5, 0.75, true },
-                 { 4, 2.6, 0, false },   { 3, 2.5, 0.25, true },   { 0, 2.1, 0, false },
-                 { 4, 2.3, 0.125, true } };
+  } shapes[] = { { 1.9, 0, 0, true },    { 2.5, 0.125, 4, false }, { 2.5, 0.75, 3, true },
+                 { 2.6, 0, 4, false },   { 2.5, 0.25, 3, true },   { 2.1, 0, 0, false },
+                 { 2.3, 0.125, 4, true } };
   const uint32_t shape = take_style (canvas, figure, series) % G_N_ELEMENTS (shapes);
   const double radius = shapes[shape].radius * prominence (figure, series);
   if (shapes[shape].corners == 0)
