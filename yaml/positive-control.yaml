@@ -2,7 +2,7 @@
 #
 # Each item is two random letters, a digit that picks one, and that letter as a capital: "c f 2 F".
 # No model can do better than 0.875 bits per byte. One that remembers the letters but cannot obey the
-# digit gets 0.984, and one without memory does worse still.
+# digit gets 0.984 at best, and one without memory does worse still.
 
 name: positive-control
 question: Does the method find the effect of recurrence on a task that is built to need it?
