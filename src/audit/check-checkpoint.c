@@ -129,7 +129,8 @@ check_ngram (FlmExaminer examiner, const char *name, const FlmTensors *tensors, 
 {
   const FlmSite site = FLM_SITE (examiner, INVENTORY, name);
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmNgram) model = flm_ngram_load (tensors, context, &error);
+  FlmNgram *model = flm_ngram_load (tensors, context, &error);
+  g_clear_pointer (&model, flm_ngram_free);
   flm_expect_count (site, "tensors", context + 2, tensors->count);
   if (!flm_expect_success (site, "the tables", "those of an n-gram", error)
       || !examiner.exam->tokenizer)

@@ -115,6 +115,9 @@ flm_check_adoption (FlmExaminer examiner, const FlmRunFacts *facts)
   g_autofree char *subject = g_strconcat ("reference ", run->name, NULL);
   flm_expect_members (here, subject, entry, "{ss ss}", "identity_sha256", facts->origin_digest.hex,
                       "study", flm_member_text (facts->origin, "study"));
+  g_autofree char *score = flm_reference_file_name (run, "score.json");
+  flm_expect_members (here, subject, entry, "{ss?}", "score_sha256",
+                      flm_identity_file_digest (identity, score));
   if (facts->best.update > 0)
     flm_expect_members (here, subject, entry, "{sI ss ss}", "update",
                         (json_int_t)facts->best.update, "checkpoint_sha256",

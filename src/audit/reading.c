@@ -5,6 +5,7 @@
 #include "audit/examination.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "graph/npz.h"
 
 #include <sys/stat.h>
@@ -14,21 +15,10 @@ enum
   DEEPEST = 6 /* folders below the study's; a study needs four */
 };
 
-static bool
-lies_within (const char *folder, const char *path)
-{
-  g_autofree char *real_folder = realpath (folder, NULL);
-  g_autofree char *real_path = realpath (path, NULL);
-  if (!real_folder || !real_path)
-    return false;
-  g_autofree char *prefix = g_build_filename (real_folder, "/", NULL);
-  return g_str_has_prefix (real_path, prefix);
-}
-
 bool
 flm_exam_holds (const FlmExamination *exam, const char *path)
 {
-  return lies_within (exam->audit->folder, path);
+  return flm_path_lies_within (path, exam->audit->folder);
 }
 
 /** A link to a file in the folder is as good as the file, since tools that keep
@@ -44,7 +34,7 @@ list (const char *folder, const char *name, uint32_t depth, GHashTable *listing)
   g_autoptr (GPtrArray) entries
       = S_ISDIR (status.st_mode) && depth < DEEPEST ? flm_folder_list (path, NULL) : NULL;
   const bool is_file = S_ISREG (status.st_mode)
-                       || (S_ISLNK (status.st_mode) && lies_within (folder, path)
+                       || (S_ISLNK (status.st_mode) && flm_path_lies_within (path, folder)
                            && g_file_test (path, G_FILE_TEST_IS_REGULAR));
   const FlmEntryKind kind = entries ? FLM_ENTRY_FOLDER : is_file ? FLM_ENTRY_FILE : FLM_ENTRY_STRAY;
   g_hash_table_insert (listing, g_strdup (name), GUINT_TO_POINTER (kind));

@@ -62,6 +62,7 @@ static const char identity[]
       " 'sampler': [{'seed': 'count', 'checkpoints': [" SAMPLER "]}],"
       " 'preflight': [{'architecture': 'text', 'arithmetic': 'text', 'seed': 'count',"
       "                'updates': 'count', 'loss': ['number'], 'parameters_sha256': 'digest',"
+      "                'reference_windows': 'count', 'reference_tokens': 'count',"
       "                'differences': [{'against': 'text', 'quantity': 'text', 'each': ['number'],"
       "                                 'difference': 'number', 'bound': 'number'}]}],"
       " 'references': [{'run': 'text', 'study': 'text', 'original_run': 'text', 'update': 'count',"

@@ -10,8 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define ADOPTED "prepared/references/full-s1/"
-
 /* One file of each kind.  */
 static const char *const files[] = {
   "study.yaml",
@@ -22,10 +20,10 @@ static const char *const files[] = {
   "prepared/test.tokens",
   "prepared/graph.npz",
   "prepared/nulls/rewire-5.npz",
-  ADOPTED "identity.json",
-  ADOPTED "study.yaml",
-  ADOPTED "score.json",
-  ADOPTED "run/manifest-000010.json",
+  "prepared/references/full-s1/identity.json",
+  "prepared/references/full-s1/study.yaml",
+  "prepared/references/full-s1/score.json",
+  "prepared/references/full-s1/run/manifest-000010.json",
   "runs/rewired-s1/checkpoint-000008.safetensors",
   "runs/rewired-s1/validation-000000.json",
   "runs/rewired-s1/validation-000010.json",
