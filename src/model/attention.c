@@ -39,8 +39,8 @@ struct FlmAttention
   size_t places; /* for the remembered and the new */
   size_t reach;  /* the most keys that a block sees */
   size_t head_floats;
-  size_t *remembered; /* by lane */
-  float *turns;       /* [place][size]: a cosine and a sine for each pair */
+  size_t *remembered;     /* by lane */
+  float *cosines, *sines; /* [place][size]; the first sine of each pair is negated */
   float *memory, *zeros;
 };
 
@@ -67,7 +67,8 @@ flm_attention_build (FlmPass *pass)
     .reach = reach,
     .head_floats = head_floats,
     .remembered = flm_pass_take (pass, pass->lanes, sizeof (size_t)),
-    .turns = flm_pass_floats (pass, places, size),
+    .cosines = flm_pass_floats (pass, places, size),
+    .sines = flm_pass_floats (pass, places, size),
     .memory = flm_pass_floats (pass, pass->lanes * heads, head_floats),
     .zeros = flm_pass_floats (pass, reach, 1),
   };
@@ -75,7 +76,9 @@ flm_attention_build (FlmPass *pass)
 }
 
 /** Pair @math{i} of a head of size @math{d} turns by @math{10000^{-2i/d}}
-    radians a place.  */
+    radians a place.  The sign of the sine is in the table and not in the code:
+    GCC 12 takes a difference beside a sum for a complex product, and fuses it
+    in spite of @option{-ffp-contract=off}.  */
 
 void
 flm_attention_arrange (FlmAttention *attention)
@@ -86,8 +89,11 @@ flm_attention_arrange (FlmAttention *attention)
       const double pace = flm_exp (-flm_log (10000) * (double)i / (double)size) / (2 * G_PI);
       for (size_t place = 0; place < attention->places; place++)
         {
-          attention->turns[place * size + i] = (float)flm_cos_turns ((double)place * pace);
-          attention->turns[place * size + i + 1] = (float)flm_sin_turns ((double)place * pace);
+          float *const cosines = attention->cosines + place * size + i;
+          float *const sines = attention->sines + place * size + i;
+          cosines[0] = cosines[1] = (float)flm_cos_turns ((double)place * pace);
+          sines[1] = (float)flm_sin_turns ((double)place * pace);
+          sines[0] = -sines[1];
         }
     }
 }
@@ -119,13 +125,15 @@ static void
 turn (const FlmAttention *attention, const float *from, size_t place, float sense, float scale,
       float *to)
 {
-  const float *const turns = attention->turns + place * attention->size;
+  const float *const cosines = attention->cosines + place * attention->size;
+  const float *const sines = attention->sines + place * attention->size;
   for (size_t i = 0; i < attention->size; i += 2)
     {
-      const float cosine = turns[i] * scale, sine = turns[i + 1] * (sense * scale);
       const float x = from[i], y = from[i + 1];
-      to[i] = x * cosine - y * sine;
-      to[i + 1] = x * sine + y * cosine;
+      const float first = x * (cosines[i] * scale) + y * (sines[i] * (sense * scale));
+      const float second = y * (cosines[i + 1] * scale) + x * (sines[i + 1] * (sense * scale));
+      to[i] = first;
+      to[i + 1] = second;
     }
 }
 

@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# same-bits.sh [SYSROOT]: builds flm-study with gcc and clang at -O0 and -O2, and for aarch64
-# against the libraries in SYSROOT.  Each build runs one study of every architecture, with each
-# instruction set and 1 to 4 threads; all digests of checkpoints and scores must be equal.
+# same-bits.sh [SYSROOT]: builds flm-study with gcc and clang at -O0, at -O2 and at -O3 for this
+# CPU, and for aarch64 against the libraries in SYSROOT.  Each build runs one study of every
+# architecture, with each instruction set and 1 to 4 threads; all digests of checkpoints and scores
+# must be equal.
 
 set -euo pipefail
 shopt -s inherit_errexit
@@ -67,6 +68,8 @@ for compiler in gcc clang; do
       digests $compiler$level "$set"
     done
   done
+  build $compiler-O3 CC=$compiler CFLAGS='-O3 -march=native'
+  digests $compiler-O3 "${sets[-1]}"
 done
 if [ -n "$sysroot" ]; then
   libraries=$sysroot/usr/lib/aarch64-linux-gnu
