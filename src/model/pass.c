@@ -4,12 +4,14 @@
 
 #include "model/core.h"
 
+#include <math.h>
 #include <sys/mman.h>
 
 enum
 {
   CACHE_LINE = 64,
-  HUGE_PAGE = 2 << 20
+  HUGE_PAGE = 2 << 20,
+  LARGE_BUFFER = HUGE_PAGE / 8
 };
 
 FlmWeight
@@ -24,14 +26,27 @@ flm_pass_weight (const FlmPass *pass, const char *prefix, const char *suffix)
 }
 
 /** Edges jump all over the state, so large buffers ask for huge pages: with
-    small ones, address translation would cost more than the arithmetic.  Pages
-    that are never touched, as in a table sized for the worst batch, cost nothing.  */
+    small ones, address translation would cost more than the arithmetic.  A
+    buffer is rounded up to whole units and given one more to be aligned in,
+    and all of that is counted.  */
+
+static size_t
+unit_for (double bytes)
+{
+  return bytes >= LARGE_BUFFER ? HUGE_PAGE : CACHE_LINE;
+}
+
+static void
+count_buffer (FlmPass *pass, double bytes)
+{
+  const double unit = (double)unit_for (bytes);
+  pass->bytes += (ceil (bytes / unit) + 1) * unit;
+}
 
 static void *
 allocate (FlmPass *pass, size_t bytes)
 {
-  const size_t unit = bytes >= HUGE_PAGE / 8 ? HUGE_PAGE : CACHE_LINE;
-  const size_t size = flm_round_up (bytes, unit);
+  const size_t unit = unit_for ((double)bytes), size = flm_round_up (bytes, unit);
   char *buffer = g_malloc0 (size + unit);
   g_ptr_array_add (pass->buffers, buffer);
   buffer += -(uintptr_t)buffer % unit;
@@ -45,7 +60,7 @@ allocate (FlmPass *pass, size_t bytes)
 void *
 flm_pass_take (FlmPass *pass, size_t rows, size_t row_bytes)
 {
-  pass->bytes += (double)rows * (double)row_bytes;
+  count_buffer (pass, (double)rows * (double)row_bytes);
   return pass->model->parameters ? allocate (pass, rows * row_bytes) : NULL;
 }
 
@@ -58,5 +73,6 @@ flm_pass_floats (FlmPass *pass, size_t rows, size_t columns)
 void *
 flm_pass_record (FlmPass *pass, size_t bytes)
 {
+  count_buffer (pass, (double)bytes);
   return allocate (pass, bytes);
 }

@@ -3,12 +3,15 @@
 /* The tuned models' losses, gradients and updates against the float64 models.  */
 
 #include "model/inventory.h"
+#include "model/network.h"
 #include "model/trainer.h"
 #include "oracle/oracle.h"
 #include "support/models.h"
 #include "support/support.h"
 
+#include <malloc.h>
 #include <math.h>
+#include <unistd.h>
 
 /* Every entry is within TOLERANCE of the largest that the tensor has.  */
 static void
@@ -175,6 +178,36 @@ test_inventory (void)
     }
 }
 
+/* What the allocator gave, but for the page by which it may round each buffer up.  */
+static uint64_t
+held_by (const FlmNetwork *network)
+{
+  uint64_t bytes = 0;
+  for (guint i = 0; i < network->pass.buffers->len; i++)
+    {
+      const size_t size = malloc_usable_size (network->pass.buffers->pdata[i]);
+      bytes += size - MIN (size, (size_t)sysconf (_SC_PAGESIZE));
+    }
+  return bytes;
+}
+
+static void
+test_cost (const void *condition)
+{
+  const FlmBlueprint blueprint = flm_test_blueprint (condition);
+  const FlmTraining training = flm_test_training (16, 96, 16);
+  g_autoptr (FlmGraph) graph = flm_test_graph (1024, 76130, 128);
+  g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
+  g_autoptr (FlmNetwork) learning = flm_network_new (model, 16, 96, true, 1);
+  g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
+  const FlmCost cost = flm_model_cost (&blueprint, graph, &training, 1);
+  const uint64_t held
+      = 4 * sizeof (float) * cost.parameters + held_by (learning) + held_by (scoring);
+  g_test_message ("%ju bytes held, %ju foreseen", (uintmax_t)held, (uintmax_t)cost.memory);
+  g_assert_cmpuint (cost.memory, >=, held);
+  g_assert_cmpuint (cost.memory, <, held + held / 4);
+}
+
 static void
 test_refusals (void)
 {
@@ -205,6 +238,8 @@ main (int count, char **arguments)
   g_test_add_func ("/large-graph", test_large_graph);
   g_test_add_func ("/updates", test_updates);
   g_test_add_func ("/inventory", test_inventory);
+  g_test_add_data_func ("/cost/flm", "full", test_cost);
+  g_test_add_data_func ("/cost/transformer", "transformer", test_cost);
   g_test_add_func ("/refusals", test_refusals);
   return g_test_run ();
 }
