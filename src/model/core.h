@@ -12,6 +12,7 @@
 
 #pragma once
 
+#include "graph/groups.h"
 #include "kernel/engine.h"
 #include "model/model.h"
 #include "model/parameters.h"
@@ -94,6 +95,9 @@ float *flm_pass_floats (FlmPass *pass, size_t rows, size_t columns);
 
 /* The same for a structure, which even a pass that only counts is given.  */
 void *flm_pass_record (FlmPass *pass, size_t bytes);
+
+/* Groups that last as long as the pass; none in a pass that only counts.  */
+FlmGroups flm_pass_groups (FlmPass *pass, const uint32_t *keys, uint32_t count, uint32_t groups);
 
 static inline size_t
 flm_batch_scored (const FlmBatch *batch)

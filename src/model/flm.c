@@ -18,6 +18,7 @@
     wiring.  Lanes go through in groups of sixteen, one group after another.  */
 
 #include "model/layers.h"
+#include "model/pools.h"
 #include "model/wiring.h"
 
 #include <math.h>
@@ -39,14 +40,13 @@ typedef struct
   FlmNorm norm;
   Rate alpha, beta;
   FlmNeuron *neurons;
-  uint32_t *pool_first, *pool_member;
+  FlmPooling pooling;
   size_t padded;   /* the neurons, rounded up to whole lanes */
   size_t stride;   /* from one state to the next */
   size_t history;  /* fast states that a group keeps */
   size_t now;      /* steps taken so far, in a pass that scores */
   float *fast;     /* [group][history][neuron][lane] */
   float *slow;     /* [group][neuron][lane] */
-  float *pooled;   /* [2 pools][lane] */
   float *by_input; /* [step mod 2][neuron][lane] */
   FlmAdjoint *adjoints;
 } Core;
@@ -115,14 +115,12 @@ build (FlmPass *pass)
     .alpha = build_rate (pass, "alpha", 0.05F, 0.9F),
     .beta = build_rate (pass, "beta", 0.002F, 0.098F),
     .neurons = flm_pass_take (pass, graph->neurons, sizeof (FlmNeuron)),
-    .pool_first = flm_pass_take (pass, (size_t)graph->pools + 1, sizeof (uint32_t)),
-    .pool_member = flm_pass_take (pass, graph->neurons, sizeof (uint32_t)),
+    .pooling = flm_pooling (pass),
     .padded = padded,
     .stride = stride,
     .history = history,
     .fast = flm_pass_floats (pass, groups * history, stride),
     .slow = flm_pass_floats (pass, groups, stride),
-    .pooled = flm_pass_floats (pass, features, FLM_LANES),
     .by_input = flm_pass_floats (pass, pass->learning ? 2 : 0, stride),
     .adjoints = flm_pass_take (pass, pass->learning ? graph->neurons : 0, sizeof (FlmAdjoint)),
   };
@@ -132,9 +130,7 @@ build (FlmPass *pass)
 static void
 arrange (void *state)
 {
-  Core *core = state;
-  const FlmGraph *graph = core->graph;
-  flm_group (graph->pool, graph->neurons, graph->pools, core->pool_first, core->pool_member);
+  const Core *core = state;
   if (core->wiring)
     flm_wiring_arrange (core->wiring);
 }
@@ -202,11 +198,14 @@ find_drives (const Core *core, Group group, size_t step, uint32_t rows[FLM_LANES
     rows[lane] = place[MIN (lane, group.lanes - 1)];
 }
 
-/* Where the features of GROUP at STEP begin.  */
-static size_t
-feature_offset (const Core *core, Group group, size_t step)
+/* Where GROUP at STEP begins among the ROWS of a batch's features; NULL during the burn-in.  */
+static float *
+features_at (const Core *core, Group group, size_t step, float *rows)
 {
-  return ((step - group.batch->burn_in) * group.batch->lanes + group.first_lane) * core->norm.size;
+  const FlmBatch *batch = group.batch;
+  if (step < batch->burn_in)
+    return NULL;
+  return rows + ((step - batch->burn_in) * batch->lanes + group.first_lane) * core->norm.size;
 }
 
 static size_t
@@ -219,7 +218,7 @@ static void
 step_forward (const Core *core, Group group, size_t step)
 {
   const FlmEngine *engine = &core->pass->engine;
-  const size_t neurons = core->graph->neurons, pools = core->graph->pools;
+  const size_t neurons = core->graph->neurons;
   const float *const before = fast_state (core, group.index, step);
   float *const after = fast_state (core, group.index, step + 1);
   uint32_t rows[FLM_LANES];
@@ -235,16 +234,9 @@ step_forward (const Core *core, Group group, size_t step)
       engine->kernels->leak (core->neurons + first, MIN (FLM_SPAN, neurons - first), input,
                              before + first * FLM_LANES, after + first * FLM_LANES);
     }
-
-  FLM_PARALLEL (engine, neurons * NEURON_WORK)
-  for (size_t first = 0; first < pools; first += FLM_LANES)
-    engine->kernels->pool (
-        &(FlmPools){ core->pool_first + first, core->pool_member, MIN (FLM_LANES, pools - first) },
-        core->neurons, after, core->slow + group.index * core->stride,
-        core->pooled + first * FLM_LANES, core->pooled + (pools + first) * FLM_LANES);
-  if (step >= group.batch->burn_in)
-    engine->kernels->transpose (core->pooled, FLM_LANES, 2 * pools, group.lanes,
-                                core->norm.output + feature_offset (core, group, step), 2 * pools);
+  flm_pooling_forward (&core->pooling, core->neurons, after,
+                       core->slow + group.index * core->stride, group.lanes,
+                       features_at (core, group, step, core->norm.output));
 }
 
 static void
@@ -256,8 +248,8 @@ step_solo (const Core *core, Group group, size_t step)
   if (core->wiring)
     flm_wiring_hear_solo (core->wiring, before, after);
   core->pass->engine.kernels->leak_and_pool_solo (
-      &(FlmPools){ core->pool_first, core->pool_member, core->graph->pools }, core->neurons, before,
-      after, core->slow, core->norm.output + feature_offset (core, group, step));
+      &core->pooling.pools, core->neurons, before, after, core->slow,
+      features_at (core, group, step, core->norm.output));
 }
 
 static float *
@@ -276,27 +268,6 @@ forward (void *state, const FlmBatch *batch)
   if (!core->pass->learning)
     core->now += batch->steps;
   return flm_norm_forward (&core->norm, core->norm.output, flm_batch_scored (batch));
-}
-
-/** On the way back a pool's gradient is shared equally among its members.  */
-
-static void
-unpool (const Core *core, Group group, size_t step, const float *by_features)
-{
-  const size_t pools = core->graph->pools;
-  memset (core->pooled, 0, 2 * pools * FLM_LANES * sizeof (float));
-  if (step < group.batch->burn_in)
-    return;
-  core->pass->engine.kernels->transpose (by_features + feature_offset (core, group, step),
-                                         2 * pools, group.lanes, 2 * pools, core->pooled,
-                                         FLM_LANES);
-  for (size_t feature = 0; feature < 2 * pools; feature++)
-    {
-      const uint32_t *first = core->pool_first + (feature < pools ? feature : feature - pools);
-      const float size = (float)MAX (first[1] - first[0], 1);
-      for (size_t lane = 0; lane < FLM_LANES; lane++)
-        core->pooled[feature * FLM_LANES + lane] /= size;
-    }
 }
 
 static float *
@@ -327,8 +298,8 @@ step_backward (const Core *core, Group group, size_t step)
           .before = fast_state (core, group.index, step) + first * FLM_LANES,
           .after = after,
           .heard = heard,
-          .by_fast_pool = core->pooled,
-          .by_slow_pool = core->pooled + (size_t)core->graph->pools * FLM_LANES,
+          .by_fast_pool = core->pooling.fast,
+          .by_slow_pool = core->pooling.slow,
           .adjoints = core->adjoints + first,
           .by_input = by_input,
           .by_alpha = core->alpha.gradient + first,
@@ -360,7 +331,8 @@ backward (void *state, const FlmBatch *batch, float *by_features)
       memset (core->adjoints, 0, core->graph->neurons * sizeof (FlmAdjoint));
       for (size_t step = batch->steps; step-- > 0;)
         {
-          unpool (core, group, step, by_features);
+          flm_pooling_backward (&core->pooling, group.lanes,
+                                features_at (core, group, step, by_features));
           step_backward (core, group, step);
         }
     }

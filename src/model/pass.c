@@ -76,3 +76,15 @@ flm_pass_record (FlmPass *pass, size_t bytes)
   count_buffer (pass, (double)bytes);
   return allocate (pass, bytes);
 }
+
+FlmGroups
+flm_pass_groups (FlmPass *pass, const uint32_t *keys, uint32_t count, uint32_t groups)
+{
+  pass->bytes += sizeof (uint32_t) * ((double)count + groups + 1);
+  if (!pass->model->parameters)
+    return (FlmGroups){ NULL, NULL };
+  const FlmGroups made = flm_groups_make (keys, count, groups);
+  g_ptr_array_add (pass->buffers, made.start);
+  g_ptr_array_add (pass->buffers, made.item);
+  return made;
+}

@@ -13,17 +13,6 @@ enum
   NEAR_NEURONS = 8192 /* whose state is half a megabyte */
 };
 
-void
-flm_group (const uint32_t *key, size_t count, size_t groups, uint32_t *first, uint32_t *member)
-{
-  for (size_t i = 0; i < count; i++)
-    first[key[i]]++;
-  for (size_t group = 1; group <= groups; group++)
-    first[group] += first[group - 1];
-  for (size_t i = count; i-- > 0;)
-    member[--first[key[i]]] = (uint32_t)i;
-}
-
 typedef struct
 {
   uint32_t row, length;

@@ -9,11 +9,6 @@
 
 #include "model/core.h"
 
-/* Sorts the items 0 .. COUNT - 1 into GROUPS groups by KEY, keeping their
-   order, as FlmPools lists neurons.  FIRST has GROUPS + 1 zeros on entry.  */
-void flm_group (const uint32_t *key, size_t count, size_t groups, uint32_t *first,
-                uint32_t *member);
-
 typedef struct
 {
   uint32_t *first, *source;

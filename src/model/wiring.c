@@ -28,10 +28,10 @@ struct FlmWiring
   bool learning;
   float gain_sigmoid, gain;
   FlmSliced by_target, by_source;
-  uint32_t *first, *edge; /* the edges into each neuron */
-  float *normalised;      /* in that order */
-  float *by_weight;       /* as by_source has them */
-  float *norm, *by_gain;  /* by neuron */
+  FlmGroups inputs;      /* the edges into each neuron */
+  float *normalised;     /* in that order */
+  float *by_weight;      /* as by_source has them */
+  float *norm, *by_gain; /* by neuron */
 };
 
 FlmWiring *
@@ -47,9 +47,7 @@ flm_wiring_build (FlmPass *pass)
     .gain_logit = flm_pass_weight (pass, "recurrent_logit", ""),
     .learning = pass->learning,
     .by_target = flm_sliced (pass, graph->row, FLM_SLICE_ROWS),
-    .first = flm_pass_take (pass, (size_t)graph->neurons + 1, sizeof (uint32_t)),
-    .edge = flm_pass_take (pass, graph->edges, sizeof (uint32_t)),
-
+    .inputs = flm_pass_groups (pass, graph->row, graph->edges, graph->neurons),
     .normalised = flm_pass_floats (pass, graph->edges, 1),
     .norm = flm_pass_floats (pass, graph->neurons, 1),
   };
@@ -66,25 +64,25 @@ void
 flm_wiring_arrange (FlmWiring *wiring)
 {
   const FlmGraph *graph = wiring->graph;
-  flm_group (graph->row, graph->edges, graph->neurons, wiring->first, wiring->edge);
-
-  flm_sliced_arrange (&wiring->by_target, graph->row, graph->col, wiring->edge, graph->edges);
+  const uint32_t *const order = wiring->inputs.item;
+  flm_sliced_arrange (&wiring->by_target, graph->row, graph->col, order, graph->edges);
   if (wiring->learning)
-    flm_sliced_arrange (&wiring->by_source, graph->col, graph->row, wiring->edge, graph->edges);
+    flm_sliced_arrange (&wiring->by_source, graph->col, graph->row, order, graph->edges);
 }
 
 static void
 refresh_neuron (FlmWiring *wiring, size_t neuron)
 {
-  const size_t begin = wiring->first[neuron], end = wiring->first[neuron + 1];
+  const size_t begin = wiring->inputs.start[neuron], end = wiring->inputs.start[neuron + 1];
   float *const weight = wiring->normalised;
   for (size_t i = begin; i < end; i++)
-    weight[i] = CLAMP (wiring->log_gain.value[wiring->edge[i]], -log_gain_limit, log_gain_limit);
+    weight[i]
+        = CLAMP (wiring->log_gain.value[wiring->inputs.item[i]], -log_gain_limit, log_gain_limit);
   wiring->engine->kernels->exp (weight + begin, end - begin, weight + begin);
   double sum = 0;
   for (size_t i = begin; i < end; i++)
     {
-      weight[i] *= wiring->graph->weight[wiring->edge[i]];
+      weight[i] *= wiring->graph->weight[wiring->inputs.item[i]];
       sum += fabsf (weight[i]);
     }
   wiring->norm[neuron] = (float)sum;
@@ -155,15 +153,15 @@ edge_term (const FlmWiring *wiring, size_t i)
 static void
 differentiate_neuron (FlmWiring *wiring, size_t neuron)
 {
-  const size_t begin = wiring->first[neuron], end = wiring->first[neuron + 1];
+  const size_t begin = wiring->inputs.start[neuron], end = wiring->inputs.start[neuron + 1];
   double sum = 0;
   for (size_t i = begin; i < end; i++)
     sum += edge_term (wiring, i);
   wiring->by_gain[neuron] = (float)sum;
   const float by_norm = wiring->norm[neuron] >= least_norm ? (float)sum : 0, gain = wiring->gain;
   for (size_t i = begin; wiring->log_gain.gradient && i < end; i++)
-    if (fabsf (wiring->log_gain.value[wiring->edge[i]]) <= log_gain_limit)
-      wiring->log_gain.gradient[wiring->edge[i]]
+    if (fabsf (wiring->log_gain.value[wiring->inputs.item[i]]) <= log_gain_limit)
+      wiring->log_gain.gradient[wiring->inputs.item[i]]
           += gain * (edge_term (wiring, i) - fabsf (wiring->normalised[i]) * by_norm);
 }
 
