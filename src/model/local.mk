@@ -6,7 +6,8 @@ libflm_a_SOURCES += \
   src/model/flm.c src/model/pools.h src/model/pools.c \
   src/model/wiring.h src/model/wiring.c src/model/slices.h src/model/slices.c \
   src/model/head.h src/model/head.c src/model/network.h src/model/network.c src/model/model.c \
-  src/model/trainer.h src/model/trainer.c src/model/inventory.h src/model/inventory.c \
+  src/model/trainer.h src/model/trainer.c src/model/optimizer.h src/model/optimizer.c \
+  src/model/inventory.h src/model/inventory.c \
   src/model/score.h src/model/score.c \
   src/model/gru.c src/model/transformer.c src/model/attention.h src/model/attention.c \
   src/model/ngram.h src/model/ngram-map.h src/model/ngram-map.c src/model/ngram.c

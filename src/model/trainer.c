@@ -2,29 +2,24 @@
 
 /** An update
 
-    The loss is the mean cross-entropy after the burn-in.  Its gradients are
-    clipped by their joint norm, and AdamW moves each tensor that has one.  */
+    The loss is the mean cross-entropy after the burn-in.  If it and its
+    gradients are finite, the optimizer takes a step.  */
 
 #include "model/trainer.h"
 
 #include "base/elementary.h"
 #include "model/layers.h"
 #include "model/network.h"
+#include "model/optimizer.h"
 
 #include <math.h>
-
-enum
-{
-  STRETCH = 4096, /* entries of a tensor that are summed in single precision */
-  ENTRY_WORK = 32 /* of the optimizer on one entry, in multiply-adds */
-};
 
 struct FlmTrainer
 {
   FlmModel *model;
   FlmTraining training;
   FlmNetwork *network;
-  FlmTensors *moments; /* the first moments, then the second */
+  FlmTensors *moments;
   FlmDistinct distinct;
   uint32_t updates_done;
 };
@@ -37,11 +32,9 @@ flm_trainer_new (FlmModel *model, const FlmTraining *training, uint32_t threads)
     .model = model,
     .training = *training,
     .network = flm_network_new (model, training->batch, training->sequence, true, threads),
-    .moments = flm_tensors_new (),
+    .moments = flm_optimizer_moments (model),
   };
   trainer->distinct = flm_distinct (&trainer->network->pass);
-  flm_parameters_add_learning (model->table, "optimizer.m.", trainer->moments);
-  flm_parameters_add_learning (model->table, "optimizer.v.", trainer->moments);
   return trainer;
 }
 
@@ -168,20 +161,6 @@ flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
   return loss;
 }
 
-static double
-gradient_norm (const FlmPass *pass)
-{
-  double sum = 0;
-  for (size_t i = 0; i < pass->gradients->count; i++)
-    {
-      const FlmTensor *gradient = pass->gradients->items[i];
-      for (size_t at = 0; at < gradient->count; at += STRETCH)
-        sum += pass->engine.kernels->dot (gradient->f32 + at, gradient->f32 + at,
-                                          MIN (STRETCH, gradient->count - at));
-    }
-  return sqrt (sum);
-}
-
 /** The rate rises linearly through the warmup, and then falls along half a
     cosine to its final value.  */
 
@@ -195,41 +174,19 @@ flm_learning_rate (const FlmTraining *training, uint32_t update)
   return ramp * (training->final_learning_rate + range * (1 + flm_cos_turns (phase / 2)) / 2);
 }
 
-static void
-move_parameters (FlmTrainer *trainer, const FlmUpdate *update)
-{
-  const FlmPass *pass = &trainer->network->pass;
-  const double done = ++trainer->updates_done;
-  const FlmAdamStep step = {
-    .clip = (float)MIN (1, trainer->training.clip_norm / (update->gradient_norm + 1e-6)),
-    .decay = (float)(1 - update->learning_rate * trainer->training.weight_decay),
-    .step_size = (float)(update->learning_rate / (1 - flm_exp (done * flm_log (0.9)))),
-    .inverse_root_correction = (float)(1 / sqrt (1 - flm_exp (done * flm_log (0.999)))),
-  };
-  for (size_t i = 0; i < pass->gradients->count; i++)
-    {
-      const FlmTensor *gradient = pass->gradients->items[i];
-      float *const value = flm_tensors_find (trainer->model->parameters, gradient->name)->f32;
-      float *const mean = trainer->moments->items[i]->f32;
-      float *const square = trainer->moments->items[pass->gradients->count + i]->f32;
-      FLM_PARALLEL (&pass->engine, gradient->count * ENTRY_WORK)
-      for (size_t at = 0; at < gradient->count; at += STRETCH)
-        pass->engine.kernels->adam (&step, gradient->f32 + at, MIN (STRETCH, gradient->count - at),
-                                    value + at, mean + at, square + at);
-    }
-}
-
 static bool
 make_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
 {
   const uint32_t number = trainer->updates_done + 1;
   update->loss = differentiate (trainer, windows);
-  update->gradient_norm = gradient_norm (&trainer->network->pass);
+  update->gradient_norm = flm_gradient_norm (&trainer->network->pass);
   update->learning_rate = flm_learning_rate (&trainer->training, number);
   if (!isfinite (update->loss) || !isfinite (update->gradient_norm))
     return flm_fail (error, FLM_ERROR_NUMERIC, "update %u: the %s is not finite", number,
                      isfinite (update->loss) ? "gradient" : "loss");
-  move_parameters (trainer, update);
+  flm_optimizer_step (&trainer->network->pass, &trainer->training, number, update,
+                      trainer->moments);
+  trainer->updates_done = number;
   return true;
 }
 
