@@ -1,10 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Attention, a head at a time  */
+/** Attention, a head and a band of queries at a time
+
+    A band is taken against only the keys that its windows reach, so a long
+    sequence costs in proportion to its length.  */
 
 #include "oracle/attention.h"
 
 #include <math.h>
+
+enum
+{
+  BAND = 128
+};
+
+/* The queries of one head of one lane, from a step of the chunk on.  */
+typedef struct
+{
+  size_t lane, head, step;
+} Band;
 
 typedef struct
 {
@@ -61,25 +75,34 @@ remember (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChunk chunk)
   rotate (attention, seen, 1);
 }
 
-/* Views into ROWS, which is laid out like SEEN.  */
-static Head
-head_in (const FlmOracleAttention *attention, const gsl_matrix *rows, size_t lane, size_t head)
+static size_t
+queries_in (const FlmOracleAttention *attention, Band band)
 {
-  const size_t size = attention->head_size, left = head * size;
-  const size_t span = attention->past + attention->chunk.steps, top = lane * span;
+  return MIN (BAND, attention->chunk.steps - band.step);
+}
+
+/* Views into ROWS, which is laid out like SEEN.  Keys and queries end together.  */
+static Head
+head_in (const FlmOracleAttention *attention, const gsl_matrix *rows, Band band)
+{
+  const size_t size = attention->head_size, left = band.head * size;
+  const size_t place = attention->past + band.step, earlier = MIN (place, attention->window - 1);
+  const size_t top = band.lane * (attention->past + attention->chunk.steps) + place;
+  const size_t queries = queries_in (attention, band), keys = earlier + queries;
   return (Head){
-    .q = flm_oracle_block (rows, top + attention->past, left, attention->chunk.steps, size),
-    .k = flm_oracle_block (rows, top, attention->width + left, span, size),
-    .v = flm_oracle_block (rows, top, 2 * attention->width + left, span, size),
+    .q = flm_oracle_block (rows, top, left, queries, size),
+    .k = flm_oracle_block (rows, top - earlier, attention->width + left, keys, size),
+    .v = flm_oracle_block (rows, top - earlier, 2 * attention->width + left, keys, size),
   };
 }
 
-/* The place of one head's result in MIXED.  */
+/* The place of a band's result in MIXED.  */
 static gsl_matrix
-result_in (const FlmOracleAttention *attention, const gsl_matrix *mixed, size_t lane, size_t head)
+result_in (const FlmOracleAttention *attention, const gsl_matrix *mixed, Band band)
 {
-  const size_t size = attention->head_size, steps = attention->chunk.steps;
-  return flm_oracle_block (mixed, lane * steps, head * size, steps, size);
+  const size_t size = attention->head_size;
+  return flm_oracle_block (mixed, band.lane * attention->chunk.steps + band.step, band.head * size,
+                           queries_in (attention, band), size);
 }
 
 static gsl_matrix *
@@ -91,7 +114,7 @@ probabilities (const FlmOracleAttention *attention, const Head *head)
   for (size_t step = 0; step < p->size1; step++)
     {
       double *row = flm_oracle_row (p, step);
-      const size_t end = attention->past + step + 1, first = end - MIN (end, attention->window);
+      const size_t end = p->size2 - p->size1 + step + 1, first = end - MIN (end, attention->window);
       flm_oracle_softmax (row + first, end - first);
       memset (row, 0, first * sizeof *row);
       memset (row + end, 0, (p->size2 - end) * sizeof *row);
@@ -106,12 +129,13 @@ flm_oracle_attend (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChun
   gsl_matrix *mixed = flm_oracle_matrix (qkv->size1, attention->width);
   for (size_t lane = 0; lane < chunk.lanes; lane++)
     for (size_t index = 0; index < attention->heads; index++)
-      {
-        const Head head = head_in (attention, attention->seen, lane, index);
-        g_autoptr (gsl_matrix) p = probabilities (attention, &head);
-        gsl_matrix result = result_in (attention, mixed, lane, index);
-        gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, p, &head.v, 0, &result);
-      }
+      for (Band band = { lane, index, 0 }; band.step < chunk.steps; band.step += BAND)
+        {
+          const Head head = head_in (attention, attention->seen, band);
+          g_autoptr (gsl_matrix) p = probabilities (attention, &head);
+          gsl_matrix result = result_in (attention, mixed, band);
+          gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, p, &head.v, 0, &result);
+        }
   return mixed;
 }
 
@@ -123,7 +147,7 @@ head_backward (const FlmOracleAttention *attention, const Head *head, const gsl_
 {
   g_autoptr (gsl_matrix) p = probabilities (attention, head);
   g_autoptr (gsl_matrix) d = flm_oracle_matrix (p->size1, p->size2);
-  gsl_blas_dgemm (CblasTrans, CblasNoTrans, 1, p, d_result, 0, &d_head.v);
+  gsl_blas_dgemm (CblasTrans, CblasNoTrans, 1, p, d_result, 1, &d_head.v);
   gsl_blas_dgemm (CblasNoTrans, CblasTrans, 1, d_result, &head->v, 0, d);
   for (size_t step = 0; step < p->size1; step++)
     {
@@ -135,7 +159,7 @@ head_backward (const FlmOracleAttention *attention, const Head *head, const gsl_
     }
   const double scale = 1 / sqrt ((double)head->q.size2);
   gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, scale, d, &head->k, 0, &d_head.q);
-  gsl_blas_dgemm (CblasTrans, CblasNoTrans, scale, d, &head->q, 0, &d_head.k);
+  gsl_blas_dgemm (CblasTrans, CblasNoTrans, scale, d, &head->q, 1, &d_head.k);
 }
 
 gsl_matrix *
@@ -144,11 +168,12 @@ flm_oracle_attend_backward (const FlmOracleAttention *attention, const gsl_matri
   gsl_matrix *d_qkv = flm_oracle_matrix (d_mixed->size1, 3 * attention->width);
   for (size_t lane = 0; lane < attention->chunk.lanes; lane++)
     for (size_t index = 0; index < attention->heads; index++)
-      {
-        const Head head = head_in (attention, attention->seen, lane, index);
-        const gsl_matrix d_result = result_in (attention, d_mixed, lane, index);
-        head_backward (attention, &head, &d_result, head_in (attention, d_qkv, lane, index));
-      }
+      for (Band band = { lane, index, 0 }; band.step < attention->chunk.steps; band.step += BAND)
+        {
+          const Head head = head_in (attention, attention->seen, band);
+          const gsl_matrix d_result = result_in (attention, d_mixed, band);
+          head_backward (attention, &head, &d_result, head_in (attention, d_qkv, band));
+        }
   rotate (attention, d_qkv, -1);
   return d_qkv;
 }

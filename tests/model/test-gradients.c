@@ -99,6 +99,49 @@ test_large_graph (void)
   compare_gradients (&blueprint, graph, flm_test_training (2, 4, 1), FLM_ARITHMETIC_EXACT);
 }
 
+/* A matrix of all queries by all keys would take 34 GB.  */
+static void
+test_longest_sequence (void)
+{
+  FlmBlueprint blueprint = flm_test_odd_blueprint ("transformer");
+  blueprint.vocabulary = 5;
+  blueprint.embedding = blueprint.transformer.width = blueprint.transformer.feed_forward = 4;
+  blueprint.transformer.heads = blueprint.transformer.layers = 1;
+  const FlmTraining training = flm_test_training (1, 1 << 16, (1 << 16) - 300);
+  compare_gradients (&blueprint, NULL, training, FLM_ARITHMETIC_EXACT);
+}
+
+/* Many bands of queries in the reference, and windows of one place and of more than there are.  */
+static void
+test_windows (void)
+{
+  static const uint32_t windows[] = { 1, 2, 33, 140, 1000 };
+  FlmBlueprint blueprint = flm_test_odd_blueprint ("transformer");
+  blueprint.transformer.layers = 1;
+  for (size_t i = 0; i < G_N_ELEMENTS (windows); i++)
+    {
+      blueprint.transformer.window = windows[i];
+      compare_gradients (&blueprint, NULL, flm_test_training (2, 261, 1), FLM_ARITHMETIC_EXACT);
+    }
+}
+
+/* Sizes of 1 make both strides of a matrix 1, so that it could be taken for its transpose.  */
+static void
+test_least_sizes (const void *condition)
+{
+  g_autoptr (FlmGraph) graph = flm_test_graph (8, 8, 8), pair = flm_test_graph (2, 1, 2);
+  FlmBlueprint thin_code = flm_test_odd_blueprint (condition), thin_core = thin_code;
+  thin_code.embedding = thin_core.gru.hidden = thin_core.transformer.feed_forward = 1;
+  thin_core.embedding = 16;
+  thin_core.transformer.heads = thin_core.transformer.width / 2;
+  for (uint32_t batch = 1; batch <= 2; batch++)
+    for (FlmArithmetic way = FLM_ARITHMETIC_EXACT; way <= FLM_ARITHMETIC_CBLAS; way++)
+      {
+        compare_gradients (&thin_code, graph, flm_test_training (batch, 3, 2), way);
+        compare_gradients (&thin_core, pair, flm_test_training (batch, 3, 2), way);
+      }
+}
+
 static void
 test_updates (void)
 {
@@ -236,6 +279,11 @@ main (int count, char **arguments)
   flm_test_add_for_conditions ("/frozen", test_any_tensor_frozen);
   flm_test_add_for_conditions ("/overflow", test_overflow_stops);
   g_test_add_func ("/large-graph", test_large_graph);
+  g_test_add_func ("/longest-sequence", test_longest_sequence);
+  g_test_add_func ("/windows", test_windows);
+  g_test_add_data_func ("/least-sizes/flm", "full", test_least_sizes);
+  g_test_add_data_func ("/least-sizes/gru", "gru", test_least_sizes);
+  g_test_add_data_func ("/least-sizes/transformer", "transformer", test_least_sizes);
   g_test_add_func ("/updates", test_updates);
   g_test_add_func ("/inventory", test_inventory);
   g_test_add_data_func ("/cost/flm", "full", test_cost);
