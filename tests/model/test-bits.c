@@ -22,7 +22,8 @@ enum
   SEQUENCE = 19
 };
 
-static void
+/* Returns the trained model.  */
+static FlmModel *
 add_run (FlmHasher *hasher, const FlmBlueprint *blueprint, const FlmGraph *graph, uint32_t threads)
 {
   const FlmTraining training = flm_test_training (BATCH, SEQUENCE, 3);
@@ -43,6 +44,7 @@ add_run (FlmHasher *hasher, const FlmBlueprint *blueprint, const FlmGraph *graph
                                 flm_tensors_digest (flm_trainer_moments (trainer)) };
   flm_hasher_add (hasher, nll, sizeof nll);
   flm_hasher_add (hasher, tensors, sizeof tensors);
+  return g_steal_pointer (&model);
 }
 
 static void
@@ -56,7 +58,7 @@ test_instruction_sets (void)
       for (const char *const *condition = flm_test_conditions; *condition; condition++)
         {
           const FlmBlueprint blueprint = flm_test_odd_blueprint (*condition);
-          add_run (hasher, &blueprint, graph, 1);
+          flm_model_free (add_run (hasher, &blueprint, graph, 1));
         }
       const FlmDigest found = flm_hasher_digest (hasher);
       g_test_message ("%s %s", set->name, found.hex);
@@ -65,18 +67,24 @@ test_instruction_sets (void)
   g_unsetenv ("FLM_ISA");
 }
 
-/* The sizes are large enough for every parallel loop to wake its team.  */
+/* The sizes are large enough for every parallel loop to wake its team.  Clearing the table of
+   drives takes the most neurons, and the walk for a lone document the most edges.  */
 static void
 test_threads (const void *condition)
 {
   FlmBlueprint blueprint = flm_test_blueprint (condition);
   blueprint.vocabulary = 1100;
-  g_autoptr (FlmGraph) graph = flm_test_graph (4200, 20000, 150);
+  blueprint.embedding = 40;
+  g_autoptr (FlmGraph) graph = flm_test_graph (8500, 132000, 150);
+  g_autofree uint32_t *ids = flm_test_tokens (SEQUENCE, blueprint.vocabulary, 6);
   FlmDigest first;
   for (uint32_t threads = 1; threads <= 4; threads++)
     {
       g_autoptr (FlmHasher) hasher = flm_hasher_new ();
-      add_run (hasher, &blueprint, graph, threads);
+      g_autoptr (FlmModel) model = add_run (hasher, &blueprint, graph, threads);
+      double lone = 0;
+      flm_model_score (model, &(FlmSequence){ ids, SEQUENCE }, 1, threads, &lone, NULL);
+      flm_hasher_add (hasher, &lone, sizeof lone);
       const FlmDigest found = flm_hasher_digest (hasher);
       if (threads == 1)
         first = found;
