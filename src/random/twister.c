@@ -45,6 +45,13 @@ unit (FlmTwister *twister)
   return (float)(gsl_rng_get (twister->generator) & 0xffffff) * 0x1p-24F;
 }
 
+static void
+skip (FlmTwister *twister, size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    gsl_rng_get (twister->generator);
+}
+
 void
 flm_twister_uniform (FlmTwister *twister, float *values, size_t count, float bound)
 {
@@ -82,22 +89,15 @@ flm_twister_normal (FlmTwister *twister, float *values, size_t count, float devi
     normal_block (twister, values + i, deviation);
   if (ragged)
     {
-      flm_twister_skip_uniform (twister, ragged);
+      skip (twister, ragged);
       normal_block (twister, values + count - FLM_NORMAL_BLOCK, deviation);
     }
 }
 
 void
-flm_twister_skip_uniform (FlmTwister *twister, size_t count)
-{
-  for (size_t i = 0; i < count; i++)
-    gsl_rng_get (twister->generator);
-}
-
-void
 flm_twister_skip_normal (FlmTwister *twister, size_t count)
 {
-  flm_twister_skip_uniform (twister, count + (count % FLM_NORMAL_BLOCK ? FLM_NORMAL_BLOCK : 0));
+  skip (twister, count + (count % FLM_NORMAL_BLOCK ? FLM_NORMAL_BLOCK : 0));
 }
 
 FlmDigest

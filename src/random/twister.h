@@ -21,8 +21,7 @@ FlmTwister *flm_twister_new (uint32_t seed);
 void flm_twister_uniform (FlmTwister *twister, float *values, size_t count, float bound);
 void flm_twister_normal (FlmTwister *twister, float *values, size_t count, float deviation);
 
-/* Draws what a uniform or a normal tensor of COUNT entries would, and keeps nothing.  */
-void flm_twister_skip_uniform (FlmTwister *twister, size_t count);
+/* Draws what a normal tensor of COUNT entries would, and keeps nothing.  */
 void flm_twister_skip_normal (FlmTwister *twister, size_t count);
 
 /* Stands for the state: the digest of the next 624 words, which fix all later ones.  */
