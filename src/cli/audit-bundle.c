@@ -2,8 +2,8 @@
 
 /** The command @command{flm-audit bundle}  */
 
-#include "audit/bundle.h"
 #include "audit/bag.h"
+#include "audit/bundle.h"
 #include "base/machine.h"
 #include "cli/audit-commands.h"
 #include "cli/values.h"

@@ -2,8 +2,8 @@
 
 /** The command @command{flm-study fetch}  */
 
-#include "study/fetch.h"
 #include "cli/study-commands.h"
+#include "study/fetch.h"
 
 static bool
 run (FlmInvocation *call, GError **error)

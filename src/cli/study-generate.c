@@ -2,11 +2,11 @@
 
 /** The command @command{flm-study generate}  */
 
-#include "study/generate.h"
 #include "cli/study-commands.h"
 #include "cli/values.h"
 #include "study/evaluate.h"
 #include "study/gate.h"
+#include "study/generate.h"
 
 #include <math.h>
 

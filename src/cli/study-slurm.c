@@ -4,8 +4,8 @@
 
     The jobs name this very program, since the identity binds its build.  */
 
-#include "study/slurm.h"
 #include "cli/study-commands.h"
+#include "study/slurm.h"
 #include "study/study.h"
 
 #include <stdio.h>
