@@ -3,7 +3,11 @@
 /** The gradient probe
 
     The probe is two windows of twelve artificial tokens, a fixed walk through
-    the vocabulary.  It reads no text and moves no parameter.  */
+    the vocabulary.  It reads no text and leaves every parameter as it was.
+
+    The tuned code takes no gradient for a tensor that its core calls
+    disconnected.  The probe does not take the core's word: for such a tensor it
+    takes a finite difference.  */
 
 #include "model/inventory.h"
 
@@ -17,6 +21,18 @@ enum
   PROBE_STRIDE = 37
 };
 
+static bool
+moves_the_loss (FlmTensor *tensor, FlmTrainer *trainer, const uint32_t *windows, double loss)
+{
+  g_autofree float *kept = g_memdup2 (tensor->data, flm_tensor_size (tensor));
+  for (size_t i = 0; i < tensor->count; i++)
+    tensor->f32[i] += (float)(1 + i % 2);
+  const bool moved = flm_trainer_differentiate (trainer, windows) != loss;
+  for (size_t i = 0; i < tensor->count; i++)
+    tensor->f32[i] = kept[i];
+  return moved;
+}
+
 GArray *
 flm_inventory_take (FlmModel *model)
 {
@@ -25,21 +41,23 @@ flm_inventory_take (FlmModel *model)
     windows[i] = (FLM_TOKEN_FIRST_PIECE + i * PROBE_STRIDE) % model->blueprint.vocabulary;
   const FlmTraining probe = { .batch = PROBE_WINDOWS, .sequence = PROBE_STEPS };
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &probe, 1);
-  flm_trainer_differentiate (trainer, windows);
+  const double loss = flm_trainer_differentiate (trainer, windows);
 
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (FlmInventoryRow));
   for (size_t i = 0; i < model->parameters->count; i++)
     {
-      const FlmTensor *tensor = model->parameters->items[i];
+      FlmTensor *tensor = model->parameters->items[i];
       const FlmTensor *gradient = flm_tensors_find (flm_trainer_gradients (trainer), tensor->name);
       const bool frozen = flm_model_is_frozen (model, i);
+      const bool connected
+          = gradient || (!frozen && moves_the_loss (tensor, trainer, windows, loss));
       FlmInventoryRow row = { .name = tensor->name,
                               .shape = tensor->shape,
                               .allocated = tensor->count,
                               .trainable = frozen ? 0 : tensor->count,
                               .frozen = frozen ? tensor->count : 0,
-                              .connected = gradient ? tensor->count : 0 };
-      for (size_t entry = 0; entry < row.connected; entry++)
+                              .connected = connected ? tensor->count : 0 };
+      for (size_t entry = 0; gradient && entry < gradient->count; entry++)
         row.nonzero += gradient->f32[entry] != 0;
       g_array_append_val (rows, row);
     }

@@ -3,9 +3,9 @@
 /** The inventory of parameters
 
     Conditions allocate the same tensors but do not use the same ones.  A probe
-    takes one gradient on artificial tokens.  A tensor is connected if it gets a
-    gradient at all, which the parameter table decides; the probe counts its
-    entries that are not zero.  Neither count measures capacity.  */
+    takes one gradient on artificial tokens.  A trainable tensor is connected if
+    the loss depends on it at all, and the entries of its gradient that are not
+    zero are counted apart.  Neither count measures capacity.  */
 
 #pragma once
 
