@@ -40,6 +40,12 @@ include audit/local.mk
 include doc/local.mk
 include tests/local.mk
 
+# The programs hold the name of their data's folder, so they follow a prefix given to make.
+src/base/file.$(OBJEXT): stamp-datadir
+stamp-datadir: always
+	@echo '$(pkgdatadir)' | cmp -s - $@ || echo '$(pkgdatadir)' > $@
+CLEANFILES += stamp-datadir
+
 # For tools that parse the sources outside make.
 .PHONY: print-cppflags
 print-cppflags:

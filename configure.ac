@@ -17,6 +17,9 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"],
+  [AC_MSG_ERROR([pkg-config is needed to find the libraries (Debian package pkgconf)])])
+FLM_VECTORS
 AC_C_BIGENDIAN([AC_MSG_ERROR([FLM reads and writes tensors as they lie in little-endian memory])])
 
 AC_OPENMP
@@ -45,6 +48,7 @@ FLM_STOP_IF_MISSING
 FLM_CBLAS
 FLM_INSTRUCTION_SETS
 FLM_WARNINGS
+FLM_OPTIONAL_TOOLS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,22 +1,33 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Weave C sources into Texinfo: awk -f weave.awk FILE...
 #
-# A comment that opens with /** at column zero is prose; all else is code.  The
-# first line of a file's first such comment is its title, and each folder is a chapter.
+# A comment that opens with /** at column zero is prose; all else is code.  Each file is a
+# section, whose title is the first line of its first such comment.
 
 function end_code() {
-  if (in_code) print "@end verbatim\n@end smallexample"
+  if (in_code) print "@end smallexample"
   in_code = blank_lines = 0
 }
 
-function open_section(title,    name, layer) {
+function open_section(title,    name) {
   name = FILENAME
   sub(/^.*src\//, "", name)
-  layer = name
-  sub(/\/.*/, "", layer)
-  if (layer != chapter) print "@node " layer "\n@chapter @file{" layer "/}\n"
-  chapter = layer
   print "@node " name "\n@section " title "\n@file{src/" name "}\n"
+}
+
+# The public name that LINE declares or defines, if any.  The layout that clang-format
+# enforces tells these from uses: they start at column zero, or are an enumeration's constants.
+function declared(line) {
+  sub(/ *\/\*.*/, "", line)
+  if (line ~ /^(typedef|struct|[}]) /) {
+    sub(/[(]\*/, "", line)
+    sub(/ *[();].*/, "", line)
+    sub(/.*[ *]/, "", line)
+    return line ~ /^Flm/ ? line : ""
+  }
+  if (!in_enumeration && line !~ /^([a-z]|Flm|G[A-Z][a-z]|#define )/) return ""
+  sub(/[(=].*/, "", line)
+  return match(line, /(flm|FLM)_[A-Za-z0-9_]+/) ? substr(line, RSTART, RLENGTH) : ""
 }
 
 FNR == 1 { end_code(); titled = 0 }
@@ -35,9 +46,14 @@ in_prose {
 
 !titled { print FILENAME ": the file does not open with prose" > "/dev/stderr"; failed = 1; exit }
 
+/^(typedef )?enum$/ { in_enumeration = 1 }
+/^[}]/ { in_enumeration = 0 }
+
 {
-  if (!in_code) print "\n@smallexample\n@verbatim"
+  if (!in_code) print "\n@smallexample"
   for (in_code = 1; blank_lines; blank_lines--) print ""
+  if ((name = declared($0)) != "") print "@findex " name
+  gsub(/[@{}]/, "@&")
   print
 }
 

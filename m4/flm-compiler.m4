@@ -1,6 +1,18 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Compiler flags.
 
+# FLM_VECTORS: the newest thing that the kernels ask of a compiler.
+AC_DEFUN([FLM_VECTORS], [
+AC_CACHE_CHECK([for __builtin_shufflevector], [flm_cv_shufflevector],
+  [AC_LINK_IFELSE(
+     [AC_LANG_PROGRAM([[typedef int Quad __attribute__ ((vector_size (16)));]],
+        [[Quad a = { 0 }; a = __builtin_shufflevector (a, a, 0, 4, 1, 5); return a[0];]])],
+     [flm_cv_shufflevector=yes], [flm_cv_shufflevector=no])])
+AS_IF([test "$flm_cv_shufflevector" = no],
+  [AC_MSG_ERROR([$CC lacks __builtin_shufflevector, which the kernels need.
+Use GCC 12 or later, or Clang, as in: ./configure CC=gcc-12])])
+])
+
 # FLM_INSTRUCTION_SETS: x86-64 gets two more builds of the kernels, chosen at run time.
 AC_DEFUN([FLM_INSTRUCTION_SETS], [
 AS_IF([test "$host_cpu" = x86_64],

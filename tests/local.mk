@@ -32,5 +32,6 @@ include tests/oracle/local.mk
 include tests/stats/local.mk
 include tests/study/local.mk
 include tests/audit/local.mk
+include tests/doc/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk

@@ -5,6 +5,7 @@
 
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
+needs jq
 
 holds () { jq -e "$1" "${2:-g.card.json}" >/dev/null; }
 wiring () { jq -r .graph.wiring_sha256 "${1:-g}.card.json"; }

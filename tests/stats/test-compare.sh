@@ -4,6 +4,7 @@
 
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
+needs jq
 
 # scores COUNT NLL: a score file whose documents all have 100 bytes and that loss.
 scores () {

@@ -14,6 +14,7 @@ fi
 
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
+needs jq
 
 cluster=$PWD/cluster
 daemons=

@@ -4,6 +4,7 @@
 
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
+needs jq
 # shellcheck source=tests/support/study.sh
 . "$top_srcdir/tests/support/study.sh"
 

@@ -4,6 +4,7 @@
 
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
+needs jq
 
 runs () {
   flm-study init "$1" --from "$1" >/dev/null && exits 0 flm-study run "$1"

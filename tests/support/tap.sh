@@ -10,6 +10,13 @@ trap 'cd / && chmod -R u+w "$tap_scratch" && rm -rf "$tap_scratch"' EXIT
 cd "$tap_scratch" || exit 99
 export XDG_CACHE_HOME="$tap_scratch/cache"
 
+# needs PROGRAM: skips the whole file unless PROGRAM is installed.
+needs () {
+  command -v "$1" >/dev/null && return
+  echo "1..0 # SKIP $1 is not installed"
+  exit 0
+}
+
 # exits STATUS COMMAND...: true if COMMAND exits so.  Its output is left in out and err.
 exits () {
   tap_wanted=$1

@@ -1,0 +1,26 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The book holds every source, and it and the manual are sound Texinfo.
+# shellcheck source=tests/support/tap.sh
+. "${top_srcdir:?}/tests/support/tap.sh"
+
+sed -n 's/^@include //p' "$top_srcdir/doc/book.texi" | (cd "${top_builddir:?}/doc" && xargs cat) >woven
+sed -n 's/^@node //p' woven | sort >sections
+(cd "$top_srcdir/src" && ls -- */*.[ch]) | sort >sources
+check "every source is one section of the book" diff sources sections
+
+sed -n 's/^@findex //p' woven | sort -u >indexed
+cat "$top_srcdir"/src/*/*.h | grep -oE '\<(flm_[a-z0-9_]+ \(|Flm[A-Za-z0-9]+)' | tr -d ' (' | sort -u |
+  comm -23 - indexed >absent
+check "every function and type that a header names is in the index" diff /dev/null absent
+
+is_silent () {
+  exits 0 makeinfo --no-split -I "$top_builddir/doc" -o info "$top_srcdir/doc/$1" && test ! -s err
+}
+if command -v makeinfo >/dev/null; then
+  check "makeinfo is silent on the book" is_silent book.texi
+  check "and on the manual" is_silent flm.texi
+else
+  skip "makeinfo is silent" "makeinfo is not installed"
+fi
+finish
