@@ -91,6 +91,21 @@ words_matched (const char *name, char *const *words)
   return count;
 }
 
+/* WORD may begin commands of two words, as "graph" does.  */
+static bool
+refuse_command (const FlmCommand *const *commands, const char *word, GError **error)
+{
+  g_autofree char *start = g_strconcat (word, " ", NULL);
+  g_autoptr (GString) endings = g_string_new (NULL);
+  for (; *commands; commands++)
+    if (g_str_has_prefix ((*commands)->name, start))
+      g_string_append_printf (endings, " %s", (*commands)->name + strlen (start));
+  if (endings->len > 0)
+    return flm_fail (error, FLM_ERROR_USAGE, "'%s' must be followed by one of:%s", word,
+                     endings->str);
+  return flm_fail (error, FLM_ERROR_USAGE, "unknown command '%s'", word);
+}
+
 static bool
 dispatch (const char *program, const char *summary, const FlmCommand *const *commands, char **words,
           GError **error)
@@ -114,7 +129,7 @@ dispatch (const char *program, const char *summary, const FlmCommand *const *com
   else if (g_strv_contains ((const char *const *)words, "--help") || strcmp (words[0], "-h") == 0)
     print_help (program, summary, commands);
   else
-    return flm_fail (error, FLM_ERROR_USAGE, "unknown command '%s'", words[0]);
+    return refuse_command (commands, words[0], error);
   return true;
 }
 
