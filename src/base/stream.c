@@ -19,7 +19,6 @@
 enum
 {
   BLOCK_SIZE = 1 << 17,
-  PEEK_SIZE = 1 << 16,
   MEMBER_LIMIT = 1 << 20,
   MEMBERS_SHOWN = 20
 };
@@ -35,10 +34,9 @@ struct FlmStream
 {
   struct archive *archive;
   gzFile file; /* what the archive reads, unless it is a zip file */
-  char *input; /* one block of that */
   char *name;
-  char *buffer; /* what was expanded and not yet taken lies from start to end */
-  size_t start, end, capacity;
+  char *input, *output; /* a block before and after expansion */
+  size_t held;          /* bytes of the output that are not yet taken */
   uint64_t expanded, limit;
   bool ended;
   GError *failure;
@@ -85,7 +83,11 @@ start_reading (const char *path, Packing packing, uint64_t limit, GError **error
 {
   g_autoptr (FlmStream) stream = g_new (FlmStream, 1);
   struct archive *archive = archive_read_new ();
-  *stream = (FlmStream){ .archive = archive, .name = g_strdup (path), .limit = limit };
+  *stream = (FlmStream){ .archive = archive,
+                         .name = g_strdup (path),
+                         .input = g_malloc (BLOCK_SIZE),
+                         .output = g_malloc (BLOCK_SIZE),
+                         .limit = limit };
   archive_read_support_filter_xz (archive);
   archive_read_support_filter_zstd (archive);
   archive_read_support_filter_bzip2 (archive);
@@ -103,7 +105,6 @@ start_reading (const char *path, Packing packing, uint64_t limit, GError **error
       flm_error_set_errno (error, path, "read");
       return NULL;
     }
-  stream->input = g_malloc (BLOCK_SIZE);
   const int status = stream->file ? archive_read_open (archive, stream, NULL, read_input, NULL)
                                   : archive_read_open_filename (archive, path, BLOCK_SIZE);
   if (status == ARCHIVE_OK)
@@ -119,26 +120,9 @@ flm_stream_free (FlmStream *stream)
   g_clear_pointer (&stream->file, gzclose);
   g_clear_error (&stream->failure);
   g_free (stream->input);
-  g_free (stream->buffer);
+  g_free (stream->output);
   g_free (stream->name);
   g_free (stream);
-}
-
-/** The buffer doubles when one line fills it, so a long line costs time in
-    proportion to its length.  */
-
-static void
-make_room (FlmStream *stream)
-{
-  if (stream->start > 0)
-    memmove (stream->buffer, stream->buffer + stream->start, stream->end - stream->start);
-  stream->end -= stream->start;
-  stream->start = 0;
-  if (stream->capacity - stream->end < BLOCK_SIZE)
-    {
-      stream->capacity = 2 * MAX (stream->capacity, (size_t)BLOCK_SIZE);
-      stream->buffer = g_realloc (stream->buffer, stream->capacity);
-    }
 }
 
 /* The checksum of a tar file's member is at the end of the whole file.  */
@@ -153,33 +137,24 @@ check_rest (FlmStream *stream)
   return size == 0;
 }
 
-/* False once nothing more will come.  */
+/* Fills the output, as far as the data goes.  False once nothing more will come.  */
 static bool
 expand_more (FlmStream *stream)
 {
   if (stream->ended)
     return false;
-  make_room (stream);
-  const ssize_t size
-      = archive_read_data (stream->archive, stream->buffer + stream->end, BLOCK_SIZE);
+  const ssize_t size = archive_read_data (stream->archive, stream->output, BLOCK_SIZE);
   if (size < 0 || (size == 0 && !check_rest (stream)))
     fail_damaged (stream, &stream->failure);
   else if ((uint64_t)size > stream->limit - stream->expanded)
     fail_too_large (stream, &stream->failure);
   else
     {
-      stream->end += (size_t)size;
+      stream->held = (size_t)size;
       stream->expanded += (uint64_t)size;
     }
   stream->ended = size == 0 || stream->failure;
   return !stream->ended;
-}
-
-static FlmSpan
-take (FlmStream *stream, size_t size)
-{
-  stream->start += size;
-  return (FlmSpan){ stream->buffer + stream->start - size, size };
 }
 
 const char *
@@ -188,41 +163,14 @@ flm_stream_name (const FlmStream *stream)
   return stream->name;
 }
 
-FlmSpan
-flm_stream_peek (FlmStream *stream)
-{
-  while (stream->end - stream->start < PEEK_SIZE && expand_more (stream))
-    continue;
-  return (FlmSpan){ stream->buffer + stream->start, stream->end - stream->start };
-}
-
 bool
 flm_stream_block (FlmStream *stream, FlmSpan *block)
 {
-  if (stream->start == stream->end && !expand_more (stream))
+  if (stream->held == 0 && !expand_more (stream))
     return false;
-  *block = take (stream, stream->end - stream->start);
+  *block = (FlmSpan){ stream->output, stream->held };
+  stream->held = 0;
   return true;
-}
-
-bool
-flm_stream_line (FlmStream *stream, FlmSpan *line)
-{
-  size_t searched = 0;
-  do
-    {
-      const char *first = stream->buffer + stream->start;
-      const size_t held = stream->end - stream->start;
-      const char *feed = memchr (first + searched, '\n', held - searched);
-      if (feed)
-        {
-          *line = take (stream, (size_t)(feed - first) + 1);
-          return true;
-        }
-      searched = held;
-    }
-  while (expand_more (stream));
-  return !stream->failure && flm_stream_block (stream, line);
 }
 
 bool
@@ -268,8 +216,8 @@ open_whole (const char *path, uint64_t limit, Packing *packing, GError **error)
   if (status < ARCHIVE_WARN)
     fail_damaged (stream, &stream->failure);
   stream->ended = status == ARCHIVE_EOF || stream->failure;
-  make_room (stream);
-  *packing = find_packing (flm_stream_peek (stream));
+  expand_more (stream);
+  *packing = find_packing ((FlmSpan){ stream->output, stream->held });
   if (!flm_stream_finish (stream, error))
     return NULL;
   stream->limit = limit;
@@ -333,14 +281,6 @@ list_members (const char *path, Packing packing, GError **error)
   return flm_stream_finish (stream, error) ? g_steal_pointer (&names) : NULL;
 }
 
-GPtrArray *
-flm_stream_members (const char *path, GError **error)
-{
-  Packing packing;
-  g_autoptr (FlmStream) whole = open_whole (path, UINT64_MAX, &packing, error);
-  return whole ? list_members (path, packing, error) : NULL;
-}
-
 static void
 fail_to_choose (const char *path, const char *member, const GPtrArray *names, GError **error)
 {
@@ -371,7 +311,6 @@ open_member (const char *path, Packing packing, const char *member, uint64_t lim
         g_autofree char *shown = flm_quote_terminal (name, strlen (name));
         g_free (stream->name);
         stream->name = g_strdup_printf ("%s(%s)", path, shown);
-        make_room (stream);
         return g_steal_pointer (&stream);
       }
   flm_stream_finish (stream, error);
@@ -403,11 +342,8 @@ flm_stream_read_all (const char *path, const char *member, uint64_t limit, GErro
   g_autoptr (FlmStream) stream = flm_stream_open (path, member, limit, error);
   if (!stream)
     return NULL;
-  while (expand_more (stream))
-    continue;
-  if (!flm_stream_finish (stream, error))
-    return NULL;
-  char *bytes = g_realloc (g_steal_pointer (&stream->buffer), stream->end + 1);
-  bytes[stream->end] = '\0';
-  return g_bytes_new_take (bytes, stream->end);
+  g_autoptr (GString) all = g_string_new (NULL);
+  for (FlmSpan block; flm_stream_block (stream, &block);)
+    g_string_append_len (all, block.bytes, (gssize)block.size);
+  return flm_stream_finish (stream, error) ? g_string_free_to_bytes (g_steal_pointer (&all)) : NULL;
 }

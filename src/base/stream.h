@@ -10,8 +10,8 @@
     followed by @code{flm_stream_finish}, which tells the two apart:
 
     @example
-    for (FlmSpan line; flm_stream_line (stream, &line);)
-      use (line);
+    for (FlmSpan block; flm_stream_block (stream, &block);)
+      use (block);
     return flm_stream_finish (stream, error);
     @end example  */
 
@@ -37,23 +37,13 @@ void flm_stream_free (FlmStream *stream);
 /* For messages: the path, or "PATH(MEMBER)".  */
 const char *flm_stream_name (const FlmStream *stream);
 
-/* What comes next, without taking it: 64 KiB or more, or all that is left.  */
-FlmSpan flm_stream_peek (FlmStream *stream);
-
 /* The next bytes, at least one.  */
 bool flm_stream_block (FlmStream *stream, FlmSpan *block);
-
-/* The next line, of any length, with its line feed; the last may have none.  */
-bool flm_stream_line (FlmStream *stream, FlmSpan *line);
 
 /* False if reading has met truncation, damage or the limit.  */
 bool flm_stream_finish (FlmStream *stream, GError **error);
 
 /* A whole stream at once.  A NUL follows the data and is not counted.  */
 GBytes *flm_stream_read_all (const char *path, const char *member, uint64_t limit, GError **error);
-
-/* The names of the files in the archive PATH, in its order; an error if PATH is
-   no archive.  */
-GPtrArray *flm_stream_members (const char *path, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmStream, flm_stream_free)

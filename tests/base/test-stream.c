@@ -44,42 +44,15 @@ assert_refused (const char *path, const char *member, uint64_t limit, const char
 }
 
 static void
-test_lines (void)
+test_filters (void)
 {
   g_autofree char *text = random_lines ();
-  g_auto (GStrv) expected = g_strsplit (text, "\n", 0);
+  g_autofree char *expected = g_strconcat (text, "end", NULL);
   for (size_t i = 0; i < G_N_ELEMENTS (filters); i++)
     {
       g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_RAW, filters[i], lone, text);
-      g_autoptr (FlmStream) stream = flm_stream_open (path, NULL, UINT64_MAX, NULL);
-      FlmSpan line;
-      for (char **wanted = expected; wanted[1]; wanted++)
-        {
-          g_assert_true (flm_stream_line (stream, &line));
-          g_assert_cmpuint (line.size, ==, strlen (*wanted) + 1);
-          g_assert_true (memcmp (line.bytes, *wanted, line.size - 1) == 0);
-        }
-      g_assert_true (flm_stream_line (stream, &line));
-      g_assert_true (line.size == 3 && memcmp (line.bytes, "end", 3) == 0);
-      g_assert_false (flm_stream_line (stream, &line));
-      g_assert_true (flm_stream_finish (stream, NULL));
+      assert_holds (path, NULL, expected);
     }
-}
-
-static void
-test_blocks (void)
-{
-  g_autofree char *text = random_lines ();
-  g_autofree char *path = flm_test_file ("plain", text);
-  g_autoptr (FlmStream) stream = flm_stream_open (path, NULL, UINT64_MAX, NULL);
-  g_autoptr (GString) seen = g_string_new (NULL);
-  const FlmSpan head = flm_stream_peek (stream);
-  g_assert_cmpuint (head.size, >=, 1 << 16);
-  g_assert_true (memcmp (head.bytes, text, head.size) == 0);
-  for (FlmSpan block; flm_stream_block (stream, &block);)
-    g_string_append_len (seen, block.bytes, (gssize)block.size);
-  g_assert_cmpstr (seen->str, ==, text);
-  g_assert_cmpuint (flm_stream_peek (stream).size, ==, 0);
 }
 
 static void
@@ -114,8 +87,6 @@ test_members (void)
       assert_refused (path, NULL, 99, "name one of its members: 'a', 'in/b\\u001b'");
       assert_refused (path, "c", 99, "has no member 'c'; it holds 'a', ");
       assert_refused (path, "a", 7, "packed(a): holds more than the limit of 7 bytes");
-      g_autoptr (GPtrArray) names = flm_stream_members (path, NULL);
-      g_assert_cmpuint (names->len, ==, 2);
       g_free (flm_test_pack (kinds[i][0], kinds[i][1], one, "I am "));
       assert_holds (path, NULL, "I am in/b");
     }
@@ -196,8 +167,7 @@ int
 main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
-  g_test_add_func ("/stream/lines", test_lines);
-  g_test_add_func ("/stream/blocks", test_blocks);
+  g_test_add_func ("/stream/filters", test_filters);
   g_test_add_func ("/stream/text-is-no-archive", test_text_is_no_archive);
   g_test_add_func ("/stream/members", test_members);
   g_test_add_func ("/stream/truncation", test_truncation);
