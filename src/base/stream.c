@@ -125,18 +125,6 @@ flm_stream_free (FlmStream *stream)
   g_free (stream);
 }
 
-/* The checksum of a tar file's member is at the end of the whole file.  */
-static bool
-check_rest (FlmStream *stream)
-{
-  const void *block;
-  ssize_t size = 0;
-  while (stream->file && !gzdirect (stream->file)
-         && (size = read_input (stream->archive, stream, &block)) > 0)
-    continue;
-  return size == 0;
-}
-
 /* Fills the output, as far as the data goes.  False once nothing more will come.  */
 static bool
 expand_more (FlmStream *stream)
@@ -144,7 +132,7 @@ expand_more (FlmStream *stream)
   if (stream->ended)
     return false;
   const ssize_t size = archive_read_data (stream->archive, stream->output, BLOCK_SIZE);
-  if (size < 0 || (size == 0 && !check_rest (stream)))
+  if (size < 0)
     fail_damaged (stream, &stream->failure);
   else if ((uint64_t)size > stream->limit - stream->expanded)
     fail_too_large (stream, &stream->failure);
@@ -198,7 +186,8 @@ find_packing (FlmSpan head)
   return PACKING_NONE;
 }
 
-/* The file as one run of bytes, of which the first show its PACKING.  */
+/* The file as one run of bytes, of which the first show its PACKING.  A tar file is read to its end,
+   since only there is the checksum of its members.  */
 static FlmStream *
 open_whole (const char *path, uint64_t limit, Packing *packing, GError **error)
 {
@@ -218,6 +207,8 @@ open_whole (const char *path, uint64_t limit, Packing *packing, GError **error)
   stream->ended = status == ARCHIVE_EOF || stream->failure;
   expand_more (stream);
   *packing = find_packing ((FlmSpan){ stream->output, stream->held });
+  while (*packing == PACKING_TAR && expand_more (stream))
+    continue;
   if (!flm_stream_finish (stream, error))
     return NULL;
   stream->limit = limit;

@@ -150,6 +150,30 @@ test_damage (void)
   assert_damage_noticed (ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP, "end");
 }
 
+/* The checksum that covers the first member stands after the last.  */
+static void
+test_checksum_of_tar (void)
+{
+  g_autofree char *text = random_lines ();
+  const struct
+  {
+    int filter;
+    size_t from_end;
+  } cases[]
+      = { { ARCHIVE_FILTER_GZIP, 6 }, { ARCHIVE_FILTER_XZ, 28 }, { ARCHIVE_FILTER_BZIP2, 3 } };
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_TAR_USTAR, cases[i].filter,
+                                             (const char *[]){ "a", "b", NULL }, text);
+      g_autofree char *bytes = NULL;
+      size_t size;
+      g_assert_true (g_file_get_contents (path, &bytes, &size, NULL));
+      bytes[size - cases[i].from_end] ^= 4;
+      g_assert_true (flm_file_write (path, bytes, size, NULL));
+      assert_refused (path, "a", UINT64_MAX, "truncated or damaged");
+    }
+}
+
 static void
 test_refusals (void)
 {
@@ -172,6 +196,7 @@ main (int count, char **arguments)
   g_test_add_func ("/stream/members", test_members);
   g_test_add_func ("/stream/truncation", test_truncation);
   g_test_add_func ("/stream/damage", test_damage);
+  g_test_add_func ("/stream/checksum-of-tar", test_checksum_of_tar);
   g_test_add_func ("/stream/refusals", test_refusals);
   return g_test_run ();
 }
