@@ -94,10 +94,10 @@ flm_documents_free (FlmDocuments *documents)
   g_free (documents);
 }
 
-FlmDraft *
-flm_draft_new (void)
+FlmTextDraft *
+flm_text_draft_new (void)
 {
-  FlmDraft *draft = g_new0 (FlmDraft, 1);
+  FlmTextDraft *draft = g_new0 (FlmTextDraft, 1);
   draft->text = g_string_new (NULL);
   draft->places = g_array_new (FALSE, FALSE, sizeof (Place));
   draft->files = g_ptr_array_new_with_free_func (g_free);
@@ -105,14 +105,14 @@ flm_draft_new (void)
 }
 
 void
-flm_draft_enter_file (FlmDraft *draft, const char *name)
+flm_text_draft_enter_file (FlmTextDraft *draft, const char *name)
 {
   g_string_truncate (draft->text, draft->end);
   g_ptr_array_add (draft->files, g_strdup (name));
 }
 
 void
-flm_draft_keep (FlmDraft *draft, FlmText part)
+flm_text_draft_keep (FlmTextDraft *draft, FlmText part)
 {
   g_assert (part.size <= draft->text->len - draft->end);
   char *target = draft->text->str + draft->end;
@@ -122,7 +122,7 @@ flm_draft_keep (FlmDraft *draft, FlmText part)
 }
 
 bool
-flm_draft_end_document (FlmDraft *draft, size_t line)
+flm_text_draft_end_document (FlmTextDraft *draft, size_t line)
 {
   const FlmText text = { draft->text->str + draft->start, draft->end - draft->start };
   if (flm_text_strip (text).size == 0)
@@ -138,7 +138,7 @@ flm_draft_end_document (FlmDraft *draft, size_t line)
 }
 
 FlmDocuments *
-flm_draft_finish (FlmDraft *draft)
+flm_text_draft_finish (FlmTextDraft *draft)
 {
   FlmDocuments *documents = g_new (FlmDocuments, 1);
   char *text = g_realloc (g_string_free (draft->text, FALSE), draft->end);
@@ -148,7 +148,7 @@ flm_draft_finish (FlmDraft *draft)
 }
 
 void
-flm_draft_free (FlmDraft *draft)
+flm_text_draft_free (FlmTextDraft *draft)
 {
-  flm_documents_free (flm_draft_finish (draft));
+  flm_documents_free (flm_text_draft_finish (draft));
 }

@@ -51,23 +51,23 @@ typedef struct
   size_t end;   /* of what has been kept */
   GArray *places;
   GPtrArray *files;
-} FlmDraft;
+} FlmTextDraft;
 
-FlmDraft *flm_draft_new (void);
+FlmTextDraft *flm_text_draft_new (void);
 
 /* Forgets what was not kept.  Later documents come from the file NAME.  */
-void flm_draft_enter_file (FlmDraft *draft, const char *name);
+void flm_text_draft_enter_file (FlmTextDraft *draft, const char *name);
 
 /* Adds PART to the document being written.  It fits in the draft's text.  */
-void flm_draft_keep (FlmDraft *draft, FlmText part);
+void flm_text_draft_keep (FlmTextDraft *draft, FlmText part);
 
 /* Makes a document, which began on LINE, of what was kept since the last one.
    Text that is only white space is dropped, and the result is false.  */
-bool flm_draft_end_document (FlmDraft *draft, size_t line);
+bool flm_text_draft_end_document (FlmTextDraft *draft, size_t line);
 
 /* Frees DRAFT.  */
-FlmDocuments *flm_draft_finish (FlmDraft *draft);
-void flm_draft_free (FlmDraft *draft);
+FlmDocuments *flm_text_draft_finish (FlmTextDraft *draft);
+void flm_text_draft_free (FlmTextDraft *draft);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmDocuments, flm_documents_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmDraft, flm_draft_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTextDraft, flm_text_draft_free)

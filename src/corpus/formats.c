@@ -13,7 +13,7 @@ const char *const flm_document_rule_names[] = { "file", "blank_line", NULL };
 
 typedef struct
 {
-  FlmDraft *draft;
+  FlmTextDraft *draft;
   FlmSourceFacts *facts;
   const char *name;
   FlmText rest; /* not yet read */
@@ -124,14 +124,14 @@ cut_articles (Cutter *cutter, GError **error)
       if (after_blank && is_heading (row) && is_blank (first_line (cutter->rest)))
         {
           if (heading_line)
-            flm_draft_end_document (cutter->draft, heading_line);
+            flm_text_draft_end_document (cutter->draft, heading_line);
           heading_line = cutter->line;
         }
       after_blank = row.size == 0;
       if (!after_blank)
-        flm_draft_keep (cutter->draft, line);
+        flm_text_draft_keep (cutter->draft, line);
     }
-  if (!flm_draft_end_document (cutter->draft, heading_line) || heading_line)
+  if (!flm_text_draft_end_document (cutter->draft, heading_line) || heading_line)
     return true;
   return flm_fail (error, FLM_ERROR_INPUT,
                    "%s: no line '= Title =' between blank lines opens an article; "
@@ -154,8 +154,8 @@ cut_paragraphs (Cutter *cutter)
       while (!is_blank (first_line (cutter->rest)))
         paragraph.size += take_line (cutter).size;
       paragraph.size -= paragraph.bytes[paragraph.size - 1] == '\n';
-      flm_draft_keep (cutter->draft, paragraph);
-      flm_draft_end_document (cutter->draft, line);
+      flm_text_draft_keep (cutter->draft, paragraph);
+      flm_text_draft_end_document (cutter->draft, line);
     }
 }
 
@@ -195,16 +195,16 @@ cut_record (Cutter *cutter, FlmText line, const char *field, GError **error)
   if (!json_is_string (value) && !json_is_null (value))
     return refuse_record (cutter, record, field, error);
 
-  FlmDraft *draft = cutter->draft;
+  FlmTextDraft *draft = cutter->draft;
   if (json_is_string (value))
     {
       const FlmText text = { json_string_value (value), json_string_length (value) };
-      flm_draft_keep (draft, remove_mark (text, cutter->facts));
+      flm_text_draft_keep (draft, remove_mark (text, cutter->facts));
       draft->end = draft->start
                    + remove_returns (draft->text->str + draft->start, draft->end - draft->start,
                                      cutter->facts);
     }
-  cutter->facts->empty_documents += !flm_draft_end_document (draft, cutter->line);
+  cutter->facts->empty_documents += !flm_text_draft_end_document (draft, cutter->line);
   return true;
 }
 
@@ -222,7 +222,8 @@ cut_records (Cutter *cutter, const char *field, GError **error)
 }
 
 bool
-flm_format_cut (FlmDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *facts, GError **error)
+flm_format_cut (FlmTextDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *facts,
+                GError **error)
 {
   char *bytes = draft->text->str + draft->end;
   const size_t size = draft->text->len - draft->end;
@@ -242,8 +243,8 @@ flm_format_cut (FlmDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *fa
     cut_paragraphs (&cutter);
   else
     {
-      flm_draft_keep (draft, text);
-      flm_draft_end_document (draft, 1);
+      flm_text_draft_keep (draft, text);
+      flm_text_draft_end_document (draft, 1);
     }
   return true;
 }

@@ -8,5 +8,5 @@
 
 /* Makes documents of the file that DRAFT has entered, whose bytes follow what
    DRAFT has kept.  Counts in FACTS what it removes.  */
-bool flm_format_cut (FlmDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *facts,
+bool flm_format_cut (FlmTextDraft *draft, const FlmTextLayout *layout, FlmSourceFacts *facts,
                      GError **error);

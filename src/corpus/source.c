@@ -20,7 +20,7 @@ enum
 
 typedef struct
 {
-  FlmDraft *draft;
+  FlmTextDraft *draft;
   const FlmTextLayout *layout;
   FlmSourceFacts facts; /* whose digest is that of the last file */
 } Reader;
@@ -28,7 +28,7 @@ typedef struct
 static bool
 cut_file (Reader *reader, GError **error)
 {
-  const FlmDraft *draft = reader->draft;
+  const FlmTextDraft *draft = reader->draft;
   const size_t size = draft->text->len - draft->end;
   reader->facts.digest = flm_digest_bytes (draft->text->str + draft->end, size);
   reader->facts.files++;
@@ -43,7 +43,7 @@ read_file (Reader *reader, const char *path, const char *member, GError **error)
   if (!stream)
     return false;
   const char *name = flm_stream_name (stream);
-  flm_draft_enter_file (reader->draft, name);
+  flm_text_draft_enter_file (reader->draft, name);
   GString *text = reader->draft->text;
   for (FlmSpan block; flm_stream_block (stream, &block);)
     {
@@ -128,7 +128,7 @@ check_words (const FlmDocuments *documents, size_t index, GError **error)
 static FlmDocuments *
 finish (Reader *reader, bool read, const char *name, FlmSourceFacts *facts, GError **error)
 {
-  g_autoptr (FlmDocuments) documents = flm_draft_finish (reader->draft);
+  g_autoptr (FlmDocuments) documents = flm_text_draft_finish (reader->draft);
   const size_t count = flm_documents_count (documents);
   bool sound = read && (count > 0 || flm_fail (error, FLM_ERROR_INPUT, "%s: holds no text", name));
   for (size_t i = 0; sound && i < count; i++)
@@ -142,7 +142,7 @@ FlmDocuments *
 flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout, FlmSourceFacts *facts,
                  GError **error)
 {
-  Reader reader = { .draft = flm_draft_new (), .layout = layout };
+  Reader reader = { .draft = flm_text_draft_new (), .layout = layout };
   const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
                         ? read_folder (&reader, source->path, error)
                         : read_file (&reader, source->path, source->member, error);
@@ -154,8 +154,8 @@ flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout
                   FlmSourceFacts *facts, GError **error)
 {
   g_assert (content.size <= FLM_TEXT_LIMIT);
-  Reader reader = { .draft = flm_draft_new (), .layout = layout };
-  flm_draft_enter_file (reader.draft, name);
+  Reader reader = { .draft = flm_text_draft_new (), .layout = layout };
+  flm_text_draft_enter_file (reader.draft, name);
   g_string_append_len (reader.draft->text, content.bytes, (gssize)content.size);
   return finish (&reader, cut_file (&reader, error), name, facts, error);
 }

@@ -78,14 +78,14 @@ flm_synthetic_text (const FlmSyntheticText *settings)
 {
   const bool stories = settings->kind == FLM_SYNTHETIC_STORIES;
   FlmPcg64 generator = flm_pcg64_seed (settings->seed);
-  FlmDraft *draft = flm_draft_new ();
-  flm_draft_enter_file (draft, "synthetic text");
+  FlmTextDraft *draft = flm_text_draft_new ();
+  flm_text_draft_enter_file (draft, "synthetic text");
   for (uint32_t i = 0; i < settings->documents; i++)
     {
       while (draft->text->len - draft->start < DOCUMENT_SIZE)
         (stories ? tell_sentence : pose_choice) (draft->text, &generator);
       draft->end = draft->text->len;
-      flm_draft_end_document (draft, i + 1);
+      flm_text_draft_end_document (draft, i + 1);
     }
-  return flm_draft_finish (draft);
+  return flm_text_draft_finish (draft);
 }
