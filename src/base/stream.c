@@ -279,7 +279,8 @@ fail_to_choose (const char *path, const char *member, const GPtrArray *names, GE
   if (member)
     g_string_printf (text, "has no member '%s'; it holds", member);
   else
-    g_string_assign (text, names->len ? "an archive; name one of its members:" : "holds");
+    g_string_assign (text,
+                     names->len ? "an archive; unpack it, or name one of its members:" : "holds");
   for (uint32_t i = 0; i < MIN (names->len, (uint32_t)MEMBERS_SHOWN); i++)
     g_string_append_printf (text, "%s '%s'", i ? "," : "", (const char *)names->pdata[i]);
   if (names->len > MEMBERS_SHOWN)

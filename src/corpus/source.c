@@ -3,8 +3,9 @@
 /** Reading files and folders
 
     A folder is read depth first, in bytewise order of names, so neither the
-    file system nor the locale orders the documents.  Names that begin with a
-    dot belong to version control and file managers, and are passed over.  */
+    file system nor the locale orders the documents.  What version control, file
+    managers and editors leave there is passed over.  A backup would be nearly a
+    copy of its document, and might be drawn for another split.  */
 
 #include "corpus/source.h"
 
@@ -55,6 +56,15 @@ read_file (Reader *reader, const char *path, const char *member, GError **error)
   return flm_stream_finish (stream, error) && cut_file (reader, error);
 }
 
+static bool
+is_litter (const char *name)
+{
+  return name[0] == '.' || g_str_has_suffix (name, "~")
+         || (name[0] == '#' && g_str_has_suffix (name, "#"))
+         || g_ascii_strcasecmp (name, "Thumbs.db") == 0
+         || g_ascii_strcasecmp (name, "desktop.ini") == 0;
+}
+
 /* Appends to FILES the names, relative to ROOT, of all files below ROOT/FOLDER.  */
 static bool
 list_files (const char *root, const char *folder, int depth, GPtrArray *files, GError **error)
@@ -68,7 +78,7 @@ list_files (const char *root, const char *folder, int depth, GPtrArray *files, G
   for (size_t i = 0; names && i < names->len; i++)
     {
       const char *name = names->pdata[i];
-      if (name[0] == '.')
+      if (is_litter (name))
         continue;
       g_autofree char *relative = g_build_filename (folder, name, NULL);
       g_autofree char *entry = g_build_filename (path, name, NULL);

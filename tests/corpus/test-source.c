@@ -191,6 +191,10 @@ test_folder (void)
   g_free (flm_test_file ("letters/Z.txt", "first"));
   g_free (flm_test_file ("letters/empty.txt", ""));
   g_free (flm_test_file ("letters/.DS_Store", "\xff"));
+  g_free (flm_test_file ("letters/a/Thumbs.db", "\xff"));
+  g_free (flm_test_file ("letters/Desktop.ini", "[.ShellClassInfo]"));
+  g_free (flm_test_file ("letters/Z.txt~", "frist"));
+  g_free (flm_test_file ("letters/#Z.txt#", "first!"));
   g_free (write_packed ("letters/a/c.gz", (const char *[]){ "c", NULL }, "second"));
   FlmSourceFacts facts;
   g_autoptr (FlmDocuments) documents = flm_source_read (&source, &files, &facts, &error);
