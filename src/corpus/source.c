@@ -10,12 +10,14 @@
 #include "corpus/source.h"
 
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/stream.h"
 #include "corpus/formats.h"
 
 enum
 {
   DEEPEST_FOLDER = 32,
+  MEMORY_FOR_A_BYTE = 3,
   LONGEST_WORD = 32 * 1000 * 1000 /* encoding takes some thirty times a word's size */
 };
 
@@ -23,6 +25,7 @@ typedef struct
 {
   FlmTextDraft *draft;
   const FlmTextLayout *layout;
+  uint64_t memory;
   FlmSourceFacts facts; /* whose digest is that of the last file */
 } Reader;
 
@@ -37,6 +40,24 @@ cut_file (Reader *reader, GError **error)
   return flm_format_cut (reader->draft, reader->layout, &reader->facts, error);
 }
 
+/** A compressed file does not tell its size, so memory is checked as the text
+    arrives.  Its block doubles as it grows, and its ids will lie beside it.  */
+
+static bool
+check_room (const Reader *reader, uint64_t size, const char *name, GError **error)
+{
+  if (size > FLM_TEXT_LIMIT)
+    return flm_fail (error, FLM_ERROR_LIMIT, "%s: the source passes the limit of %zu bytes", name,
+                     FLM_TEXT_LIMIT);
+  if (size <= reader->memory / MEMORY_FOR_A_BYTE)
+    return true;
+  g_autofree char *memory = g_format_size_full (reader->memory, G_FORMAT_SIZE_IEC_UNITS);
+  return flm_fail (error, FLM_ERROR_LIMIT,
+                   "%s: the text takes over a third of the %s of memory that this process may "
+                   "use; use less of it, or ask for more memory",
+                   name, memory);
+}
+
 static bool
 read_file (Reader *reader, const char *path, const char *member, GError **error)
 {
@@ -48,9 +69,8 @@ read_file (Reader *reader, const char *path, const char *member, GError **error)
   GString *text = reader->draft->text;
   for (FlmSpan block; flm_stream_block (stream, &block);)
     {
-      if (block.size > FLM_TEXT_LIMIT - text->len)
-        return flm_fail (error, FLM_ERROR_LIMIT, "%s: the source passes the limit of %zu bytes",
-                         name, FLM_TEXT_LIMIT);
+      if (!check_room (reader, (uint64_t)text->len + block.size, name, error))
+        return false;
       g_string_append_len (text, block.bytes, (gssize)block.size);
     }
   return flm_stream_finish (stream, error) && cut_file (reader, error);
@@ -149,14 +169,21 @@ finish (Reader *reader, bool read, const char *name, FlmSourceFacts *facts, GErr
 }
 
 FlmDocuments *
-flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout, FlmSourceFacts *facts,
-                 GError **error)
+flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout, uint64_t memory,
+                        FlmSourceFacts *facts, GError **error)
 {
-  Reader reader = { .draft = flm_text_draft_new (), .layout = layout };
+  Reader reader = { .draft = flm_text_draft_new (), .layout = layout, .memory = memory };
   const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
                         ? read_folder (&reader, source->path, error)
                         : read_file (&reader, source->path, source->member, error);
   return finish (&reader, read, source->path, facts, error);
+}
+
+FlmDocuments *
+flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout, FlmSourceFacts *facts,
+                 GError **error)
+{
+  return flm_source_read_within (source, layout, flm_machine_memory (), facts, error);
 }
 
 FlmDocuments *

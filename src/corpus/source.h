@@ -59,6 +59,10 @@ typedef struct
 FlmDocuments *flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout,
                                FlmSourceFacts *facts, GError **error);
 
+/* The same, for a process that may use MEMORY bytes.  */
+FlmDocuments *flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout,
+                                      uint64_t memory, FlmSourceFacts *facts, GError **error);
+
 /* The same for a file's content that is in memory.  NAME is for messages.  */
 FlmDocuments *flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
                                 FlmSourceFacts *facts, GError **error);

@@ -178,6 +178,21 @@ test_member (void)
 }
 
 static void
+test_memory (void)
+{
+  const size_t size = 1 << 20;
+  g_autofree char *text = g_strnfill (size, 'a');
+  g_autofree char *path = write_packed ("a.gz", (const char *[]){ "a", NULL }, text);
+  const FlmTextSource source = { path, NULL };
+  g_autoptr (GError) error = NULL;
+  g_assert_null (flm_source_read_within (&source, &files, 2 * size, NULL, &error));
+  flm_test_refused (&error, "a.gz: the text takes over a third of the 2.0");
+  g_autoptr (FlmDocuments) documents
+      = flm_source_read_within (&source, &files, 3 * size, NULL, NULL);
+  g_assert_cmpuint (flm_documents_size (documents), ==, size);
+}
+
+static void
 test_folder (void)
 {
   g_autofree char *root = flm_test_scratch ("letters"), *inner = flm_test_scratch ("letters/a");
@@ -225,6 +240,7 @@ main (int count, char **arguments)
   g_test_add_func ("/source/refused", test_refused);
   g_test_add_func ("/source/word-limit", test_word_limit);
   g_test_add_func ("/source/member", test_member);
+  g_test_add_func ("/source/memory", test_memory);
   g_test_add_func ("/source/folder", test_folder);
   return g_test_run ();
 }
