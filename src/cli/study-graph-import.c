@@ -183,7 +183,7 @@ tell_source (GString *text, const json_t *source)
 }
 
 static void
-tell_neurons (GString *text, const json_t *card)
+tell_transmitters (GString *text, const json_t *card)
 {
   size_t index;
   const json_t *transmitter;
@@ -196,9 +196,23 @@ tell_neurons (GString *text, const json_t *card)
     }
   if (index > 0)
     g_string_append (text, ".\n");
-  const intmax_t unknown = count (json_object_get (card, "neurons"), "listed_but_unknown");
-  if (unknown > 0)
-    g_string_append_printf (text, "%jd of the listed ids are in no other file.\n", unknown);
+}
+
+/** Each of these may be meant, or may show that a file is missing or from another release.  */
+
+static void
+tell_gaps (GString *text, const json_t *card)
+{
+  static const char *const gaps[][2] = {
+    { "listed_but_unknown", "Listed ids that are in no other file" },
+    { "table_disagreements", "Types and transmitters that an earlier table overruled" },
+    { "kept_without_type", "Neurons without a cell type, which are pooled by id" },
+    { "kept_without_edge", "Neurons without an edge" },
+  };
+  const json_t *neurons = json_object_get (card, "neurons");
+  for (size_t i = 0; i < G_N_ELEMENTS (gaps); i++)
+    if (count (neurons, gaps[i][0]) > 0)
+      g_string_append_printf (text, "%s: %jd.\n", gaps[i][1], count (neurons, gaps[i][0]));
 }
 
 static void
@@ -222,7 +236,8 @@ print_summary (const FlmGraph *graph, const json_t *card, const char *path)
     }
   g_string_append_printf (text, "  kept %u edges with %jd contacts\n", graph->edges,
                           count (json_object_get (card, "kept"), "contacts"));
-  tell_neurons (text, card);
+  tell_transmitters (text, card);
+  tell_gaps (text, card);
   g_string_append_printf (text, "Wrote %s and its card: %u neurons, %u edges, %u pools.\n", path,
                           graph->neurons, graph->edges, graph->pools);
   g_autofree char *shown = flm_quote_terminal (text->str, text->len);

@@ -51,10 +51,23 @@ list_dropped (const FlmConnectome *connectome)
   return dropped;
 }
 
-static json_t *
-count_neurons (const FlmConnectome *connectome, const GArray *kept)
+static json_int_t
+count_isolated (const FlmGraph *graph)
 {
-  json_int_t in_tables = 0, eligible = 0, unconnected = 0, unknown = 0, untabled = 0, voted = 0;
+  g_autofree bool *wired = g_new0 (bool, graph->neurons);
+  for (uint32_t e = 0; e < graph->edges; e++)
+    wired[graph->row[e]] = wired[graph->col[e]] = true;
+  json_int_t isolated = 0;
+  for (uint32_t i = 0; i < graph->neurons; i++)
+    isolated += !wired[i];
+  return isolated;
+}
+
+static json_t *
+count_neurons (const FlmConnectome *connectome, const FlmGraph *graph, const GArray *kept)
+{
+  json_int_t in_tables = 0, eligible = 0, unconnected = 0, unknown = 0;
+  json_int_t untabled = 0, untyped = 0, voted = 0;
   for (uint32_t i = 0; i < connectome->roster.neurons->len; i++)
     {
       const FlmNeuron *neuron = flm_roster_neuron (&connectome->roster, i);
@@ -68,12 +81,14 @@ count_neurons (const FlmConnectome *connectome, const GArray *kept)
       const FlmNeuron *neuron
           = flm_roster_neuron (&connectome->roster, g_array_index (kept, uint32_t, i));
       untabled += !neuron->in_table;
+      untyped += !neuron->type;
       voted += neuron->transmitter != FLM_TRANSMITTER_UNNAMED && !neuron->transmitter_table;
     }
-  return json_pack ("{sI sI sI sI sI sI sI sI}", "in_tables", in_tables, "table_disagreements",
-                    (json_int_t)connectome->disagreements, "listed_but_unknown", unknown,
-                    "eligible", eligible, "eligible_in_no_edge_row", unconnected, "kept",
-                    (json_int_t)kept->len, "kept_in_no_table", untabled,
+  return json_pack ("{sI sI sI sI sI sI sI sI sI sI}", "in_tables", in_tables,
+                    "table_disagreements", (json_int_t)connectome->disagreements,
+                    "listed_but_unknown", unknown, "eligible", eligible, "eligible_in_no_edge_row",
+                    unconnected, "kept", (json_int_t)kept->len, "kept_in_no_table", untabled,
+                    "kept_without_type", untyped, "kept_without_edge", count_isolated (graph),
                     "kept_with_transmitter_from_edges", voted);
 }
 
@@ -124,7 +139,7 @@ flm_connectome_card (const FlmConnectome *connectome, const FlmGraph *graph, con
       "contacts", (json_int_t)connectome->read.contacts, "eligible_pairs",
       (json_int_t)connectome->pairs, "dropped", list_dropped (connectome), "kept", "edges",
       (json_int_t)graph->edges, "contacts", (json_int_t)contacts, "selection",
-      measure_selection (connectome, contacts), "neurons", count_neurons (connectome, kept),
+      measure_selection (connectome, contacts), "neurons", count_neurons (connectome, graph, kept),
       "transmitters", count_transmitters (connectome, kept));
   if (connectome->roster.named)
     {

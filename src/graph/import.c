@@ -81,7 +81,9 @@ check_effects (const FlmConnectome *connectome, GError **error)
     joined = flm_roster_neuron (&connectome->roster, i)->in_table
              && flm_roster_neuron (&connectome->roster, i)->in_edges;
   return joined
-         || flm_fail (error, FLM_ERROR_INPUT, "%s: none of its ids is in a neuron table",
+         || flm_fail (error, FLM_ERROR_INPUT,
+                      "%s: none of its ids is in a neuron table; the files may be of "
+                      "different releases, or --id-column may name a better column",
                       import->edges.path);
 }
 

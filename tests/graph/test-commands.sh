@@ -135,6 +135,11 @@ check 'a list of names' named_list
 check 'the share that a selection cut' described g.npz \
   '.selection | .cut_share == 10 / 18 and .boundary_contacts == 10'
 check 'the top, and its boundary' joined '.selection | .cut_contacts == 10 and .boundary_share == 10 / 18' --top 2
+gaps () {
+  joined '.graph.neurons == 5' --top 5 &&
+    grep -q '^Neurons without a cell type.*: 1\.$' out && grep -q '^Neurons without an edge: 2\.$' out
+}
+check 'neurons that only fill the top are pointed out' gaps
 check 'a mistyped value' bad "the column holds 'central', 'optic'" "$ring" --neurons a.csv --where superclass=centrl
 check 'a mistyped column' bad "there are 'root_id'" "$ring" --neurons a.csv --where hemisphere=left
 check 'too few neurons' bad 'only 5 are eligible' "$ring" --neurons a.csv --top 6
