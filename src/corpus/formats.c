@@ -81,11 +81,26 @@ remove_mark (FlmText text, FlmSourceFacts *facts)
   return rest;
 }
 
-/** GLib's validator stops at NUL, which is a character like any other here.  */
+/** GLib's validator stops at NUL, which is a character like any other here.  So
+    ASCII in UTF-16 would pass, were it not known by a NUL in every second byte.  */
+
+static bool
+is_utf16 (FlmText text)
+{
+  const size_t evidence = 32;
+  if (text.size < evidence)
+    return false;
+  for (size_t i = 1; i < evidence; i++)
+    if (!text.bytes[i] == !text.bytes[i - 1])
+      return false;
+  return true;
+}
 
 static bool
 check_encoding (Cutter cutter, GError **error)
 {
+  if (is_utf16 (cutter.rest))
+    return flm_fail (error, FLM_ERROR_INPUT, "%s: UTF-16 text; save it as UTF-8", cutter.name);
   const char *at = cutter.rest.bytes, *end = at + cutter.rest.size;
   while (!g_utf8_validate_len (at, (size_t)(end - at), &at) && *at == '\0')
     at++;

@@ -113,6 +113,7 @@ test_refused (void)
     { &files, TEXT ("a\n\xe2\x82"), "f:2: not valid UTF-8" },
     { &files, TEXT ("\xed\xa0\x80"), "f:1: not valid UTF-8" },
     { &records, TEXT ("\xff\xfe{\0"), "f:1: not valid UTF-8 (byte 0xff)" },
+    { &files, TEXT ("N\0o\0 \0m\0a\0r\0k\0 \0i\0s\0 \0h\0e\0r\0e\0.\0"), "f: UTF-16" },
     { &wikitext, TEXT ("just\n\nprose\n"), "use the format 'text'" },
     { &records, TEXT ("{\"text\": \"a\"}\n{\"id\": 1, \"Text\": \"b\"}"),
       "f:2: no field 'text'; this record has 'id', 'Text'" },
