@@ -15,7 +15,7 @@ cost_of (const FlmExamination *exam, FlmBlueprint blueprint)
       || (wired && !exam->graph))
     return (FlmCost){ 0 };
   blueprint.vocabulary = flm_tokenizer_vocabulary (exam->tokenizer);
-  return flm_model_cost (&blueprint, wired ? exam->graph : NULL, &exam->declaration->training, 1);
+  return flm_model_cost (&blueprint, wired ? exam->graph : NULL, &exam->declaration->training);
 }
 
 uint64_t

@@ -75,14 +75,12 @@ flm_model_generator_digest (const FlmModel *model)
     the way forward, and a multiply-add is two operations.  */
 
 FlmCost
-flm_model_cost (const FlmBlueprint *blueprint, const FlmGraph *graph, const FlmTraining *training,
-                uint32_t threads)
+flm_model_cost (const FlmBlueprint *blueprint, const FlmGraph *graph, const FlmTraining *training)
 {
   g_autoptr (FlmModel) model = declare_model (blueprint, graph);
   g_autoptr (FlmNetwork) learning
-      = flm_network_new (model, training->batch, training->sequence, true, threads);
-  g_autoptr (FlmNetwork) scoring
-      = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, threads);
+      = flm_network_new (model, training->batch, training->sequence, true, 1);
+  g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
   FlmCost cost = { .update_flops = 6 * learning->pass.multiply_adds };
   for (guint i = 0; i < model->table->len; i++)
     cost.parameters += flm_shape_count (g_array_index (model->table, FlmParameter, i).shape);

@@ -45,6 +45,6 @@ typedef struct
 } FlmCost;
 
 FlmCost flm_model_cost (const FlmBlueprint *blueprint, const FlmGraph *graph,
-                        const FlmTraining *training, uint32_t threads);
+                        const FlmTraining *training);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmModel, flm_model_free)

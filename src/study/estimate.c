@@ -23,12 +23,11 @@ enum
     read: as a file and as tensors.  The frozen tensors are held once more.  */
 
 uint64_t
-flm_run_memory (const FlmStudy *study, const FlmBlueprint *blueprint, const FlmGraph *graph,
-                uint32_t threads)
+flm_run_memory (const FlmStudy *study, const FlmBlueprint *blueprint, const FlmGraph *graph)
 {
   if (blueprint->architecture == FLM_ARCHITECTURE_NGRAM)
     return NGRAM_BYTES_PER_BYTE * flm_tokens_count (study->train).bytes;
-  const FlmCost cost = flm_model_cost (blueprint, graph, &study->declaration->training, threads);
+  const FlmCost cost = flm_model_cost (blueprint, graph, &study->declaration->training);
   return cost.memory + 7 * sizeof (float) * cost.parameters;
 }
 
@@ -104,8 +103,7 @@ flm_prepare_room_for_runs (FlmPreparation *preparation, GError **error)
       if (!flm_declaration_uses (study->declaration, architecture))
         continue;
       const FlmSubject subject = flm_subject (study, architecture, preparation->graph);
-      const uint64_t run
-          = flm_run_memory (study, &subject.blueprint, subject.graph, FLM_PREFLIGHT_THREADS);
+      const uint64_t run = flm_run_memory (study, &subject.blueprint, subject.graph);
       const uint64_t reference
           = architecture == FLM_ARCHITECTURE_NGRAM ? 0 : flm_preflight_reference_memory (&subject);
       const uint64_t needed = MAX (run, reference) + shared_memory (preparation);
@@ -146,7 +144,7 @@ add_run (const FlmPreparation *preparation, const FlmRun *run, Totals *totals)
   const double updates = training->updates + scored / (3.0 * training->batch * training->sequence);
   const FlmGraph *graph
       = blueprint.architecture == FLM_ARCHITECTURE_FLM ? preparation->graph : NULL;
-  const double seconds = updates * flm_model_cost (&blueprint, graph, training, 1).update_flops
+  const double seconds = updates * flm_model_cost (&blueprint, graph, training).update_flops
                          * preparation->seconds_per_flop[blueprint.architecture];
   totals->seconds += seconds;
   totals->bytes += checkpoints * sizeof (float) * (double)(allocated + 2 * connected);

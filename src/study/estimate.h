@@ -12,4 +12,4 @@
 
 /* The bytes that training one run takes, beside the study and its graph.  */
 uint64_t flm_run_memory (const FlmStudy *study, const FlmBlueprint *blueprint,
-                         const FlmGraph *graph, uint32_t threads);
+                         const FlmGraph *graph);

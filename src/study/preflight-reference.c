@@ -56,7 +56,7 @@ typedef struct
 static FlmSubject
 affordable_part (const FlmSubject *subject)
 {
-  const FlmCost cost = flm_model_cost (&subject->blueprint, subject->graph, &subject->training, 1);
+  const FlmCost cost = flm_model_cost (&subject->blueprint, subject->graph, &subject->training);
   const double batch = subject->training.batch;
   FlmSubject narrowed = *subject;
   narrowed.training.batch = (uint32_t)CLAMP (batch * UPDATE_FLOPS / cost.update_flops, 1, batch);
@@ -70,7 +70,7 @@ uint64_t
 flm_preflight_reference_memory (const FlmSubject *subject)
 {
   const FlmSubject narrowed = affordable_part (subject);
-  const FlmCost cost = flm_model_cost (&narrowed.blueprint, narrowed.graph, &narrowed.training, 1);
+  const FlmCost cost = flm_model_cost (&narrowed.blueprint, narrowed.graph, &narrowed.training);
   return cost.memory + cost.memory / 8 + 5 * sizeof (double) * cost.parameters;
 }
 

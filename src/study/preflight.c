@@ -196,7 +196,7 @@ check_replays (FlmPreparation *preparation, const FlmSubject *subject, GError **
   g_auto (Outcome) first = { 0 };
   if (!run_fit (subject, 1, prefixes, &first, error))
     return NULL;
-  const FlmCost cost = flm_model_cost (&subject->blueprint, subject->graph, &subject->training, 1);
+  const FlmCost cost = flm_model_cost (&subject->blueprint, subject->graph, &subject->training);
   preparation->seconds_per_flop[architecture] = first.seconds / cost.update_flops;
   g_autoptr (json_t) record = json_pack (
       "{s:s, s:s, s:I, s:i, s:o, s:s, s:[]}", "architecture", flm_architecture_names[architecture],

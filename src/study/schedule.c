@@ -22,10 +22,10 @@ flm_job_estimate (const FlmStudy *study, const FlmRun *run, double steps, FlmJob
   if (!flm_study_graph (study, run->condition, &graph, error))
     return false;
   const FlmBlueprint blueprint = flm_study_blueprint (study, run->condition);
-  *job = (FlmJob){ run, .memory = flm_run_memory (study, &blueprint, graph, 1) };
+  *job = (FlmJob){ run, .memory = flm_run_memory (study, &blueprint, graph) };
   if (run->seeded)
     job->work
-        = steps * flm_model_cost (&blueprint, graph, &study->declaration->training, 1).update_flops;
+        = steps * flm_model_cost (&blueprint, graph, &study->declaration->training).update_flops;
   return true;
 }
 
@@ -181,8 +181,8 @@ choose_size (Crew *crew, const FlmEffort *effort, GError **error)
     if (g_array_index (crew->jobs, FlmJob, i).memory > largest->memory)
       largest = &g_array_index (crew->jobs, FlmJob, i);
   const uint64_t memory = flm_machine_memory ();
-  g_autofree char *needed = g_format_size (largest->memory);
-  g_autofree char *present = g_format_size (memory);
+  g_autofree char *needed = g_format_size_full (largest->memory, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *present = g_format_size_full (memory, G_FORMAT_SIZE_IEC_UNITS);
   if (largest->memory > memory)
     return flm_fail (error, FLM_ERROR_LIMIT, "run %s needs %s of memory, but there are %s",
                      largest->run->name, needed, present);

@@ -217,7 +217,7 @@ test_inventory (void)
       for (size_t j = 0; j < G_N_ELEMENTS (found); j++)
         g_assert_cmpuint (found[j], ==, published[i][j]);
       const FlmTraining training = flm_test_training (16, 96, 16);
-      g_assert_cmpuint (flm_model_cost (&blueprint, graph, &training, 1).parameters, ==, found[0]);
+      g_assert_cmpuint (flm_model_cost (&blueprint, graph, &training).parameters, ==, found[0]);
     }
 }
 
@@ -243,7 +243,7 @@ test_cost (const void *condition)
   g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
   g_autoptr (FlmNetwork) learning = flm_network_new (model, 16, 96, true, 1);
   g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
-  const FlmCost cost = flm_model_cost (&blueprint, graph, &training, 1);
+  const FlmCost cost = flm_model_cost (&blueprint, graph, &training);
   const uint64_t held
       = 4 * sizeof (float) * cost.parameters + held_by (learning) + held_by (scoring);
   g_test_message ("%ju bytes held, %ju foreseen", (uintmax_t)held, (uintmax_t)cost.memory);
