@@ -43,22 +43,15 @@ check_frozen (const FlmFitted *fitted, const FlmTensors *tensors, const char *pa
   return true;
 }
 
-/* Under a sanitizer clang cannot vectorize the loop below, which changes only its speed.  */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"
-#endif
-
 /* LEAST is the lowest value allowed.  */
 static bool
 check_values (const FlmTensor *tensor, float least, const char *path, GError **error)
 {
-  unsigned int faults = 0;
-#pragma omp simd reduction(| : faults)
   for (size_t i = 0; i < tensor->count; i++)
-    faults |= !((tensor->f32[i] >= least) & (tensor->f32[i] <= FLT_MAX));
-  return !faults
-         || flm_fail (error, FLM_ERROR_NUMERIC, "%s: tensor '%s' has a value that is %snot finite",
-                      path, tensor->name, least < 0 ? "" : "negative or ");
+    if (!(tensor->f32[i] >= least && tensor->f32[i] <= FLT_MAX))
+      return flm_fail (error, FLM_ERROR_NUMERIC, "%s: tensor '%s' has a value that is %snot finite",
+                       path, tensor->name, least < 0 ? "" : "negative or ");
+  return true;
 }
 
 static bool
