@@ -120,8 +120,8 @@ flm_prepared_tokens_name (FlmSplit split)
 char *
 flm_prepared_graph_name (const FlmNull *null)
 {
-  return null ? g_strdup_printf (FLM_PREPARED_FOLDER "/nulls/%s-%ju.npz",
-                                 flm_null_kind_name (null->kind), (uintmax_t)null->seed)
+  return null ? g_strdup_printf (FLM_PREPARED_NULLS "/%s-%ju.npz", flm_null_kind_name (null->kind),
+                                 (uintmax_t)null->seed)
               : g_strdup (FLM_PREPARED_GRAPH);
 }
 
@@ -135,7 +135,7 @@ flm_run_folder_name (const FlmRun *run)
 char *
 flm_reference_file_name (const FlmRun *run, const char *file)
 {
-  return g_strconcat (FLM_PREPARED_FOLDER "/references/", run->name, "/", file, NULL);
+  return g_strconcat (FLM_PREPARED_REFERENCES "/", run->name, "/", file, NULL);
 }
 
 GBytes *

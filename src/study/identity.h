@@ -20,6 +20,8 @@
 #define FLM_PREPARED_TOKENIZER "prepared/tokenizer.json"
 #define FLM_PREPARED_GRAPH "prepared/graph.npz"
 #define FLM_PREPARED_CARD "prepared/graph.card.json"
+#define FLM_PREPARED_NULLS "prepared/nulls"
+#define FLM_PREPARED_REFERENCES "prepared/references"
 
 enum
 {

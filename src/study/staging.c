@@ -35,22 +35,53 @@ check_inputs_apart (const FlmStudy *study, const char *prepared, GError **error)
   return true;
 }
 
-/** A @file{prepared/} of our making always holds a copy of the declaration,
-    since it comes and goes by renaming.  Any other belongs to the user.  */
+static bool
+is_prepared_name (const char *name)
+{
+  static const char *const names[] = { FLM_PREPARED_DECLARATION,
+                                       FLM_PREPARED_TOKENIZER,
+                                       FLM_PREPARED_GRAPH,
+                                       FLM_PREPARED_CARD,
+                                       FLM_PREPARED_NULLS,
+                                       FLM_PREPARED_REFERENCES,
+                                       NULL };
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    if (strcmp (name, flm_prepared_tokens_name (split)) == 0)
+      return true;
+  return g_strv_contains (names, name);
+}
+
+/** A @file{prepared/} of our making comes and goes by renaming, so it always
+    holds a copy of the declaration and the tokens, and only names of ours.
+    Anything else there belongs to the user.  */
+
+static bool
+check_replaceable (const FlmStudy *study, const char *prepared, GError **error)
+{
+  if (!g_file_test (prepared, G_FILE_TEST_EXISTS))
+    return true;
+  g_autoptr (GPtrArray) entries = flm_folder_list (prepared, error);
+  const bool ours = flm_record_exists (study, FLM_PREPARED_DECLARATION)
+                    && flm_record_exists (study, flm_prepared_tokens_name (FLM_SPLIT_TRAIN));
+  for (guint i = 0; entries && i < entries->len; i++)
+    {
+      g_autofree char *name = g_build_filename (FLM_PREPARED_FOLDER, entries->pdata[i], NULL);
+      g_autofree char *path = flm_study_path (study, name);
+      if (!ours || !is_prepared_name (name))
+        return flm_fail (error, FLM_ERROR_PROTOCOL,
+                         "%s: this was not made by preparing, which would remove it; move it away",
+                         ours ? path : prepared);
+    }
+  return entries != NULL;
+}
 
 bool
 flm_staging_begin (FlmPreparation *preparation, GError **error)
 {
   const FlmStudy *study = preparation->study;
   g_autofree char *prepared = flm_study_path (study, FLM_PREPARED_FOLDER);
-  g_autofree char *copy = flm_study_path (study, FLM_PREPARED_DECLARATION);
-  if (!check_inputs_apart (study, prepared, error))
+  if (!check_inputs_apart (study, prepared, error) || !check_replaceable (study, prepared, error))
     return false;
-  if (g_file_test (prepared, G_FILE_TEST_EXISTS) && !g_file_test (copy, G_FILE_TEST_EXISTS)
-      && g_rmdir (prepared) != 0)
-    return flm_fail (error, FLM_ERROR_PROTOCOL,
-                     "%s: this was not made by preparing, which would replace it; move it away",
-                     prepared);
   flm_staging_clear (preparation);
   preparation->staging = flm_study_path (study, NEW_FOLDER);
   return flm_folder_remove (preparation->staging, error)
@@ -108,19 +139,34 @@ flm_stage_graph (FlmPreparation *preparation, const char *name, const FlmGraph *
   return bytes != NULL;
 }
 
-/* Training that was stopped before its first checkpoint can have left files of the old runs.  */
-static bool
-remove_old_runs (const FlmStudy *study, const char *prepared, GError **error)
+/** Training that was stopped before its first manifest can have left that
+    interval's files.  Those alone are removed, and their folder if it is then empty.  */
+
+static void
+remove_run_file (const FlmStudy *study, const FlmRun *run, FlmRunFile kind, uint32_t update)
+{
+  g_autofree char *name = flm_run_file_name (run, kind, update);
+  g_autofree char *path = flm_study_path (study, name);
+  flm_record_sweep (study, name);
+  g_unlink (path);
+}
+
+static void
+remove_old_runs (const FlmStudy *study, const char *prepared)
 {
   g_autoptr (FlmDeclaration) old = flm_declaration_read (prepared, NULL);
   for (size_t i = 0; old && i < old->run_count; i++)
     {
-      g_autofree char *name = flm_run_folder_name (&old->runs[i]);
+      const FlmRun *run = &old->runs[i];
+      if (run->adopted)
+        continue;
+      remove_run_file (study, run, FLM_RUN_VALIDATION, 0);
+      for (FlmRunFile kind = 0; kind < FLM_RUN_FILE_KINDS; kind++)
+        remove_run_file (study, run, kind, flm_run_next_checkpoint (old, run, 0));
+      g_autofree char *name = flm_run_folder_name (run);
       g_autofree char *path = flm_study_path (study, name);
-      if (!old->runs[i].adopted && !flm_folder_remove (path, error))
-        return false;
+      g_rmdir (path);
     }
-  return true;
 }
 
 bool
@@ -132,8 +178,9 @@ flm_staging_commit (FlmPreparation *preparation, GError **error)
   g_autofree char *old = flm_study_path (study, OLD_FOLDER);
   if (g_remove (identity) != 0 && errno != ENOENT)
     return flm_fail_errno (error, identity, "remove");
-  if (!flm_file_sync_name (identity, error) || !remove_old_runs (study, prepared, error))
+  if (!flm_file_sync_name (identity, error))
     return false;
+  remove_old_runs (study, prepared);
   if (g_rename (prepared, old) != 0 && errno != ENOENT)
     return flm_fail_errno (error, prepared, "replace");
   if (g_rename (preparation->staging, prepared) != 0)

@@ -112,7 +112,9 @@ cp rewired.card.json own/g.card.json
 mkdir own/prepared
 echo mine >own/prepared/notes
 check "a folder called prepared is not replaced" refuses 1 "move it away" flm-study prepare own
-check "and keeps its files" rm own/prepared/notes
+mv own/prepared/notes own/prepared/study.yaml
+check "even if it is a study" refuses 1 "move it away" flm-study prepare own
+check "and keeps its files" rm own/prepared/study.yaml
 check "few test documents and a short vocabulary are pointed out" prepared own \
   '.notices | any(test("fewer than 10 documents")) and any(test("not the declared 9000"))'
 check "in the summary too" grep -q '^note: .*fewer than 10' out
@@ -128,7 +130,15 @@ tiny_study own "corpus: {format: text, source: ., split: {validation: .1, test: 
 check "an input that holds the study" refuses 1 "of its own" flm-study prepare --again own
 cp declared own/study.yaml
 echo "# an afterthought" >>own/study.yaml
+echo mine >own/prepared/notes
+check "a file of the user's among the prepared ones" refuses 1 "prepared/notes: this was not made" \
+  flm-study prepare --again own
+mkdir -p own/runs/full-s1 own/runs/full-s2
+mv own/prepared/notes own/runs/full-s1
+touch own/runs/full-s1/checkpoint-000004.safetensors own/runs/full-s2/validation-000000.json
 check "prepare again" exits 0 flm-study prepare --again own
+check "removes what training left, and no more" \
+  test "$(find own/runs | xargs)" = "own/runs own/runs/full-s1 own/runs/full-s1/notes"
 check "binds the edit" cmp own/study.yaml own/prepared/study.yaml
 echo more >>own/c
 check "a changed source" refuses 1 "own/c: changed" flm-study train own
