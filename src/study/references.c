@@ -222,10 +222,23 @@ copy_score (const Adoption *adoption, const char *to, GError **error)
   return copy_file (adoption, from, to, &bound, error);
 }
 
+/** The two studies have the same test text, so a score there is access to it here.  */
+
+static bool
+check_access (const Adoption *adoption, GError **error)
+{
+  return !adoption->ours->declaration->test_unseen
+         || !flm_record_exists (adoption->theirs, FLM_SCORES_FOLDER)
+         || flm_fail (error, FLM_ERROR_PROTOCOL,
+                      "it has scored this test set, so prior_test_access cannot be 'none'; say "
+                      "there what was known");
+}
+
 static bool
 adopt (Adoption *adoption, GError **error)
 {
-  if (!find_original (adoption, error) || !check_agreement (adoption, error))
+  if (!find_original (adoption, error) || !check_agreement (adoption, error)
+      || !check_access (adoption, error))
     return false;
   g_autoptr (FlmLedger) ledger = flm_ledger_read (adoption->theirs, adoption->original, error);
   if (!ledger)

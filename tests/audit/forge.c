@@ -84,6 +84,7 @@ forge_wide_study (void)
         " fast: {slow: false}, fast-rewired: {slow: false, rewire: [5, 6]}, gru: {architecture: gru},"
         " transformer: {architecture: transformer}, ngram: {architecture: ngram}}\n"
         "inventory:\n"
+        "prior_test_access:\n"
         "references: {full: {study: ../small, seeds: [1]}}\n"
         "contrasts: {primary: [[full, flat], [full, gru]], other: [[transformer, ngram]]}\n"
         "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1,"

@@ -47,6 +47,7 @@ study (void)
         "seeds: [1]\n"
         "conditions: {full: {}, rewired: {rewire: 5}, ngram: {architecture: ngram}}\n"
         "inventory:\n"
+        "prior_test_access:\n"
         "references: {full: {study: ../small}}\n"
         "contrasts: {primary: [[full, rewired]]}",
         FLM_TEST_SCORED);

@@ -12,6 +12,7 @@ controls='fixed: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_log
 controls="$controls no_lateral: {lateral: false}, no_state: {temporal: false}"
 contrasts='contrasts: [[full, fixed], [full, no_lateral], [full, no_state]]'
 adoption='references: {full: {study: ../earlier, condition: flm}}'
+known='prior_test_access: Its scores were known.'
 
 listing () {
   find "$1" -type f -exec sha256sum {} + | sort
@@ -25,7 +26,7 @@ outcome () {
 mismatch () {
   mismatch_text=$1
   shift
-  tiny_study other "$@" "$adoption" && refuses 1 "$mismatch_text" flm-study prepare other
+  tiny_study other "$@" "$adoption" "$known" && refuses 1 "$mismatch_text" flm-study prepare other
 }
 
 # changed KEY FROM TO: the tiny study's line for KEY, with a change.
@@ -38,7 +39,11 @@ tiny_study earlier contrasts: \
 check "an unprepared study" mismatch "not prepared"
 flm-study prepare earlier >/dev/null 2>&1
 check "an unfinished run" mismatch "cannot adopt full-s1 from ../earlier: its run 'flm-s1' is not"
+flm-study train earlier 2>/dev/null
+tiny_study blind "$adoption"
+check "a run is adopted with the test set unseen" exits 0 flm-study prepare blind
 flm-study run earlier >/dev/null 2>&1
+check "but not once it is scored" mismatch "cannot be 'none'" "prior_test_access: none"
 listing earlier >before
 
 while IFS='|' read -r key from to name; do
@@ -86,14 +91,14 @@ jq '.starts[0].generator_sha256 = .starts[1].generator_sha256' \
 check "another start" mismatch "the initial tensors" "$damaged"
 
 pin="identity: $(sha256sum <earlier/identity.json | cut -c1-64)"
-tiny_study mixed contrasts: "seeds: [2, 3]" \
+tiny_study mixed "$known" contrasts: "seeds: [2, 3]" \
   "conditions: {count: {architecture: ngram}, null: {rewire: [4]}}" \
   "references: {count: ../earlier, null: {study: ../earlier, condition: n, seeds: 2, $pin}}"
 check "an n-gram, a family and one seed of two" exits 0 flm-study run mixed
 check "leave one run to train" test "$(ls mixed/runs)" = null-4-s3
 check "and verify" exits 0 flm-audit verify mixed
 
-tiny_study later "conditions: {full: {}, $controls}" "$contrasts" "$adoption"
+tiny_study later "conditions: {full: {}, $controls}" "$contrasts" "$adoption" "$known"
 tiny_study whole "conditions: {full: {}, $controls}" "$contrasts"
 check "two runs are adopted" exits 0 flm-study prepare later
 check "unchanged" diff -r earlier/runs/flm-s2 later/prepared/references/full-s2/run
@@ -105,6 +110,8 @@ outcome whole >expected
 outcome later >found
 check "with the results of training all eight" sh -c 'test -s found && cmp expected found'
 check "and the study verifies" exits 0 flm-audit verify later
+flm-audit bundle later -o later.tar.gz >/dev/null && mkdir unpacked && tar -C unpacked -xzf later.tar.gz
+check "also from its bundle" exits 0 flm-audit verify unpacked/tiny
 check "a run is adopted only from its trainer" mismatch "name the study that trained it" \
   "references: {full: ../later}"
 

@@ -214,7 +214,7 @@ flm-study run earlier >/dev/null 2>&1
 old=$(sha256sum earlier/scores/flm-s2.json | cut -c 1-64)
 sed -i 's/"parameters": /&1/' earlier/scores/flm-s2.json
 sed -i "s/$old/$(sha256sum earlier/scores/flm-s2.json | cut -c 1-64)/" earlier/results.json
-tiny_study later 'references: {full: {study: ../earlier, condition: flm}}'
+tiny_study later prior_test_access: 'references: {full: {study: ../earlier, condition: flm}}'
 flm-study prepare later >/dev/null 2>&1
 score=$(sha256sum earlier/scores/flm-s1.json | cut -c 1-64)
 rm -r earlier
