@@ -163,7 +163,7 @@ flm_fitted_score (const FlmFitted *fitted, const FlmTokens *tokens, const FlmPas
 }
 
 /** A record contributes its losses and nothing else: the rest of its score is
-    made again from them, and must come out as it stands.  */
+    made again from them, and must agree with what it states.  */
 
 FlmScores *
 flm_record_scores (const FlmStudy *study, const char *name, json_t *record,
@@ -185,6 +185,7 @@ flm_record_scores (const FlmStudy *study, const char *name, json_t *record,
     flm_scores_add (scores, passages->names[i], stated->documents[i].nll, passages->tokens[i],
                     passages->bytes[i]);
   g_autoptr (json_t) expected = json_pack ("{so}", "score", flm_scores_to_json (scores));
-  return flm_record_expect (study, name, record, expected, error) ? g_steal_pointer (&scores)
-                                                                  : NULL;
+  return flm_record_expect_derived (study, name, record, expected, error)
+             ? g_steal_pointer (&scores)
+             : NULL;
 }

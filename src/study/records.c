@@ -7,6 +7,7 @@
 #include "base/file.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 
 char *
 flm_run_file_name (const FlmRun *run, FlmRunFile kind, uint32_t update)
@@ -156,6 +157,38 @@ flm_record_expect (const FlmStudy *study, const char *name, json_t *record, json
 {
   g_autofree char *path = flm_study_path (study, name);
   return expect_value (path, "", record, expected, error);
+}
+
+/** What is derived from a record's primary numbers must not strand it.
+    Student's distribution differs between machines in its last digits, and a
+    later release may round an exponential otherwise, or reword the reason for a
+    missing interval or test.  So these take their stored values before the two
+    records are compared.  */
+
+static void
+accept_variation (json_t *fresh, const json_t *stored)
+{
+  const char *key;
+  size_t index;
+  json_t *part;
+  json_object_foreach (fresh, key, part)
+    if (g_str_has_prefix (key, "no_") && json_is_string (json_object_get (stored, key)))
+      json_string_set (part, json_string_value (json_object_get (stored, key)));
+    else
+      accept_variation (part, json_object_get (stored, key));
+  json_array_foreach (fresh, index, part)
+    accept_variation (part, json_array_get (stored, index));
+  const double ours = json_real_value (fresh), theirs = json_real_value (stored);
+  if (json_is_real (fresh) && fabs (ours - theirs) <= 1e-9 * fabs (ours))
+    json_real_set (fresh, theirs);
+}
+
+bool
+flm_record_expect_derived (const FlmStudy *study, const char *name, json_t *record, json_t *derived,
+                           GError **error)
+{
+  accept_variation (derived, record);
+  return flm_record_expect (study, name, record, derived, error);
 }
 
 /** A leftover is the record's name, a dot and six capitals or digits.  Only

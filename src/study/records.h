@@ -73,6 +73,11 @@ bool flm_record_write (const FlmStudy *study, const char *name, const json_t *re
 bool flm_record_expect (const FlmStudy *study, const char *name, json_t *record, json_t *expected,
                         GError **error);
 
+/* The same, but reals may differ by 1e-9 of their size, and the sentences under
+   keys "no_..." by their wording.  DERIVED takes those from RECORD.  */
+bool flm_record_expect_derived (const FlmStudy *study, const char *name, json_t *record,
+                                json_t *derived, GError **error);
+
 /* Removes what a killed writer of NAME left behind.  The caller holds the
    lock and is about to write NAME.  */
 void flm_record_sweep (const FlmStudy *study, const char *name);

@@ -10,8 +10,6 @@
 #include "study/gate.h"
 #include "study/results.h"
 
-#include <math.h>
-
 /* Each job touches only its own run's entry of SCORES and SUMMARIES.  */
 typedef struct
 {
@@ -167,25 +165,7 @@ gather_results (Scoring *scoring, GArray *jobs, const FlmEffort *effort, GError 
   return results;
 }
 
-/** Results on disk must follow from the scores.  Student's distribution differs
-    between machines in its last digits, so a real that is that close to the
-    stored one is replaced by it before the two records are compared.  */
-
-static void
-accept_rounding (json_t *fresh, const json_t *stored)
-{
-  const char *key;
-  size_t index;
-  json_t *part;
-  json_object_foreach (fresh, key, part)
-    accept_rounding (part, json_object_get (stored, key));
-  json_array_foreach (fresh, index, part)
-    accept_rounding (part, json_array_get (stored, index));
-  const double ours = json_real_value (fresh), theirs = json_real_value (stored);
-  if (json_is_real (fresh) && fabs (ours - theirs) <= 1e-9 * fabs (ours))
-    json_real_set (fresh, theirs);
-}
-
+/* Results that are on disk already must follow from the scores.  */
 static bool
 keep_results (const FlmStudy *study, json_t *results, GError **error)
 {
@@ -195,8 +175,7 @@ keep_results (const FlmStudy *study, json_t *results, GError **error)
       return flm_record_write (study, FLM_RESULTS_FILE, results, NULL, error);
     }
   g_autoptr (json_t) stored = flm_record_read (study, FLM_RESULTS_FILE, NULL, error);
-  accept_rounding (results, stored);
-  return stored && flm_record_expect (study, FLM_RESULTS_FILE, stored, results, error);
+  return stored && flm_record_expect_derived (study, FLM_RESULTS_FILE, stored, results, error);
 }
 
 /* Takes the study's lock only if something is left to write.  */

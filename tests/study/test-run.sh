@@ -207,6 +207,19 @@ check "a resume is recorded with its boundary" holds \
   'map(select(.resumed_from)) | length > 0 and all(.resumed_from == .update - 200)' \
   "a study"/runs/full-s1/manifest-??????.json
 
+## Figures that another release may derive a little otherwise.
+
+tiny_study few 'seeds: [1]' "$(sed -n '/^corpus:/s/test: 0.4/test: 0.1/p' "$top_srcdir/tests/support/tiny.yaml")"
+flm-study run few >/dev/null 2>&1
+edit () { jq "$2" "$1" >edited.json && mv edited.json "$1"; }
+edit few/scores/full-s1.json '.score.token_perplexity *= 1 + 1e-14'
+rm few/results.json
+check "a perplexity may differ in its last digits" exits 0 flm-study score few
+edit few/results.json '.contrasts[0].seeds[0].no_interval |= ascii_upcase'
+check "and a reason in its wording" exits 0 flm-study score few
+edit few/scores/full-s1.json '.score.token_perplexity *= 1 + 1e-8'
+check "but by no more" refuses 1 "score.token_perplexity is" flm-study score few
+
 ## Adopted runs.
 
 tiny_study earlier 'conditions: {flm: {}}' contrasts: bootstrap:
