@@ -20,9 +20,7 @@ check_texts (const FlmStudy *study, const GArray *texts, const char *const *name
 {
   if (flm_gate_is_open (study))
     return true;
-  const char *file = flm_prepared_tokens_name (FLM_SPLIT_TEST);
-  g_autoptr (GBytes) image = flm_prepared_read (study->folder, study->identity, file, error);
-  g_autoptr (FlmTokens) test = image ? flm_tokens_parse (image, file, error) : NULL;
+  g_autoptr (FlmTokens) test = flm_study_tokens (study, FLM_SPLIT_TEST, error);
   if (!test)
     return false;
   g_autoptr (GPtrArray) sealed = flm_tokens_decode (test, study->tokenizer);

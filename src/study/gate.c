@@ -133,10 +133,7 @@ flm_gate_pass (const FlmStudy *study, const FlmEffort *effort, FlmDigest *digest
   g_autoptr (json_t) selection = flm_selection_read (study, digest, error);
   if (!selection || !verify_runs (study, effort, error))
     return NULL;
-  const char *name = flm_prepared_tokens_name (FLM_SPLIT_TEST);
-  g_autofree char *path = flm_study_path (study, name);
-  g_autoptr (GBytes) image = flm_prepared_read (study->folder, study->identity, name, error);
-  return image ? flm_tokens_parse (image, path, error) : NULL;
+  return flm_study_tokens (study, FLM_SPLIT_TEST, error);
 }
 
 FlmFitted *

@@ -5,6 +5,7 @@
 #include "study/identity.h"
 
 #include "base/file.h"
+#include "study/records.h"
 
 static bool
 check_files (json_t *files, const char *path, GError **error)
@@ -26,12 +27,9 @@ check_files (json_t *files, const char *path, GError **error)
 static bool
 check_parts (json_t *identity, const char *path, GError **error)
 {
-  json_int_t format = 0;
-  if (!flm_json_unpack (identity, path, error, "{s:I}", "format", &format))
+  if (!flm_record_check_format (json_integer_value (json_object_get (identity, "format")), path,
+                                error))
     return false;
-  if (format != FLM_IDENTITY_FORMAT)
-    return flm_fail (error, FLM_ERROR_INPUT, "%s: format %jd, but this release reads format %d",
-                     path, (intmax_t)format, FLM_IDENTITY_FORMAT);
   const char *digest = NULL;
   return flm_json_unpack (identity, path, error,
                           "{s:{s:s}, s:{}, s:{}, s:{}, s:{}, s:{}, s:[], s:[], s:[], s:[], s:[], "

@@ -23,11 +23,6 @@
 #define FLM_PREPARED_NULLS "prepared/nulls"
 #define FLM_PREPARED_REFERENCES "prepared/references"
 
-enum
-{
-  FLM_IDENTITY_FORMAT = 1
-};
-
 /* Refuses a newer format, and a record that lacks a part or lists a file
    outside prepared/.  DIGEST is set whenever the file could be read.  */
 json_t *flm_identity_read (const char *folder, FlmDigest *digest, GError **error);

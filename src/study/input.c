@@ -27,10 +27,15 @@ flm_input_bundled_name (const FlmInput *input)
 }
 
 char *
+flm_declared_path (const char *folder, const char *path)
+{
+  return g_path_is_absolute (path) ? g_strdup (path) : g_build_filename (folder, path, NULL);
+}
+
+char *
 flm_input_declared_path (const char *folder, const FlmInput *input)
 {
-  return g_path_is_absolute (input->path) ? g_strdup (input->path)
-                                          : g_build_filename (folder, input->path, NULL);
+  return flm_declared_path (folder, input->path);
 }
 
 static bool

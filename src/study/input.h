@@ -59,6 +59,8 @@ bool flm_input_check (const char *path, const char *member, const FlmDigest *pin
 /* Tells the user which file to put where.  */
 char *flm_input_advice (const char *folder, const FlmInput *input);
 
+/* PATH is absolute, or relative to FOLDER.  */
+char *flm_declared_path (const char *folder, const char *path);
 char *flm_input_declared_path (const char *folder, const FlmInput *input);
 
 /* Relative to the study's folder.  */

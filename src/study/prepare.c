@@ -44,7 +44,7 @@ begin_identity (FlmPreparation *preparation, GError **error)
   study->identity = json_pack (
       "{s:i, s:s, s:o, s:O, s:o, s:o, s:O, s:{}, s:n, s:n, s:n, s:n, s:n, s:[], s:[], s:[], s:[], "
       "s:[], s:[], s:[]}",
-      "format", FLM_IDENTITY_FORMAT, "study", study->declaration->name, "time", flm_record_time (),
+      "format", FLM_RECORD_FORMAT, "study", study->declaration->name, "time", flm_record_time (),
       "declaration", declaration, "build", flm_build_describe (), "numerical_sources",
       flm_build_sources (), "inputs", inputs, "files", "vocabulary", "corpus", "sampled",
       "validation", "graph", "nulls", "inventories", "starts", "sampler", "preflight", "references",

@@ -12,6 +12,7 @@
 
 #include "base/file.h"
 #include "study/checkpoint.h"
+#include "study/input.h"
 
 typedef struct
 {
@@ -274,8 +275,7 @@ flm_prepare_references (FlmPreparation *preparation, GError **error)
       if (!run->adopted)
         continue;
       const char *declared = run->condition->reference->study;
-      g_autofree char *folder
-          = g_path_is_absolute (declared) ? g_strdup (declared) : flm_study_path (ours, declared);
+      g_autofree char *folder = flm_declared_path (ours->folder, declared);
       flm_progress_say (preparation->progress, "prepare: adopting %s", run->name);
       if (!theirs || strcmp (theirs->folder, folder) != 0)
         {

@@ -115,8 +115,8 @@ check_sources (const FlmStudy *study, GError **error)
   return true;
 }
 
-static FlmTokens *
-open_tokens (const FlmStudy *study, FlmSplit split, GError **error)
+FlmTokens *
+flm_study_tokens (const FlmStudy *study, FlmSplit split, GError **error)
 {
   const char *name = flm_prepared_tokens_name (split);
   g_autofree char *path = flm_study_path (study, name);
@@ -137,8 +137,8 @@ open_text (FlmStudy *study, GError **error)
   g_autoptr (GBytes) json
       = flm_prepared_read (study->folder, study->identity, FLM_PREPARED_TOKENIZER, error);
   study->tokenizer = json ? flm_tokenizer_parse (json, path, error) : NULL;
-  study->train = study->tokenizer ? open_tokens (study, FLM_SPLIT_TRAIN, error) : NULL;
-  study->validation = study->train ? open_tokens (study, FLM_SPLIT_VALIDATION, error) : NULL;
+  study->train = study->tokenizer ? flm_study_tokens (study, FLM_SPLIT_TRAIN, error) : NULL;
+  study->validation = study->train ? flm_study_tokens (study, FLM_SPLIT_VALIDATION, error) : NULL;
   return study->validation != NULL;
 }
 

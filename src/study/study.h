@@ -39,6 +39,9 @@ void flm_study_free (FlmStudy *study);
 /* The path of NAME in the study's folder.  */
 char *flm_study_path (const FlmStudy *study, const char *name);
 
+/* Reads and verifies a token cache.  The test split is for the gate and the seal alone.  */
+FlmTokens *flm_study_tokens (const FlmStudy *study, FlmSplit split, GError **error);
+
 /* The condition's, with the tokenizer's vocabulary.  */
 FlmBlueprint flm_study_blueprint (const FlmStudy *study, const FlmCondition *condition);
 
