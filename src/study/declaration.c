@@ -189,11 +189,22 @@ flm_declaration_parse (GBytes *text, const char *source, GError **error)
   return NULL;
 }
 
+GBytes *
+flm_declaration_text (const char *folder, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
+  if (!g_file_test (folder, G_FILE_TEST_IS_REGULAR))
+    return flm_file_read (path, FLM_DECLARATION_LIMIT, error);
+  g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT,
+               "%s: this is a file; name the folder that holds the " FLM_DECLARATION_FILE, folder);
+  return NULL;
+}
+
 FlmDeclaration *
 flm_declaration_read (const char *folder, GError **error)
 {
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
-  g_autoptr (GBytes) text = flm_file_read (path, FLM_DECLARATION_LIMIT, error);
+  g_autoptr (GBytes) text = flm_declaration_text (folder, error);
   return text ? flm_declaration_parse (text, path, error) : NULL;
 }
 

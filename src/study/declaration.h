@@ -196,7 +196,8 @@ extern const char *const flm_count_names[];
 
 FlmDeclaration *flm_declaration_parse (GBytes *text, const char *source, GError **error);
 
-/* Parses study.yaml in FOLDER.  */
+/* The file study.yaml in FOLDER, as it lies and parsed.  */
+GBytes *flm_declaration_text (const char *folder, GError **error);
 FlmDeclaration *flm_declaration_read (const char *folder, GError **error);
 void flm_declaration_free (FlmDeclaration *declaration);
 

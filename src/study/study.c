@@ -66,7 +66,7 @@ refuse_change (const FlmStudy *study, const char *path, const char *original, GE
                      path, folder);
   return flm_fail (error, FLM_ERROR_PROTOCOL,
                    "%s: changed since the study was prepared, and training has begun.  Put back "
-                   "%s, or make the change in a new study",
+                   "%s; a change belongs in a new study",
                    path, original);
 }
 
@@ -74,7 +74,7 @@ static bool
 open_declaration (FlmStudy *study, GError **error)
 {
   g_autofree char *path = flm_study_path (study, FLM_DECLARATION_FILE);
-  g_autoptr (GBytes) text = flm_file_read (path, FLM_DECLARATION_LIMIT, error);
+  g_autoptr (GBytes) text = flm_declaration_text (study->folder, error);
   if (!text)
     return false;
   if (!flm_study_is_prepared (study->folder))
@@ -110,7 +110,9 @@ check_sources (const FlmStudy *study, GError **error)
         return false;
       const char *bound = json_string_value (json_object_get (digests, (*input)->key));
       if (g_strcmp0 (bound, file.digest.hex) != 0)
-        return refuse_change (study, file.path, "the original", error);
+        return refuse_change (
+            study, file.path,
+            "the original or move this away (the study needs only its prepared files)", error);
     }
   return true;
 }

@@ -45,6 +45,8 @@ check "and makes nothing" test ! -e none
 mkdir new/study/text
 text 0 >new/study/text/a
 check "a missing graph says how to make it" refuses 1 "graph import" flm-study prepare new/study
+check "the declaration is not the study" refuses 1 "name the folder" \
+  flm-study train new/study/study.yaml
 
 ## The identity.
 
