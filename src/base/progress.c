@@ -84,10 +84,16 @@ flm_progress_say (FlmProgress *progress, const char *format, ...)
   g_mutex_unlock (&progress->mutex);
 }
 
+bool
+flm_progress_has_panel (const FlmProgress *progress)
+{
+  return progress && progress->terminal;
+}
+
 void
 flm_progress_show (FlmProgress *progress, const char *lines)
 {
-  if (!progress || !progress->terminal)
+  if (!flm_progress_has_panel (progress))
     return;
   g_mutex_lock (&progress->mutex);
   g_free (progress->panel);

@@ -23,6 +23,8 @@ void flm_progress_free (FlmProgress *progress);
 /* One line, without its newline.  */
 void flm_progress_say (FlmProgress *progress, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+bool flm_progress_has_panel (const FlmProgress *progress);
+
 /* Replaces the panel with LINES, cut to fit the terminal; "" takes it away.  */
 void flm_progress_show (FlmProgress *progress, const char *lines);
 

@@ -46,12 +46,10 @@ tokens_per_second (const Sitting *sitting, guint updates, double seconds)
   return (double)updates * training->batch * training->sequence / MAX (seconds, 1e-6);
 }
 
-/* As in "update 500/6000  loss 4.8123  70123 tokens/s  2 min 01 s left".  */
+/* As in "500/6000  loss 4.8123  70123 tokens/s  2 min 01 s left".  */
 static char *
 describe (const Sitting *sitting, const GArray *history)
 {
-  if (history->len == 0)
-    return g_strdup ("counted");
   const guint recent = MIN (history->len, RECENT_UPDATES);
   double loss = 0;
   for (guint i = history->len - recent; i < history->len; i++)
@@ -60,9 +58,8 @@ describe (const Sitting *sitting, const GArray *history)
   const uint32_t done = update - sitting->first_update;
   const double seconds = g_timer_elapsed (sitting->timer, NULL);
   g_autofree char *left = flm_format_duration (seconds / done * (sitting->last_update - update));
-  return g_strdup_printf ("update %u/%u  loss %.4f  %.0f tokens/s  %s left", update,
-                          sitting->last_update, loss, tokens_per_second (sitting, done, seconds),
-                          left);
+  return g_strdup_printf ("%u/%u  loss %.4f  %.0f tokens/s  %s left", update, sitting->last_update,
+                          loss, tokens_per_second (sitting, done, seconds), left);
 }
 
 static bool
@@ -81,6 +78,8 @@ take_updates (const Sitting *sitting, uint32_t end, GArray *history, GError **er
       if (!flm_learner_step (sitting->learner, flm_worker_threads (sitting->worker), history,
                              error))
         return false;
+      if (history->len == 0)
+        continue; /* an n-gram has no loss */
       g_autofree char *line = describe (sitting, history);
       flm_worker_report (sitting->worker,
                          (double)(fitted->update - sitting->first_update)
@@ -125,6 +124,20 @@ validate (const Sitting *sitting, json_t **record, double *bits_per_byte, GError
          || flm_fail (error, FLM_ERROR_NUMERIC, "the validation prefixes hold no text to score");
 }
 
+/* A log has no panel, so its lines carry the panel's figures, and may be wide.  */
+static void
+announce_checkpoint (const Sitting *sitting, const GArray *history, double bits_per_byte)
+{
+  FlmProgress *progress = sitting->plan->progress;
+  const FlmLedger *ledger = sitting->ledger;
+  g_autofree char *state
+      = history->len == 0 || flm_progress_has_panel (progress)
+            ? g_strdup_printf ("%u/%u", ledger->last.update, sitting->last_update)
+            : describe (sitting, history);
+  flm_progress_say (progress, "%s  update %s  validation %.4f bits/byte", ledger->run->name, state,
+                    bits_per_byte);
+}
+
 static void
 clear_interval (FlmInterval *interval)
 {
@@ -165,9 +178,7 @@ train_interval (const Sitting *sitting, GError **error)
       g_prefix_error (error, "update %u could not be saved: ", end);
       return false;
     }
-  g_autofree char *line = describe (sitting, history);
-  flm_progress_say (sitting->plan->progress, "%s  %s  validation %.4f bits/byte", run->name, line,
-                    interval.bits_per_byte);
+  announce_checkpoint (sitting, history, interval.bits_per_byte);
   return true;
 }
 
