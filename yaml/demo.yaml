@@ -12,14 +12,14 @@ corpus:
   split: {validation: 0.1, test: 0.1, seed: 2}
 tokenizer: {vocabulary: 320}
 graph:
-  synthetic: {neurons: 96, edges: 1200, pools: 24, seed: 3}
+  synthetic: {neurons: 96, edges: 1200, pools: 48, seed: 3}
 
 model: {embedding: 24}
 training:
   updates: 600
-  batch: 16
-  sequence: 32
-  burn_in: 4
+  batch: 8
+  sequence: 96   # with short windows, the slow state of a whole document leaves its trained range
+  burn_in: 0
   learning_rate: 2e-2
   final_learning_rate: 2e-3
   warmup_updates: 20

@@ -21,9 +21,9 @@ graph:
 model: {embedding: 16}
 training:
   updates: 500
-  batch: 16
-  sequence: 24
-  burn_in: 4
+  batch: 8
+  sequence: 96   # with short windows, the slow state of a whole document leaves its trained range
+  burn_in: 0
   learning_rate: 2e-2
   final_learning_rate: 2e-3
   warmup_updates: 20

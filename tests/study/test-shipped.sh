@@ -20,5 +20,7 @@ check "each of its contrasts favours the first model, with every seed" finds dem
 check "the positive control runs" runs positive-control
 check "and finds its effects over seeds, after correction" finds positive-control \
   '.contrasts | length == 2 and all(.over_seeds.upper < 0 and .holm_p < 0.05)'
+check "only the full model passes the bound for one that cannot obey the digit" finds positive-control \
+  '.runs | all((.bits_per_byte < 0.984) == (.condition == "full") and .bits_per_byte > 0.875)'
 
 finish
