@@ -20,7 +20,8 @@ check_PROGRAMS += \
   tests/study/test-protocol \
   tests/study/test-results \
   tests/study/test-schedule
-dist_check_SCRIPTS += tests/study/test-run.sh
+dist_check_SCRIPTS += tests/study/test-run.sh tests/study/test-stored.sh
+EXTRA_DIST += tests/study/stored-1.tar.gz
 
 # Declaring and preparing.
 check_PROGRAMS += tests/study/test-declaration tests/study/test-prepare

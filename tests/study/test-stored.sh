@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# shellcheck shell=sh disable=SC2016
+# A study that an earlier build stored.  stored-1.tar.gz holds what "flm-study run" made of
+# the study.yaml and the made-up text inside it, in format 1.  It stands for every user's
+# study, so it is never made again: a new format gets an archive of its own.
+
+# shellcheck source=tests/support/tap.sh
+. "${top_srcdir:?}/tests/support/tap.sh"
+
+tar -xzf "$top_srcdir/tests/study/stored-1.tar.gz" || exit 99
+cp -R stored original
+
+check "it opens" exits 0 flm-study status stored
+check "its results follow from its scores" exits 0 flm-study score stored
+check "and nothing is rewritten" diff -r stored original
+check "it verifies, with replay" exits 0 flm-audit verify stored --level replay
+check "it is reported" exits 0 flm-audit report stored --level records --no-pdf -o report
+
+rm -r stored/scores stored/results.json stored/selection.json
+rm stored/runs/*/*-000004.* stored/runs/ngram/*
+check "it goes on from a checkpoint" exits 0 flm-study run stored
+checkpoints () (cd "$1" && sha256sum runs/*/checkpoint-*)
+check "to the stored bytes" test "$(checkpoints stored)" = "$(checkpoints original)"
+losses () { jq -c '[.score.documents[].nll]' "$1"/scores/*; }
+check "and the stored losses" test "$(losses stored)" = "$(losses original)"
+check "with the change of build on record" \
+  jq -e '.build_change.loss_difference == 0' stored/runs/gru-s1/manifest-000004.json
+check "and then verifies" exits 0 flm-audit verify stored
+
+mkdir heir && cp original/text.txt heir
+sed 's|^references: .*|references: {gru: ../original, rewired: ../original}|' \
+  original/study.yaml >heir/study.yaml
+check "its runs are adopted" exits 0 flm-study prepare heir
+
+finish
