@@ -207,6 +207,18 @@ check "a resume is recorded with its boundary" holds \
   'map(select(.resumed_from)) | length > 0 and all(.resumed_from == .update - 200)' \
   "a study"/runs/full-s1/manifest-??????.json
 
+## On a terminal.
+
+tiny_study seen 'conditions: {no_temporal_state: {temporal: false}}' contrasts:
+flm-study prepare seen >/dev/null 2>&1
+if script -qec true /dev/null </dev/null >/dev/null 2>&1; then
+  TERM=xterm script -qec 'flm-study train seen' /dev/null </dev/null >screen
+  check "each checkpoint has a line that fits 80 columns" test \
+    "$(sed 's/.*\[J//' screen | grep -c '^.\{1,50\}validation [0-9.]* bits/byte')" = 6
+else
+  skip "a terminal" "script is not installed"
+fi
+
 ## Figures that another release may derive a little otherwise.
 
 tiny_study few 'seeds: [1]' "$(sed -n '/^corpus:/s/test: 0.4/test: 0.1/p' "$top_srcdir/tests/support/tiny.yaml")"
