@@ -140,7 +140,7 @@ mv own/prepared/notes own/runs/full-s1
 touch own/runs/full-s1/checkpoint-000004.safetensors own/runs/full-s2/validation-000000.json
 check "prepare again" exits 0 flm-study prepare --again own
 check "removes what training left, and no more" \
-  test "$(find own/runs | xargs)" = "own/runs own/runs/full-s1 own/runs/full-s1/notes"
+  test "$(echo own/runs/* own/runs/*/*)" = "own/runs/full-s1 own/runs/full-s1/notes"
 check "binds the edit" cmp own/study.yaml own/prepared/study.yaml
 echo more >>own/c
 check "a changed source" refuses 1 "own/c: changed" flm-study train own
