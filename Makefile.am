@@ -46,6 +46,14 @@ stamp-datadir: always
 	@echo '$(pkgdatadir)' | cmp -s - $@ || echo '$(pkgdatadir)' > $@
 CLEANFILES += stamp-datadir
 
+# The installed programs find their data by themselves.
+installcheck-local:
+	unset FLM_DATADIR; study=$$(mktemp -d) && trap 'rm -rf "$$study"' EXIT && cd "$$study" && \
+	  '$(bindir)/$(call installed_name,flm-study)' init . --from demo && \
+	  '$(bindir)/$(call installed_name,flm-study)' run . && \
+	  '$(bindir)/$(call installed_name,flm-audit)' report --no-pdf .
+installed_name = $(shell echo $(1) | sed '$(transform)')$(EXEEXT)
+
 # For tools that parse the sources outside make.
 .PHONY: print-cppflags
 print-cppflags:

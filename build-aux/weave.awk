@@ -12,7 +12,7 @@ function end_code() {
 function open_section(title,    name) {
   name = FILENAME
   sub(/^.*src\//, "", name)
-  print "@node " name "\n@section " title "\n@file{src/" name "}\n"
+  print "@need 2000\n@node " name "\n@section " title "\n@file{src/" name "}\n"
 }
 
 # The public name that LINE declares or defines, if any.  The layout that clang-format
