@@ -15,12 +15,12 @@
    each quad, the floats I and J of A and then K and L of B.  */
 #if WIDTH == 16
 #define ZIP(n)                                                                                     \
-  n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4, n + 20, n + 5, n + 21, n + 6,     \
-      n + 22, n + 7, n + 23
+  n, (n) + 16, (n) + 1, (n) + 17, (n) + 2, (n) + 18, (n) + 3, (n) + 19, (n) + 4, (n) + 20,         \
+      (n) + 5, (n) + 21, (n) + 6, (n) + 22, (n) + 7, (n) + 23
 #elif WIDTH == 8
-#define ZIP(n) n, n + 8, n + 1, n + 9, n + 2, n + 10, n + 3, n + 11
+#define ZIP(n) n, (n) + 8, (n) + 1, (n) + 9, (n) + 2, (n) + 10, (n) + 3, (n) + 11
 #else
-#define ZIP(n) n, n + 4, n + 1, n + 5
+#define ZIP(n) n, (n) + 4, (n) + 1, (n) + 5
 #endif
 
 #ifdef X86
