@@ -111,6 +111,7 @@ examine (FlmExamination *exam, FlmFindings *findings)
   if (exam->options->level >= FLM_LEVEL_RESCORE)
     {
       flm_check_sources (examiner);
+      flm_check_overlap (examiner);
       flm_check_by_rescoring (examiner);
     }
   if (exam->options->level >= FLM_LEVEL_REPLAY)
@@ -173,6 +174,7 @@ flm_audit_free (FlmAudit *audit)
   g_array_unref (audit->checks);
   g_clear_pointer (&audit->declaration, flm_declaration_free);
   json_decref (audit->identity);
+  json_decref (audit->card);
   g_ptr_array_unref (audit->runs);
   json_decref (audit->selection);
   json_decref (audit->results);

@@ -124,6 +124,7 @@ typedef struct
   struct FlmDeclaration *declaration;
   json_t *identity;
   FlmDigest identity_digest; /* empty without the file */
+  json_t *card;              /* of the graph; only its member "graph" has been checked */
   GPtrArray *runs;           /* of FlmAuditedRun, as declared; none without a declaration */
   json_t *selection;
   json_t *results;

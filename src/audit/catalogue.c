@@ -37,7 +37,7 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   [FLM_CHECK_READABLE] = { "records.readable", "P7", FLM_LEVEL_RECORDS, 0,
                            "Every record can be read, and has its documented format.", UNPREPARED },
   [FLM_CHECK_PUBLISHED] = { "identity.published", "P1", FLM_LEVEL_RECORDS, 0,
-                            "The identity has the digest that was published before training.",
+                            "The identity has the digest that the auditor was given.",
                             "no published identity digest was given" },
   [FLM_CHECK_DECLARATION] = { "identity.declaration", "P1", FLM_LEVEL_RECORDS, IDENTITY,
                               "The declaration is the one that the identity binds.", UNPREPARED },
@@ -49,13 +49,19 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "identity.build", "P1", FLM_LEVEL_RECORDS, IDENTITY,
       "The digest of the numerical sources is that of the files that the identity lists.",
       UNPREPARED },
+  [FLM_CHECK_ENTRIES]
+  = { "identity.entries", "P1", FLM_LEVEL_RECORDS, IDENTITY,
+      "The identity lists as many starts, inventories, preflights, graphs and adopted runs as "
+      "were declared.",
+      UNPREPARED },
   [FLM_CHECK_CACHES]
   = { "corpus.caches", "P1", FLM_LEVEL_RECORDS, IDENTITY | TEXT,
       "The token caches fit the tokenizer, and hold the text and the denominators that the "
       "identity records.",
       UNPREPARED },
   [FLM_CHECK_GRAPHS] = { "graph.description", "P1", FLM_LEVEL_RECORDS, IDENTITY | GRAPH,
-                         "Each graph has the digests and the statistics that the identity records.",
+                         "Each graph has the digests and the statistics that the identity records, "
+                         "and a card is of its own graph.",
                          "no condition reads a graph" },
   [FLM_CHECK_NULL_PROMISES]
   = { "null.promises", "P3", FLM_LEVEL_RECORDS, GRAPH,
@@ -178,6 +184,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   [FLM_CHECK_SOURCE_GRAPH]
   = { "sources.graph", "P1", FLM_LEVEL_RESCORE, IDENTITY | GRAPH,
       "The prepared graph is the declared one.", "no condition reads a graph" },
+  [FLM_CHECK_OVERLAP]
+  = { "corpus.overlap", "P2", FLM_LEVEL_RESCORE, IDENTITY | TEXT,
+      "The training cache holds as much of the validation and test text as the identity records.",
+      UNPREPARED },
   [FLM_CHECK_NULL_SEEDS] = { "null.seed", "P3", FLM_LEVEL_RESCORE, IDENTITY | GRAPH,
                              "Each null graph is the one that its declared seed gives.", NO_NULL },
   [FLM_CHECK_RESCORE_START]

@@ -11,10 +11,11 @@
 
 #define MOMENT_PREFIX "optimizer."
 
-bool
-flm_is_moment (const FlmTensor *tensor)
+char
+flm_moment_kind (const FlmTensor *tensor)
 {
-  return g_str_has_prefix (tensor->name, MOMENT_PREFIX);
+  return g_str_has_prefix (tensor->name, MOMENT_PREFIX) ? tensor->name[strlen (MOMENT_PREFIX)]
+                                                        : (char)0;
 }
 
 const FlmTensor *
@@ -55,7 +56,7 @@ check_values (FlmSite site, const FlmTensors *tensors, double clip)
       g_autofree char *subject = g_strconcat (tensor->name, ": impossible entries", NULL);
       if (tensor->type != FLM_FLOAT32)
         flm_expect (site, tensor->name, false, "float32", "another type");
-      if (tensor->type != FLM_FLOAT32 || flm_is_moment (tensor))
+      if (tensor->type != FLM_FLOAT32 || flm_moment_kind (tensor))
         continue;
       uint64_t impossible = 0;
       for (size_t k = 0; k < tensor->count; k++)
@@ -172,7 +173,7 @@ flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecime
     return;
   facts->parameters = 0;
   for (size_t i = 0; i < tensors->count; i++)
-    facts->parameters += flm_is_moment (tensors->items[i]) ? 0 : tensors->items[i]->count;
+    facts->parameters += flm_moment_kind (tensors->items[i]) ? 0 : tensors->items[i]->count;
   flm_expect_members (FLM_SITE (examiner, STATE, name), "", state, "{sI so ss}", "update",
                       (json_int_t)checkpoint->update, "seed", flm_run_seed_to_json (run),
                       "architecture", flm_architecture_names[specimen->blueprint.architecture]);

@@ -8,6 +8,7 @@
 
 #include "audit/checks.h"
 
+#include "corpus/overlap.h"
 #include "corpus/sampler.h"
 
 #include <float.h>
@@ -133,6 +134,63 @@ flm_check_corpus (FlmExamination *exam, FlmFindings *findings)
                                           exam->declaration->validation_tokens);
   if (exam->audit->identity)
     check_identity (examiner, exam->audit->identity);
+}
+
+/** An author who trained on the test text could record no overlap and withhold
+    the sources.  So it is measured from the caches, which are what the models read.  */
+
+static bool
+is_utf8 (const char *at, const char *end)
+{
+  while (at < end && !g_utf8_validate_len (at, (size_t)(end - at), &at))
+    if (*at++ != '\0')
+      return false;
+  return true;
+}
+
+static FlmDocuments *
+spell_out (FlmExaminer examiner, FlmSplit split)
+{
+  const FlmExamination *exam = examiner.exam;
+  const char *name = flm_prepared_tokens_name (split);
+  g_autoptr (GPtrArray) texts = flm_tokens_decode (exam->tokens[split], exam->tokenizer);
+  FlmTextDraft *draft = flm_text_draft_new ();
+  flm_text_draft_enter_file (draft, name);
+  for (guint i = 0; i < texts->len; i++)
+    {
+      size_t size = 0;
+      const char *bytes = g_bytes_get_data (texts->pdata[i], &size);
+      if (size == 0 || !is_utf8 (bytes, bytes + size))
+        {
+          flm_expect (FLM_SITE (examiner, OVERLAP, name), "a document", false, "text in UTF-8",
+                      "none");
+          continue;
+        }
+      g_string_append_len (draft->text, bytes, (gssize)size);
+      flm_text_draft_keep (draft, (FlmText){ draft->text->str + draft->text->len - size, size });
+      flm_text_draft_end_document (draft, i + 1);
+    }
+  return flm_text_draft_finish (draft);
+}
+
+void
+flm_check_overlap (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  if (!exam->tokenizer || !exam->audit->identity)
+    return;
+  g_autoptr (FlmDocuments) known = spell_out (examiner, FLM_SPLIT_TRAIN);
+  for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
+    {
+      g_autoptr (FlmDocuments) held_out = spell_out (examiner, split);
+      const FlmOverlap overlap = flm_overlap_measure (held_out, known);
+      g_autofree char *path
+          = g_strconcat ("corpus.splits.", flm_split_names[split], ".overlap", NULL);
+      flm_expect_members (FLM_SITE (examiner, OVERLAP, FLM_IDENTITY_FILE), path,
+                          flm_member (exam->audit->identity, path), "{sI sI sf}", "documents",
+                          (json_int_t)overlap.documents, "bytes", (json_int_t)overlap.bytes,
+                          "share", overlap.share);
+    }
 }
 
 FlmPassages *

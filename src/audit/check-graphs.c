@@ -9,6 +9,7 @@
 
 #include "audit/checks.h"
 
+#include "graph/card.h"
 #include "graph/describe.h"
 
 /* The spectral radius is recorded to six places.  */
@@ -88,6 +89,23 @@ check_graph (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
     }
 }
 
+/** The tables from which a graph was imported are no part of a study, so its card
+    is the author's word.  It can only be shown to speak of this graph.  */
+
+static json_t *
+read_card (FlmExaminer examiner)
+{
+  const FlmExamination *exam = examiner.exam;
+  if (!flm_identity_file_digest (exam->audit->identity, FLM_PREPARED_CARD))
+    return NULL;
+  FlmDigest digest;
+  json_t *card = flm_exam_record (examiner, FLM_PREPARED_CARD, FLM_SCHEMA_CARD, 0, &digest);
+  if (card)
+    flm_expect_members (FLM_SITE (examiner, GRAPHS, FLM_PREPARED_CARD), "", card, "{so}", "graph",
+                        flm_card_identify (exam->graph));
+  return card;
+}
+
 static gboolean
 is_same_null (const void *first, const void *second)
 {
@@ -108,7 +126,9 @@ flm_check_graphs (FlmExamination *exam, FlmFindings *findings)
     }
   const FlmExaminer examiner = { exam, findings };
   exam->graph = flm_exam_graph (examiner, NULL);
-  if (exam->graph)
-    flm_exam_spread (examiner, exam->nulls->len + 1, flm_specimen_memory (exam), "graphs",
-                     check_graph);
+  if (!exam->graph)
+    return;
+  flm_exam_spread (examiner, exam->nulls->len + 1, flm_specimen_memory (exam), "graphs",
+                   check_graph);
+  exam->audit->card = read_card (examiner);
 }

@@ -46,6 +46,63 @@ check_build (FlmExaminer examiner)
                    flm_member_text (identity, "build.sources_sha256"));
 }
 
+/** Other checks look up the entries that the declaration calls for, but a report
+    prints whole lists.  An entry too many would be printed unchecked.  */
+
+static void
+expect_entries (FlmExaminer examiner, const char *list, size_t count)
+{
+  g_autofree char *subject = g_strconcat ("entries in ", list, NULL);
+  flm_expect_count (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), subject, count,
+                    json_array_size (json_object_get (examiner.exam->audit->identity, list)));
+}
+
+/* Gives the number of conditions that have ARCHITECTURE.  */
+static size_t
+check_sharing (FlmExaminer examiner, FlmArchitecture architecture)
+{
+  const FlmDeclaration *declaration = examiner.exam->declaration;
+  g_autoptr (json_t) names = json_array ();
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    if (declaration->conditions[i].blueprint.architecture == architecture)
+      json_array_append_new (names, json_string (declaration->conditions[i].name));
+  for (size_t i = 0; json_array_size (names) > 0 && i < declaration->seed_count; i++)
+    {
+      const uint32_t seed = declaration->seeds[i];
+      g_autofree char *subject
+          = g_strdup_printf ("start of %s at seed %u", flm_architecture_names[architecture], seed);
+      flm_expect_members (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), subject,
+                          flm_identity_start (examiner.exam->audit->identity, architecture, seed),
+                          "{sO}", "conditions", names);
+    }
+  return json_array_size (names);
+}
+
+static void
+check_entries (FlmExaminer examiner)
+{
+  const FlmDeclaration *declaration = examiner.exam->declaration;
+  size_t networks = 0, architectures = 0, adopted = 0;
+  for (FlmArchitecture kind = 0; kind < FLM_ARCHITECTURE_NGRAM; kind++)
+    {
+      const size_t conditions = check_sharing (examiner, kind);
+      networks += conditions;
+      architectures += conditions > 0;
+    }
+  for (size_t i = 0; i < declaration->run_count; i++)
+    adopted += declaration->runs[i].adopted;
+  expect_entries (examiner, "inventories", networks);
+  expect_entries (examiner, "starts", architectures * declaration->seed_count);
+  expect_entries (examiner, "sampler", networks > 0 ? declaration->seed_count : 0);
+  expect_entries (examiner, "preflight", architectures);
+  expect_entries (examiner, "references", adopted);
+  if (flm_declaration_uses (declaration, FLM_ARCHITECTURE_FLM))
+    return;
+  expect_entries (examiner, "nulls", 0);
+  flm_expect_members (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), "",
+                      examiner.exam->audit->identity, "{sn}", "graph");
+}
+
 /** If @file{study.yaml} was edited, the study is audited against the copy that
     the identity binds.  The edit is then one finding, and not a hundred.  */
 
@@ -84,4 +141,6 @@ flm_check_identity (FlmExamination *exam, FlmFindings *findings)
       check_declaration (examiner, &digest);
       check_build (examiner);
     }
+  if (audit->identity && exam->declaration)
+    check_entries (examiner);
 }

@@ -26,7 +26,7 @@ start_of (const FlmExamination *exam, const FlmRun *run)
 }
 
 bool
-flm_check_entries (FlmExaminer examiner, const FlmRun *run)
+flm_check_is_known (FlmExaminer examiner, const FlmRun *run)
 {
   if (!examiner.exam->audit->identity || !run->seeded)
     return false;
@@ -143,7 +143,7 @@ rows_of (const FlmTensors *tensors, const json_t *optimized, uint64_t *moments)
   for (size_t i = 0; i < tensors->count; i++)
     {
       const FlmTensor *tensor = tensors->items[i];
-      if (flm_is_moment (tensor))
+      if (flm_moment_kind (tensor))
         continue;
       const bool trainable = lists (optimized, tensor->name);
       const bool connected

@@ -232,7 +232,7 @@ check_run (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
   g_autofree char *folder = flm_run_folder_name (run);
   const bool begun = flm_exam_has (exam, folder);
   flm_check_origin (examiner, facts);
-  if (flm_check_entries (examiner, run) || begun)
+  if (flm_check_is_known (examiner, run) || begun)
     {
       g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, run);
       flm_check_start (examiner, run, &specimen);

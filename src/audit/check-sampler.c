@@ -126,8 +126,6 @@ check_seed (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
       const FlmSite site = FLM_SITE (examiner, SAMPLER, FLM_IDENTITY_FILE);
       flm_expect_members (site, "sampler", json_array_get (audits, index), "{sI}", "seed",
                           (json_int_t)seed);
-      flm_expect_count (site, "seeds in sampler", declaration->seed_count,
-                        json_array_size (audits));
       flm_expect_count (site, "checkpoints in sampler",
                         (declaration->training.updates - 1) / declaration->checkpoint_every + 1,
                         json_array_size (recorded));

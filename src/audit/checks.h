@@ -25,6 +25,7 @@ void flm_check_results (FlmExaminer examiner);
 void flm_check_files (FlmExaminer examiner);
 
 void flm_check_sources (FlmExaminer examiner);
+void flm_check_overlap (FlmExaminer examiner);
 void flm_check_by_rescoring (FlmExaminer examiner);
 void flm_check_by_replay (FlmExaminer examiner);
 void flm_form_opinion (const FlmExamination *exam);
@@ -32,7 +33,7 @@ void flm_form_opinion (const FlmExamination *exam);
 /** Parts of the steps above.  */
 
 /* Whether the identity has a start and an inventory for RUN, as it must unless that is an n-gram.  */
-bool flm_check_entries (FlmExaminer examiner, const FlmRun *run);
+bool flm_check_is_known (FlmExaminer examiner, const FlmRun *run);
 void flm_check_start (FlmExaminer examiner, const FlmRun *run, const FlmSpecimen *specimen);
 
 /* Sets the digest of CHECKPOINT, and adds to FACTS what later steps need of it.  */
@@ -41,7 +42,8 @@ void flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSp
 void flm_check_inventory (FlmExaminer examiner, const char *name, const FlmRun *run,
                           const FlmTensors *tensors, json_t *optimized);
 
-bool flm_is_moment (const FlmTensor *tensor);
+/* 'm' or 'v'; 0 for a parameter.  */
+char flm_moment_kind (const FlmTensor *tensor);
 
 /* Moment 'm' or 'v' of PARAMETER; NULL unless TENSORS has it, in the same layout.  */
 const FlmTensor *flm_moment_of (const FlmTensors *tensors, const FlmTensor *parameter, char which);

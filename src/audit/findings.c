@@ -172,7 +172,7 @@ flm_findings_close (FlmFindings *findings, FlmAuditLevel level)
       if (check->level > level)
         {
           g_clear_pointer (&check->omission, g_free);
-          flm_findings_omit (findings, id, "it needs level %s", flm_level_name (check->level));
+          flm_findings_omit (findings, id, "level %s is needed", flm_level_name (check->level));
         }
       if (check->comparisons == 0)
         flm_findings_omit (findings, id, "%s", flm_catalogue[id].idle);

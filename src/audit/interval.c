@@ -4,13 +4,16 @@
 
     Exact arithmetic must give the stored bytes.  The library's matrix product may
     round differently on another machine, so with it the parameters must end near
-    the stored ones, measured against how far the interval moved them.  */
+    the stored ones, measured against how far the interval moved them.  So must the
+    moments, against their own size: the next interval starts from the stored ones,
+    and false moments could slow a rival's training or steer it.  */
 
 #include "audit/interval.h"
 
 #include "audit/rounding.h"
 #include "base/safetensors.h"
 
+#include <float.h>
 #include <math.h>
 
 #define CBLAS_STEP_BOUND 0.01
@@ -90,7 +93,29 @@ distance (const FlmTensors *first, const FlmTensors *second)
   return sqrt (sum);
 }
 
-/* The history of CHECKPOINT, if it has an entry for each of UPDATES.  That bounds the work.  */
+/* How far OTHER is from MOMENTS of the kind 'm' or 'v', as a share of their size.
+   Second moments are compared by their roots, which are what divides a step.  */
+static double
+moment_gap (const FlmTensors *moments, const FlmTensors *other, char kind)
+{
+  double gap = 0, size = DBL_MIN;
+  for (size_t i = 0; i < moments->count; i++)
+    {
+      const FlmTensor *one = moments->items[i], *two = flm_tensors_find (other, one->name);
+      if (!two || !flm_tensor_same_layout (one, two))
+        return INFINITY;
+      for (size_t k = 0; flm_moment_kind (one) == kind && k < one->count; k++)
+        {
+          const double first = kind == 'v' ? sqrtf (one->f32[k]) : one->f32[k];
+          const double second = kind == 'v' ? sqrtf (two->f32[k]) : two->f32[k];
+          gap += (first - second) * (first - second);
+          size += first * first;
+        }
+    }
+  return sqrt (gap / size);
+}
+
+/* The history in the file NAME, if it has an entry for each of UPDATES.  That bounds the work.  */
 static json_t *
 history_of (const FlmReplay *replay, const char *name, uint32_t updates)
 {
@@ -136,32 +161,40 @@ train_from (const FlmReplay *replay, const Interval *interval, const FlmTensors 
                            error);
 }
 
+typedef struct
+{
+  const FlmTensors *parameters, *moments;
+  json_t *log;
+} Outcome;
+
 /* The largest difference between two outcomes, in bounds.  */
 static double
-excess (const Interval *interval, const FlmTensors *parameters, json_t *log,
-        const FlmTensors *other_parameters, json_t *other_log)
+excess (const Interval *interval, Outcome own, Outcome rival)
 {
-  double most = distance (parameters, other_parameters)
-                / (CBLAS_STEP_BOUND * distance (parameters, interval->start));
+  double most = fmax (distance (own.parameters, rival.parameters)
+                          / distance (own.parameters, interval->start),
+                      fmax (moment_gap (own.moments, rival.moments, 'm'),
+                            moment_gap (own.moments, rival.moments, 'v')))
+                / CBLAS_STEP_BOUND;
   const char *key;
   json_t *list;
-  json_object_foreach (log, key, list)
+  json_object_foreach (own.log, key, list)
     for (size_t i = 0; i < json_array_size (list); i++)
       {
         const double one = json_real_value (json_array_get (list, i));
         const double other
-            = json_number_value (json_array_get (json_object_get (other_log, key), i));
+            = json_number_value (json_array_get (json_object_get (rival.log, key), i));
         most = fmax (most, fabs (one - other) / (FLM_AUDIT_CBLAS_LOSS_BOUND * fmax (1, one)));
       }
   return most;
 }
 
-/* Whether PARAMETERS and LOG miss the stored ones by no more than rounding does here.  */
+/* Whether REPLAYED misses what is stored by no more than rounding does here.  */
 static bool
-is_inconclusive (const FlmReplay *replay, const Interval *interval, const FlmTensors *parameters,
-                 json_t *log)
+is_inconclusive (const FlmReplay *replay, const Interval *interval, Outcome replayed)
 {
-  const double found = excess (interval, parameters, log, interval->end, interval->history);
+  const double found
+      = excess (interval, replayed, (Outcome){ interval->end, interval->end, interval->history });
   if (!(found > 1))
     return false;
   const FlmExamination *exam = replay->examiner.exam;
@@ -172,10 +205,9 @@ is_inconclusive (const FlmReplay *replay, const Interval *interval, const FlmTen
       = flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], training, replay->run->seed, NULL);
   const FlmReplay twin = { replay->examiner, replay->run, replay->specimen, trainer, sampler };
   g_autoptr (json_t) twin_log = train_from (&twin, interval, disturbed, NULL);
-  return twin_log
-         && flm_rounding_explains (found,
-                                   excess (interval, parameters, log,
-                                           flm_model_parameters (twin.specimen->model), twin_log));
+  const Outcome moved
+      = { flm_model_parameters (twin.specimen->model), flm_trainer_moments (trainer), twin_log };
+  return twin_log && flm_rounding_explains (found, excess (interval, replayed, moved));
 }
 
 static bool
@@ -183,7 +215,8 @@ compare_within_bound (const FlmReplay *replay, FlmSite site, const Interval *int
 {
   g_autoptr (FlmTensors) replayed
       = flm_tensors_copy (flm_model_parameters (replay->specimen->model));
-  if (is_inconclusive (replay, interval, replayed, log))
+  const FlmTensors *moments = flm_trainer_moments (replay->trainer);
+  if (is_inconclusive (replay, interval, (Outcome){ replayed, moments, log }))
     {
       flm_replay_omit (site.findings, site.file,
                        "ends an interval that magnifies rounding beyond the bound");
@@ -192,6 +225,10 @@ compare_within_bound (const FlmReplay *replay, FlmSite site, const Interval *int
   flm_expect_within (site, "distance from the replayed parameters",
                      distance (replayed, interval->end),
                      CBLAS_STEP_BOUND * distance (replayed, interval->start));
+  flm_expect_within (site, "first moments, as a share", moment_gap (moments, interval->end, 'm'),
+                     CBLAS_STEP_BOUND);
+  flm_expect_within (site, "second moments, as a share", moment_gap (moments, interval->end, 'v'),
+                     CBLAS_STEP_BOUND);
   return true;
 }
 

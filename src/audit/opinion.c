@@ -4,8 +4,10 @@
 
     It is adverse if a check failed.  Otherwise it is qualified if the study is
     unfinished, if a build had uncommitted changes, if the scores were not
-    computed again, or if a replay was asked for and could not be done.  Otherwise
-    it is clean, and its reasons say how far that goes.  */
+    computed again, or if any check of the level was left incomplete, since a
+    forger may prefer a check that cannot run to one that fails.  Only the sources
+    may be missing, as an author cannot always pass them on.  Otherwise it is
+    clean, and its reasons say how far that goes.  */
 
 #include "audit/checks.h"
 
@@ -75,6 +77,19 @@ had_dirty_build (const FlmExamination *exam)
 }
 
 static void
+name_first_omission (FlmAudit *audit)
+{
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT && audit->reasons->len == 0; id++)
+    {
+      const FlmCheck *check = check_of (audit, id);
+      if (check->level <= audit->level && check->omission && id != FLM_CHECK_SOURCE_TEXT
+          && id != FLM_CHECK_SOURCE_GRAPH && strcmp (check->omission, flm_catalogue[id].idle) != 0)
+        say (audit,
+             g_strdup_printf ("The check %s was not run in full: %s.", check->id, check->omission));
+    }
+}
+
+static void
 name_reservations (const FlmExamination *exam)
 {
   FlmAudit *audit = exam->audit;
@@ -89,12 +104,37 @@ name_reservations (const FlmExamination *exam)
   else if (rescored->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("The test scores were not %srescored: %s.",
                                  rescored->comparisons > 0 ? "all " : "", rescored->omission));
-  const char *unvalidated = check_of (audit, FLM_CHECK_RESCORE_VALIDATION)->omission;
-  if (rescored->verdict == FLM_VERDICT_PASS && unvalidated)
-    say (audit, g_strdup_printf ("The validation scores were not all rescored: %s.", unvalidated));
   const FlmCheck *replayed = check_of (audit, FLM_CHECK_REPLAY_CHECKPOINTS);
   if (audit->level == FLM_LEVEL_REPLAY && audit->results && replayed->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("Training was not replayed as asked: %s.", replayed->omission));
+  name_first_omission (audit);
+}
+
+static void
+name_replay (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  guint replayed = 0, intervals = 0;
+  for (guint i = 0; i < audit->runs->len; i++)
+    {
+      replayed += exam->runs[i].audited->replayed->len;
+      intervals += exam->runs[i].audited->checkpoints->len;
+    }
+  if (replayed == 0)
+    {
+      say (audit,
+           g_strdup (
+               "Training was not replayed, so the checkpoints are not shown to come from it."));
+      return;
+    }
+  say (audit,
+       g_strdup_printf ("%u of %u intervals were trained again, and gave %s.", replayed, intervals,
+                        exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT
+                            ? "the same bytes"
+                            : "the same parameters within a bound, since the arithmetic "
+                              "is cblas"));
+  if (replayed < intervals && audit->replay_seed == 0)
+    say (audit, g_strdup ("They were picked by the default seed, which an author can foresee."));
 }
 
 static void
@@ -103,28 +143,14 @@ name_scope (const FlmExamination *exam)
   FlmAudit *audit = exam->audit;
   say (audit, g_strdup ("No check failed, the study is finished, and the reference model "
                         "confirms every test score."));
-  if (audit->level < FLM_LEVEL_REPLAY)
-    say (audit, g_strdup ("Training was not replayed."));
-  else
-    {
-      guint replayed = 0, intervals = 0;
-      for (guint i = 0; i < audit->runs->len; i++)
-        {
-          replayed += exam->runs[i].audited->replayed->len;
-          intervals += exam->runs[i].audited->checkpoints->len;
-        }
-      say (audit, g_strdup_printf ("%u of %u intervals were trained again, and gave %s.", replayed,
-                                   intervals,
-                                   exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT
-                                       ? "the same bytes"
-                                       : "the same parameters within a bound, since the arithmetic "
-                                         "is cblas"));
-    }
+  name_replay (exam);
   const char *sources = check_of (audit, FLM_CHECK_SOURCE_TEXT)->omission;
   if (!sources && exam->graph)
     sources = check_of (audit, FLM_CHECK_SOURCE_GRAPH)->omission;
   if (sources)
-    say (audit, g_strdup_printf ("Not every input was prepared again: %s.", sources));
+    say (audit, g_strdup_printf (
+                    "The prepared files are not all shown to come from the declared inputs: %s.",
+                    sources));
   say (audit, g_strdup (audit->anchored ? "The identity has the published digest that was given."
                                         : "The identity was not held to a published digest."));
 }

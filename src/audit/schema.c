@@ -95,6 +95,7 @@ static const char results[]
 
 static const char *const templates[] = {
   [FLM_SCHEMA_IDENTITY] = identity,
+  [FLM_SCHEMA_CARD] = "{'graph': {}}",
   [FLM_SCHEMA_MANIFEST] = manifest,
   [FLM_SCHEMA_VALIDATION] = "{'label': 'text', 'update': 'count', 'score': " SCORE "}",
   [FLM_SCHEMA_HISTORY]

@@ -94,6 +94,24 @@ deny_test_access (const Forgery *forgery)
   redeclare (forgery, "prior_test_access: none", "prior_test_access: It was read once.");
 }
 
+/* The checks find the first entry of a condition, and a report might print the second.  */
+static void
+repeat_inventory (const Forgery *forgery)
+{
+  g_autoptr (json_t) identity = forge_load (forgery, IDENTITY);
+  json_t *entry = json_deep_copy (forge_at (identity, "inventories 1"));
+  json_object_set_new (entry, "trainable", json_integer (9999));
+  json_array_append_new (forge_at (identity, "inventories"), entry);
+  forge_save (forgery, IDENTITY, identity);
+}
+
+static void
+misstate_overlap (const Forgery *forgery)
+{
+  forge_remove (forgery, "train.txt");
+  forge_set (forgery, IDENTITY, "corpus splits test overlap share", json_real (0.5));
+}
+
 static void
 swap_caches (const Forgery *forgery)
 {
@@ -389,6 +407,9 @@ static const Fault faults[] = {
     .edit = { IDENTITY, "files ../small/study.yaml", OTHER } },
   { "other-numerical-source", "identity.build", RECORDS, RESEALED,
     .edit = { IDENTITY, "numerical_sources src/base/digest.c", OTHER } },
+  { "second-inventory", "identity.entries", RECORDS, RESEALED, .plant = repeat_inventory },
+  { "start-not-shared", "identity.entries", RECORDS, RESEALED,
+    .edit = { IDENTITY, "starts 1 conditions 1", NULL } },
   { "other-test-cache-resealed", "corpus.caches", RECORDS, RESEALED, .plant = swap_caches },
   { "validation-denominator", "corpus.caches", RECORDS, RESEALED,
     .edit = { IDENTITY, "validation documents 1 bytes", "99" } },
@@ -467,6 +488,8 @@ static const Fault faults[] = {
   { "edited-source", "sources.text", RESCORE, AS_PLANTED, .plant = edit_source },
   { "other-source-resealed", "sources.text", RESCORE, RESEALED, .plant = edit_source },
   { "other-graph", "sources.graph", RESCORE, RESEALED, .plant = other_source_graph },
+  { "other-overlap-without-sources", "corpus.overlap", RESCORE, RESEALED,
+    .plant = misstate_overlap },
   { "null-of-other-making", "null.seed", RESCORE, WIDE,
     .edit = { IDENTITY, "nulls 1 making proposals", "7" } },
   { "worse-start", "rescore.start", RESCORE, RESEALED, .plant = flatter_start },

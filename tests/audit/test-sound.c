@@ -4,6 +4,7 @@
 
 #include "audit/forge.h"
 
+#include "audit/checks.h"
 #include "audit/verdicts.h"
 
 #include <float.h>
@@ -92,11 +93,32 @@ test_opinions (void)
   assert_opinion (replayed, "clean", "12 of 12 intervals");
   g_assert_cmpuint (replayed->files->len, ==, 2 + 6 + 4 * (1 + 3 * 4) + 1 + 4 + 1);
 
+  g_autoptr (FlmAudit) picked
+      = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
+  assert_opinion (picked, "clean", "an author can foresee");
+
   g_auto (Forgery) dirty = clean_copy ();
   forge_set (&dirty, "scores/fixed-s2.json", "build dirty", json_true ());
   forge_reseal (&dirty);
   g_autoptr (FlmAudit) audit = forge_audit (dirty.folder, deepest);
   assert_opinion (audit, "qualified", "uncommitted changes");
+}
+
+static void
+test_no_omission_is_clean (void)
+{
+  g_auto (Forgery) forgery = clean_copy ();
+  forge_reseal (&forgery);
+  g_autoptr (FlmAudit) audit
+      = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_RESCORE });
+  assert_opinion (audit, "clean", "not shown to come from it");
+  FlmRunFacts runs[4];
+  for (size_t i = 0; i < G_N_ELEMENTS (runs); i++)
+    runs[i] = (FlmRunFacts){ .audited = audit->runs->pdata[i] };
+  g_array_index (audit->checks, FlmCheck, FLM_CHECK_EXPOSURE).omission = g_strdup ("no time");
+  g_ptr_array_set_size (audit->reasons, 0);
+  flm_form_opinion (&(FlmExamination){ .audit = audit, .is_prepared = true, .runs = runs });
+  assert_opinion (audit, "qualified", "sampler.checkpoints was not run in full: no time");
 }
 
 static void
@@ -227,6 +249,18 @@ test_cblas (void)
       assert_verdict (audit, "replay.checkpoints", large ? "fail" : "pass");
       assert_verdict (audit, "replay.preflight", "pass");
     }
+
+  /* A run is held back by its second moments, and then trains on honestly.  */
+  g_auto (Forgery) slowed = forge_begin (folder);
+  forge_scale_tensor (&slowed, "runs/full-s1/checkpoint-000008.safetensors",
+                      "optimizer.v.readout.weight", 9);
+  forge_reseal (&slowed);
+  forge_remove (&slowed, "runs/full-s1/manifest-000010.json");
+  forge_finish (&slowed, FLM_TEST_TRAINED);
+  g_autoptr (FlmAudit) audit = forge_audit (slowed.folder, deepest);
+  g_assert_cmpuint (flm_audit_count (audit, FLM_VERDICT_FAIL), ==, 1);
+  const FlmEvidence *evidence = flm_audit_find (audit, "replay.checkpoints")->evidence->pdata[0];
+  g_assert_true (g_str_has_prefix (evidence->subject, "second moments"));
 }
 
 #define GRU                                                                                        \
@@ -308,6 +342,7 @@ main (int count, char **arguments)
   g_test_add_func ("/sound/every-check-passes", test_every_check_passes);
   g_test_add_func ("/sound/same-result", test_same_result);
   g_test_add_func ("/sound/opinions", test_opinions);
+  g_test_add_func ("/sound/no-omission-is-clean", test_no_omission_is_clean);
   g_test_add_func ("/sound/unfinished", test_unfinished);
   g_test_add_func ("/sound/sealed", test_sealed);
   g_test_add_func ("/sound/lack-is-no-pass", test_lack_is_no_pass);
