@@ -67,7 +67,7 @@ flm_card_read (const FlmGraph *graph, const char *graph_path, json_t **card, GEr
     return flm_fail (error, FLM_ERROR_INPUT, "%s: format %jd needs a later release of FLM", path,
                      (intmax_t)format);
   g_autoptr (json_t) identity = flm_card_identify (graph);
-  if (json_equal (identity, json_object_get (found, "graph")))
+  if (format == CARD_FORMAT && json_equal (identity, json_object_get (found, "graph")))
     *card = g_steal_pointer (&found);
   return true;
 }
