@@ -64,8 +64,11 @@ static bool
 has_glyph (gunichar character)
 {
   if (character < 0x17f)
-    return !g_utf8_strchr ("ĦħĸĿŀŉŦŧ", -1, character);
-  return g_utf8_strchr ("ȘșȚț‚„†‡•‰‹›€™", -1, character) != NULL;
+    return !g_utf8_strchr ("\u0126\u0127\u0138\u013f\u0140\u0149\u0166\u0167", -1, character);
+  return g_utf8_strchr (
+             "\u0218\u0219\u021a\u021b\u201a\u201e\u2020\u2021\u2022\u2030\u2039\u203a\u20ac\u2122",
+             -1, character)
+         != NULL;
 }
 
 static const char *
