@@ -101,10 +101,19 @@ shared:
   - &equivalence-claim
     - >-
       {?equivalent}The difference is shown to lie within the declared margin of
-      ±{equivalence_margin:exact} ($p$~=~{equivalence_p:rough}).
+      ±{equivalence_margin:exact}, for these graphs and documents ($p$~=~{equivalence_p:rough}).
     - >-
       {!equivalent}Equivalence within the declared margin of ±{equivalence_margin:exact} is not
       shown.
+  - &effect-interval
+    - >-
+      (95% interval over seeds [{seeds_lower:difference},~{seeds_upper:difference}], which holds
+      these graphs fixed and is no test of wiring)
+    - "{?mean}."
+    - *equivalence-claim
+  - &too-few-nulls >-
+    {?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}, and show
+    nothing at the 5% level.
 
 blocks:
 
@@ -114,12 +123,7 @@ blocks:
       - "{?opinion=clean}*Opinion: clean.*"
       - "{?opinion=qualified}*Opinion: qualified.*"
       - "{?opinion=adverse}*Opinion: adverse.*"
-      - "{reasons.0}"
-      - "{reasons.1}"
-      - "{reasons.2}"
-      - "{reasons.3}"
-      - "{reasons.4}"
-      - "{?reasons.5}The findings give further reasons."
+      - "{_reasons}"
   - paragraph:
       - "The study was audited at level {level:name}:"
       - >-
@@ -162,9 +166,14 @@ blocks:
           - >-
             {?study.synthetic_graph}*The graph is synthetic,* so the scores say nothing about any
             connectome.
+          - "{?card.null_kind}*The declared graph is itself a null,* and not the measured wiring."
           - >-
             {!study.test_unseen}{?study.prior_test_access}Prior access to the test set is declared,
             so the study is exploratory.
+          - &known-scores >-
+            {?progress.reused}An earlier study had already scored
+            {progress.reused|adopted run|adopted runs} on this test set, so the study is
+            exploratory in that respect.
           - >-
             {?identity._much_overlap}Of the test text, {splits.2.overlap_share:percent} also stands
             in the training text.
@@ -189,13 +198,10 @@ blocks:
             With {measured:name}, the declared graph ranks {rank:count} of {_graphs:count} among
             itself and its {nulls|null|nulls} {family:name} (one-sided $p$~=~{rank_p:rough}).
           - "{?_over_graphs=shown}It predicts better than these nulls at the 5% level."
-          - "{?_over_graphs=open}No advantage of its wiring is shown."
-          - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
+          - "{?_over_graphs=open}No advantage over these nulls is shown."
+          - *too-few-nulls
           - "Its score minus their mean is {mean:difference}"
-          - >-
-            , with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]
-          - "{?mean}."
-          - *equivalence-claim
+          - *effect-interval
       - each: interactions
         item:
           - >-
@@ -208,13 +214,12 @@ blocks:
           - >-
             {?_over_graphs=open}This does not show that the declared graph gains more from the first
             than its nulls do.
-          - "{?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}."
+          - *too-few-nulls
           - "That difference minus its mean on the nulls is {mean:difference}"
-          - ", with a 95% interval over seeds of [{seeds_lower:difference},~{seeds_upper:difference}]"
-          - "{?mean}."
-          - *equivalence-claim
+          - *effect-interval
       - each: _claims
         item:
+          - "{?/study._several_families}({family})"
           - >-
             {?_verdict=ordered}{_better:name} predicted the test text better than {_worse:name}, by
             {_gap:rough} bits per byte
@@ -236,13 +241,14 @@ blocks:
           - "{?_over_seeds=open}The declared test over seeds does not find a difference"
           - "{!holm_p}($p$~=~{p:rough})."
           - "{?holm_p}($p$~=~{holm_p:rough} after Holm’s correction)."
+          - "{?_one_null}One null graph cannot show that wiring matters."
           - *equivalence-claim
       - each: _crowds
         when: "{!/wiring}"
         item: >-
           Of {count|contrast|contrasts} {of.first:name} − {of.second:name}, {negative:count}
           favoured the first; their means over seeds ran from {least:difference} to
-          {most:difference}.
+          {most:difference}. No rank was declared, so this is no test of wiring.
       - item: "{?_more_claims}Further contrasts were declared; the results give them all."
 
   - table: means
@@ -265,9 +271,9 @@ blocks:
     most: 4000
     x_title: Test bits per byte, mean over seeds
     y_title: Rank (1 is best)
-    marks: &rank-marks
-      - panel: ["{!second}{first} and {family}", "{first} − {second}", "{!first}{family}"]
-        series: ["{?declared}Declared graph", "{!declared}Null graph"]
+    marks:
+      - panel: ["{first} and", "{family}"]
+        series: &rank-series ["{?declared}Declared graph", "{!declared}Null graph"]
         faint: "{!declared}"
         x: value
         y: rank
@@ -309,7 +315,7 @@ blocks:
           {?_omissions}These checks did not apply or were not run in full, and support no claim:
       - each: _omissions
         item: "{checks:name}: {why}."
-      - paragraph: "{?identity.notices}Preparation pointed out the following:"
+      - paragraph: "{?identity.notices}The identity records these notices of preparation, which are not checked:"
       - each: identity.notices
         item: "{}"
 
@@ -369,6 +375,41 @@ blocks:
             {progress.runs|run|runs}{@conditions}.
       - paragraph:
           - >-
+            By its card, the declared graph is a null of the kind {card.null_kind:name}, with seed
+            {card.null_seed}, of the graph that follows.
+          - >-
+            By its card, the graph is imported from {card._files:name}{@graph-sources}.
+          - "Neurons are filtered by {card.rules.where:name}."
+          - "{?card._id_list}Only the neurons of a list of ids are eligible."
+          - "Connections are filtered by {card.rules.where_edge:name}."
+          - "{?card.rules.layout=unweighted}Each row of the table counts as one contact."
+          - "{?card._kinds_summed}Different kinds of synapse are summed."
+          - "{?card._threshold}A pair needs {card.rules.min_contacts|contact|contacts}."
+          - >-
+            {?card.rules.top}Of {card.neurons.eligible|eligible neuron|eligible neurons}, the
+            {card.neurons.kept:count} with the most contacts among them are kept.
+          - "{?card.rules.signs=transmitters}A neuron’s sign follows its transmitter."
+          - "It is +1 for {card.transmitters.excitatory}."
+          - "It is −1 for {card.transmitters.inhibitory}."
+          - "It is 0, and the neuron’s edges are dropped, for {card.transmitters.silent}."
+          - "{?card.rules.signs=excitatory}*Signs are not measured:* every neuron is excitatory."
+          - >-
+            *Signs are not measured:* they are drawn with seed {card.rules.seed}, for
+            {card.rules.inhibitory_percent:count}% inhibitory neurons.
+          - >-
+            {?card.rules}A base weight is its source’s sign times log(1~+~contacts), divided by the
+            sum of those logarithms into its target.
+          - >-
+            The graph keeps {card.kept.contacts:count} of {card.read.contacts|contact|contacts}
+            read{@graph-dropped}.
+          - >-
+            {?card.selection.boundary_contacts}The choice of neurons cuts
+            {card.selection.boundary_share:percent} of the contacts that the kept neurons had.
+          - >-
+            {?identity.graph}{!study.synthetic_graph}{!card.rules}The study has no record of how its
+            graph was made.
+      - paragraph:
+          - >-
             {?study.training}{?study._several_seeds}Each network is trained with seeds {study.seeds}
           - >-
             {?study.training}{!study._several_seeds}Each network is trained with seed {study.seeds}
@@ -395,6 +436,9 @@ blocks:
           - >-
             The test text is scored only after every selection is frozen, with the state reset for
             each document.
+          - >-
+            {?references}{references|run is|runs are} adopted from an earlier study with the same
+            inputs and settings, and not trained again.
           - >-
             For each contrast and seed, a paired bootstrap over test documents
             ({study.analysis.bootstrap.draws|draw|draws}, seed {study.analysis.bootstrap.seed})
@@ -448,6 +492,9 @@ blocks:
         {!level=records}Level `rescore` adds tokenizing the sources again, and scoring each selected
         checkpoint with a float64 reference model that shares no arithmetic with the
         trainer{@recomputed}.
+      - >-
+        A test score passes within {rescore_bound:rough} bits per byte, so finer digits are not
+        confirmed.
       - "{?level=replay}Level `replay` adds training again between checkpoints"
       - "{?replay.all}, for every interval"
       - "{!replay.all}, for one interval of each run, chosen with seed {replay.seed}"
@@ -461,7 +508,8 @@ blocks:
         summation: *a replay is bounded, not exact.*
       - >-
         The opinion is adverse if a check failed; qualified if none failed but the study is
-        unfinished, its build was dirty or nothing was rescored; and otherwise clean.
+        unfinished, its build was dirty, nothing was rescored or a check could not be completed for
+        a reason other than missing sources; and otherwise clean.
 
   - section: Results
     when: "{?study}"
@@ -479,8 +527,8 @@ blocks:
             {?interactions}, and so is the difference between two conditions on
             it{@interaction-distribution}
           - >-
-            . Its rank tests it against graphs of the same kind; the interval over seeds holds these
-            graphs fixed{@wiring}.
+            . Only its rank tests it against graphs of the same kind; the interval over seeds holds
+            these graphs fixed{@wiring}.
           - >-
             {?study.analysis.equivalence_margin}Equivalence is tested over seeds
             too{@wiring-equivalence}.
@@ -493,7 +541,8 @@ blocks:
     most: 4000
     x_title: Difference in test bits per byte, mean over seeds
     y_title: Rank (1 is lowest)
-    marks: *rank-marks
+    marks:
+      - {panel: "{first} − {second}", series: *rank-series, faint: "{!declared}", x: value, y: rank}
     caption: [The difference between two conditions on each graph. Each point is one graph., *stamp]
   - table: wiring
     rows: _effects
@@ -502,8 +551,8 @@ blocks:
         The declared graph against its nulls. The rank and its one-sided $p$ cover the choice of
         graph; the smallest $p$ is the least that so many nulls allow. The difference is in test
         bits per byte, and a negative one favours the declared graph. Its paired $t$ interval covers
-        the choice of seeds, with these graphs and documents fixed.
-      - "{?interactions}An interaction applies both tests to the difference between two conditions."
+        the choice of seeds, with these graphs and documents fixed, and is no test of wiring.
+      - "{?interactions}An interaction applies both to the difference between two conditions."
       - *stamp
     columns:
       - [left, Effect, *effect]
@@ -608,8 +657,8 @@ blocks:
         caption:
           - Differences by test document. A point below zero favours the first condition.
           - >-
-            {?_thinned}At most six contrasts, four seeds and 120 documents are drawn; documents are
-            taken at even steps through their order.
+            {?_thinned}At most the first six contrasts and seeds, and 120 documents, are drawn;
+            documents are taken at even steps through their order.
           - *stamp
 
   - when: "{?progress.scored}"
@@ -618,8 +667,8 @@ blocks:
       - paragraph:
           - >-
             Each run’s selected checkpoint is scored on the whole test text{@scores}. Perplexities
-            can be compared only between models that share the tokenizer
-          - "{?study.models.ngram}; the n-gram’s tokens are bytes"
+            can be compared only between studies that share the tokenizer
+          - "{?study.models.ngram}; the n-gram’s loss is divided by the same tokens as the others’"
           - "."
           - "{?_many_runs}An appendix has every run{@all-scores}."
       - table: scores
@@ -640,8 +689,17 @@ blocks:
       - >-
         {?study.analysis.seed_interval}An interval over seeds covers the choice of seeds alone, and
         assumes that their differences are roughly normal.
-      - "{?study.analysis.wiring}A rank covers only the kind of null that was declared."
-  - item: Contrasts share reference runs and test documents, so they are not independent evidence.
+  - item:
+      - >-
+        {?graphs}Only a declared rank among nulls can show that wiring matters. Any two graphs may
+        differ over documents and seeds.
+      - >-
+        {?study.analysis.wiring}A rank covers only the kind of null that was declared, and takes the
+        nulls for independent draws of that kind.
+      - "{?_effects.1}The ranks are not corrected for their number."
+  - item: >-
+      Contrasts share reference runs and test documents, so they are not independent evidence. No
+      interval is corrected for their number.
   - item:
       - An interval across zero does not show equivalence.
       - "{?study}{!study.analysis.equivalence_margin}No margin of equivalence was declared."
@@ -660,6 +718,17 @@ blocks:
   - item: >-
       {?_fixed_dynamics}Frozen dynamics ({_fixed_dynamics:name}) is no reservoir with only a trained
       readout: the input side still learns, by gradients through time.
+  - item:
+      - >-
+        {?progress.intervals_not_replayed}The audit did not repeat
+        {progress.intervals_not_replayed|interval|intervals} of training. Weights from other
+        training, even on the test text, would pass there.
+      - >-
+        {?progress.intervals_replayed}{?study.arithmetic=cblas}A bounded replay does not find a
+        change that stays within its bounds.
+      - >-
+        {?identity}Times, commits and the differences of preflight are as the study records them,
+        and no check confirms them.
   - item: Timings are logs, taken under unknown load, and no benchmark.
   - item: >-
       Preflight tests the software. It is no evidence about language, and its bounds are no margins
@@ -674,6 +743,7 @@ blocks:
       - >-
         {!study.test_unseen}{!study.prior_test_access}Whether the test set had been seen before is
         undeclared. If it had, the study is exploratory.
+      - *known-scores
       - >-
         No audit can prove that nobody looked at the test text, or that no other study was tried and
         dropped.
@@ -789,6 +859,24 @@ blocks:
           - "The spectral radius of its base weights is {identity.graph.spectral_radius:short}."
           - "{?graphs}The nulls are described beside it{@nulls}."
           - "{?swaps}Their overlap with it is followed as swaps go on{@null-overlap}."
+      - table: graph-sources
+        rows: graph_sources
+        caption: >-
+          The tables from which the graph was imported, by its card. The audit does not repeat the
+          import.
+        columns:
+          - [left, Role, "{role}"]
+          - [left, File, "{file:name}"]
+          - [left, SHA-256, "{sha256:name}"]
+      - table: graph-dropped
+        rows: graph_dropped
+        where: ["{?rows}", "{?pairs}"]
+        caption: What the import left out, by the graph’s card.
+        columns:
+          - [left, "Left out, as they", "{why}"]
+          - [right, Rows, "{rows:count}"]
+          - [right, Pairs, "{pairs:count}"]
+          - [right, Contacts, "{contacts:count}"]
       - each: _kinds
         paragraph: "A null of the kind {kind:name} is to keep {promises}."
       - table: nulls

@@ -141,6 +141,9 @@ void flm_audit_free (FlmAudit *audit);
 const FlmCheck *flm_audit_find (const FlmAudit *audit, const char *id);
 uint32_t flm_audit_count (const FlmAudit *audit, FlmVerdict verdict);
 
+/* The nats by which the recorded loss of so much text may differ from the rescored one.  */
+double flm_audit_rescore_bound (double tokens, double documents);
+
 extern const char *const flm_level_names[]; /* ending in NULL */
 
 const char *flm_level_name (FlmAuditLevel level);  /* "records", "rescore", "replay" */

@@ -4,7 +4,8 @@
 
     A condition is said to have predicted better only if every seed's interval
     over documents lies on its side of zero.  A difference is said to hold over
-    seeds only by a declared test, after any declared correction.  */
+    seeds only by a declared test, after any declared correction.  Neither speaks
+    of wiring, since each holds the graphs fixed: only a declared rank does.  */
 
 #include "audit/dossier.h"
 
@@ -69,6 +70,15 @@ involves_crowd (const FlmDossier *dossier, json_t *contrast)
          || flm_dossier_in_crowd (dossier, flm_dossier_string (contrast, "second"));
 }
 
+static bool
+has_one_null (const FlmDossier *dossier, json_t *contrast)
+{
+  json_t *first = json_object_get (dossier->conditions, flm_dossier_string (contrast, "first"));
+  json_t *second = json_object_get (dossier->conditions, flm_dossier_string (contrast, "second"));
+  return json_is_string (json_object_get (first, "null_kind"))
+         != json_is_string (json_object_get (second, "null_kind"));
+}
+
 /* Counts ROW into the summary of the contrasts between the same two groups.  */
 static void
 add_to_crowd (const FlmDossier *dossier, json_t *row)
@@ -101,8 +111,9 @@ add_contrast (const FlmDossier *dossier, json_t *contrast, bool by_seed)
 {
   const bool crowd = involves_crowd (dossier, contrast);
   json_t *seeds = json_object_get (contrast, "seeds");
-  json_t *row = flm_dossier_copy (json_pack ("{sb}", "_crowd", crowd), contrast,
-                                  "family first second mean");
+  json_t *row = flm_dossier_copy (
+      json_pack ("{sb sb}", "_crowd", crowd, "_one_null", has_one_null (dossier, contrast)),
+      contrast, "family first second mean");
   add_verdict (flm_dossier_add (dossier, "contrasts", row), seeds);
   add_test_over_seeds (row, contrast);
   for (size_t i = 0; i < json_array_size (seeds); i++)

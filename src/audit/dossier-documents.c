@@ -16,7 +16,7 @@ enum
   SHEET_COLUMNS = 4,
   MOST_SHEETS = 6,
   MOST_PANELS = 6,
-  MOST_SEEDS = 4,   /* in a panel */
+  MOST_SEEDS = 6,   /* in a panel */
   MOST_POINTS = 120 /* of a seed in a panel */
 };
 

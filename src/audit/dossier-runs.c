@@ -227,7 +227,8 @@ static void
 add_progress (const FlmDossier *dossier)
 {
   json_t *rows = json_object_get (dossier->root, "runs");
-  int complete = 0, scored = 0, resumed = 0, rebuilt = 0, replayed = 0, own = 0;
+  int complete = 0, scored = 0, resumed = 0, rebuilt = 0, replayed = 0, reused = 0, intervals = 0,
+      own = 0;
   for (size_t i = 0; i < json_array_size (rows); i++)
     {
       json_t *row = json_array_get (rows, i);
@@ -236,6 +237,8 @@ add_progress (const FlmDossier *dossier)
       resumed += json_array_size (json_object_get (row, "resumed_from")) > 0;
       rebuilt += json_array_size (json_object_get (row, "other_build")) > 0;
       replayed += (int)json_array_size (json_object_get (row, "replayed"));
+      reused += json_is_string (json_object_get (row, "reused_sha256"));
+      intervals += (int)json_integer_value (json_object_get (row, "checkpoints"));
       own += !json_is_true (json_object_get (row, "_crowd"));
     }
   for (size_t i = 0; i < json_array_size (rows); i++)
@@ -247,9 +250,11 @@ add_progress (const FlmDossier *dossier)
         json_object_set_new (dossier->root, "_many_runs", json_true ());
     }
   json_object_set_new (dossier->root, "progress",
-                       json_pack ("{si si si si si si}", "runs", (int)json_array_size (rows),
+                       json_pack ("{si si si si si si si si}", "runs", (int)json_array_size (rows),
                                   "complete", complete, "scored", scored, "resumed", resumed,
-                                  "other_build", rebuilt, "intervals_replayed", replayed));
+                                  "other_build", rebuilt, "intervals_replayed", replayed,
+                                  "intervals_not_replayed", intervals - replayed, "reused",
+                                  reused));
 }
 
 void

@@ -4,6 +4,8 @@
 
 #include "audit/dossier.h"
 
+#include "stats/scores.h"
+
 static json_t *
 string_list (const char *const *strings)
 {
@@ -108,7 +110,7 @@ flm_dossier_add_study (const FlmDossier *dossier)
       trains |= blueprint->architecture != FLM_ARCHITECTURE_NGRAM;
     }
   json_t *study = json_pack (
-      "{ss ss? ss? sb so so so sb so so? ss so so sb sb}", "name", declaration->name, "question",
+      "{ss ss? ss? sb so so so sb so so? ss so so sb sb sb}", "name", declaration->name, "question",
       declaration->question, "prior_test_access", declaration->prior_test_access, "test_unseen",
       declaration->test_unseen, "limits", string_list (declaration->limits), "credits",
       string_list (declaration->credits), "corpus", describe_corpus (declaration),
@@ -116,7 +118,8 @@ flm_dossier_add_study (const FlmDossier *dossier)
       trains ? describe_training (declaration) : NULL, "arithmetic",
       flm_arithmetic_names[declaration->arithmetic], "seeds", seeds, "analysis",
       describe_analysis (declaration), "_several_seeds", trains && declaration->seed_count > 1,
-      "_several_models", json_object_size (models) > 1);
+      "_several_models", json_object_size (models) > 1, "_several_families",
+      declaration->family_count > 1);
   json_object_set_new (dossier->root, "study", study);
 }
 
@@ -158,6 +161,13 @@ add_text (const FlmDossier *dossier, json_t *corpus, json_t *summary)
   json_object_set_new (
       summary, "_much_overlap",
       json_boolean (flm_dossier_number (corpus, "splits.test.overlap.share") >= 0.05));
+  json_t *test = flm_member (corpus, "splits.test");
+  const double nats = flm_audit_rescore_bound (flm_dossier_number (test, "tokens"),
+                                               flm_dossier_number (test, "documents"));
+  const json_int_t bytes = json_integer_value (json_object_get (test, "bytes"));
+  if (bytes > 0 && dossier->audit->level >= FLM_LEVEL_RESCORE)
+    json_object_set_new (dossier->root, "rescore_bound",
+                         flm_json_finite (flm_bits_per_byte (nats, (uint64_t)bytes)));
   static const char *const removals[] = { "byte_order_marks_removed", "carriage_returns_removed" };
   json_t *sources = json_object_get (corpus, "sources");
   for (size_t k = 0; k < G_N_ELEMENTS (removals); k++)
@@ -195,6 +205,49 @@ add_rows (const FlmDossier *dossier, const char *list, json_t *elements, const c
                      flm_dossier_copy (json_object (), json_array_get (elements, i), fields));
 }
 
+/** A card may be that of a null which @command{graph rewire} wrote.  The import
+    is then that of the graph from which the null was made.  */
+
+static void
+add_card (const FlmDossier *dossier, json_t *card)
+{
+  json_t *summary = flm_dossier_copy (json_object (), card, "null_kind=null.kind null_seed=seed");
+  json_object_set_new (dossier->root, "card", summary);
+  while (json_object_get (card, "measured"))
+    card = json_object_get (card, "measured");
+  flm_dossier_copy (summary, card, "rules read kept selection neurons");
+  json_t *sources = json_object_get (card, "sources"), *element = NULL;
+  add_rows (dossier, "graph_sources", sources, "role file sha256 kinds_summed");
+  json_t *files = json_array ();
+  bool listed = false, summed = false;
+  size_t index = 0;
+  json_array_foreach (sources, index, element)
+    {
+      json_array_append (files, json_object_get (element, "file"));
+      listed |= strcmp (flm_dossier_string (element, "role"), "ids") == 0;
+      summed |= json_is_true (json_object_get (element, "kinds_summed"));
+    }
+  json_object_update_new (summary, json_pack ("{so sb sb sb}", "_files", files, "_id_list", listed,
+                                              "_kinds_summed", summed, "_threshold",
+                                              flm_dossier_number (card, "rules.min_contacts") > 1));
+  const char *reason = NULL;
+  json_object_foreach (json_object_get (card, "dropped"), reason, element)
+    flm_dossier_add (dossier, "graph_dropped",
+                     flm_dossier_copy (json_pack ("{ss}", "reason", reason), element,
+                                       "why rows pairs contacts"));
+
+  json_t *signs = json_pack ("{s[] s[] s[]}", "excitatory", "inhibitory", "silent");
+  json_object_set_new (summary, "transmitters", signs);
+  json_array_foreach (json_object_get (card, "transmitters"), index, element)
+    {
+      const double sign = flm_dossier_number (element, "sign");
+      json_array_append (json_object_get (signs, sign > 0   ? "excitatory"
+                                                 : sign < 0 ? "inhibitory"
+                                                            : "silent"),
+                         json_object_get (element, "name"));
+    }
+}
+
 void
 flm_dossier_add_identity (const FlmDossier *dossier)
 {
@@ -217,6 +270,8 @@ flm_dossier_add_identity (const FlmDossier *dossier)
   json_object_set_new (summary, "_libraries", libraries);
 
   add_text (dossier, json_object_get (identity, "corpus"), summary);
+  if (dossier->audit->card)
+    add_card (dossier, dossier->audit->card);
   add_nested (dossier, "tensors", json_object_get (identity, "inventories"), "condition", "tensors",
               "tensor=name shape allocated trainable frozen connected nonzero");
   add_rows (dossier, "starts", json_object_get (identity, "starts"),

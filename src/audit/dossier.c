@@ -127,14 +127,19 @@ static json_t *
 describe_audit (const FlmAudit *audit, const char *date)
 {
   json_t *reasons = json_array ();
+  g_autoptr (GString) joined = g_string_new (NULL);
   for (guint i = 0; i < audit->reasons->len; i++)
-    json_array_append_new (reasons, json_string (audit->reasons->pdata[i]));
+    {
+      json_array_append_new (reasons, json_string (audit->reasons->pdata[i]));
+      g_string_append_printf (joined, "%s%s", i > 0 ? " " : "",
+                              (const char *)audit->reasons->pdata[i]);
+    }
   g_autofree char *seed = g_strdup_printf ("%ju", (uintmax_t)audit->replay_seed);
   const bool replays = audit->level == FLM_LEVEL_REPLAY;
-  return json_pack ("{si ss ss? ss so ss sb so? s{si si si si}}", "format", 1, "auditor",
+  return json_pack ("{si ss ss? ss so ss ss sb so? s{si si si si}}", "format", 1, "auditor",
                     "flm-audit " PACKAGE_VERSION, "date", date, "opinion",
-                    flm_opinion_name (audit->opinion), "reasons", reasons, "level",
-                    flm_level_name (audit->level), "anchored", audit->anchored, "replay",
+                    flm_opinion_name (audit->opinion), "reasons", reasons, "_reasons", joined->str,
+                    "level", flm_level_name (audit->level), "anchored", audit->anchored, "replay",
                     replays ? json_pack ("{sb ss}", "all", audit->replay_all, "seed", seed) : NULL,
                     "tally", "checks", (int)audit->checks->len, "passed",
                     (int)flm_audit_count (audit, FLM_VERDICT_PASS), "failed",

@@ -18,9 +18,6 @@
 
 #include <math.h>
 
-/* In nats for each token; a document is allowed ten tokens more than it has.  */
-#define RESCORE_BOUND 1e-5
-
 typedef struct
 {
   FlmExaminer examiner;
@@ -81,10 +78,17 @@ by_tuned_model (const Rescoring *job, const Claim *claim, GError **error)
   return nll;
 }
 
+/* A document is allowed ten tokens more than it has.  */
+double
+flm_audit_rescore_bound (double tokens, double documents)
+{
+  return 1e-5 * (tokens + 10 * documents);
+}
+
 static double
 bound_of (const FlmPassages *passages, size_t document)
 {
-  return RESCORE_BOUND * (double)(passages->tokens[document] + 10);
+  return flm_audit_rescore_bound ((double)passages->tokens[document], 1);
 }
 
 /* The largest difference, in bounds.  */

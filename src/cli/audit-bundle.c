@@ -17,7 +17,7 @@ run (FlmInvocation *call, GError **error)
   gboolean sources = TRUE;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-      "Write FILE, which ends in .tar.gz, .tar.xz, .tar.zst, .tar or .zip", "FILE" },
+      "Write FILE, which ends in .tar.gz, .tgz, .tar.xz, .tar.zst, .tar or .zip", "FILE" },
     { "without-sources", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &sources,
       "Leave out the declared input files", NULL },
     G_OPTION_ENTRY_NULL,

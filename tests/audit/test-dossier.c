@@ -97,6 +97,16 @@ test_declared_tests (void)
 }
 
 static void
+test_only_a_rank_speaks_of_wiring (void)
+{
+  assert_told ("wiring.0",
+               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 9, \"p\": 0.45, \"smallest_p\": 0.05},"
+               " \"over_seeds\": {\"mean\": -2, \"lower\": -3, \"upper\": -1, \"p\": 0.001}}",
+               "graphs fixed and is no test of wiring).", "predicts better than these nulls");
+  assert_told ("contrasts.0", "{}", "Only a declared rank", "One null graph");
+}
+
+static void
 test_equivalence_needs_its_test (void)
 {
   assert_told ("contrasts.0",
@@ -104,7 +114,7 @@ test_equivalence_needs_its_test (void)
                "shown to lie within the declared margin of ±0.5", "margin of ±0.5 is not shown");
   assert_told ("contrasts.0",
                "{\"equivalence\": {\"margin\": 0.5, \"p\": 0.2, \"equivalent\": false}}",
-               "margin of ±0.5 is not shown", "within the declared margin of ±0.5 (");
+               "margin of ±0.5 is not shown", "within the declared margin of ±0.5,");
 }
 
 static void
@@ -152,6 +162,11 @@ test_garbled_records (void)
 {
   g_autoptr (GPtrArray) places = g_ptr_array_new ();
   g_ptr_array_add (places, &audit->identity);
+  audit->card = json_loads (
+      "{\"sources\": [{\"role\": \"ids\", \"file\": \"a\"}], \"dropped\": {\"x\": {\"rows\": 1}},"
+      " \"rules\": {\"where\": [\"a=b\"]}, \"transmitters\": [{\"name\": \"t\", \"sign\": 1}]}",
+      0, NULL);
+  g_ptr_array_add (places, &audit->card);
   g_ptr_array_add (places, &audit->selection);
   g_ptr_array_add (places, &audit->results);
   for (guint i = 0; i < audit->runs->len; i++)
@@ -192,6 +207,7 @@ main (int count, char **arguments)
   audit_a_study ();
   g_test_add_func ("/dossier/order-needs-every-interval", test_order_needs_every_interval);
   g_test_add_func ("/dossier/declared-tests", test_declared_tests);
+  g_test_add_func ("/dossier/only-a-rank-speaks-of-wiring", test_only_a_rank_speaks_of_wiring);
   g_test_add_func ("/dossier/equivalence-needs-its-test", test_equivalence_needs_its_test);
   g_test_add_func ("/dossier/adverse-concludes-nothing", test_adverse_concludes_nothing);
   g_test_add_func ("/dossier/crowd-waits-for-the-appendix", test_crowd_waits_for_the_appendix);

@@ -143,5 +143,16 @@ flm-study run heir >/dev/null 2>&1
 report heir >/dev/null
 check "adopted runs are listed, and undeclared access is called so" \
   says heir/report/report.md '| `full-s1` | `tiny` |' "seen before is undeclared"
+check "a reused test score makes a study exploratory" says heir/report/report.md "on this test set, so the study is exploratory"
+
+printf '%s\n' pre,post,count 1,2,9 2,3,8 3,1,7 3,2,6 2,1,5 1,3,1 4,1,2 >edges.csv
+tiny_study own "seeds: [1]" "graph: {path: graph.npz}" "conditions: {full: {}, other: {shuffle_weights: 3}}" \
+  "contrasts: [[full, other]]"
+flm-study graph import edges.csv --signs excitatory --min-contacts 2 --top 3 -o own/graph.npz >/dev/null 2>&1
+flm-study run own >/dev/null 2>&1
+report own >/dev/null
+check "the methods tell of the import" says own/report/report.md 'imported from `edges.csv`' \
+  "Signs are not measured" "keeps 35 of 38" "cuts 5.41% of" "| had too few contacts | 1 | 1 |"
+check "one null shows nothing about wiring" says own/report/report.md "One null graph cannot show"
 
 finish
