@@ -266,6 +266,20 @@ compare_leaf (FlmSite site, const char *path, json_t *expected, json_t *found, d
 static bool compare (FlmSite site, GString *path, json_t *expected, json_t *found,
                      double tolerance);
 
+/** A later release must accept a study although it words a reason anew, or
+    takes the exponential of a perplexity with other last bits.  */
+
+static bool
+compare_value (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
+               double tolerance)
+{
+  if (json_is_string (expected) && json_is_string (found)
+      && (strcmp (key, "no_interval") == 0 || strcmp (key, "no_test") == 0))
+    return true;
+  return compare (site, path, expected, found,
+                  strcmp (key, "token_perplexity") == 0 ? 1e-9 : tolerance);
+}
+
 /* A key follows a path after a dot, but a phrase after a colon.  */
 static bool
 compare_member (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
@@ -276,7 +290,8 @@ compare_member (FlmSite site, GString *path, const char *key, json_t *expected, 
     g_string_append (path,
                      memchr (path->str, ' ', length) && !strchr (path->str, ':') ? ": " : ".");
   g_string_append (path, key);
-  const bool holds = compare (site, path, expected, json_object_get (found, key), tolerance);
+  const bool holds
+      = compare_value (site, path, key, expected, json_object_get (found, key), tolerance);
   g_string_truncate (path, length);
   return holds;
 }

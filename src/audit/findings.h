@@ -56,7 +56,8 @@ bool flm_expect_count (FlmSite site, const char *subject, uint64_t expected, uin
 bool flm_expect_within (FlmSite site, const char *subject, double difference, double bound);
 
 /* Leaf by leaf.  A member that only one side has is a difference.  Reals may
-   differ by TOLERANCE, or by that share of an expected value above 1.  */
+   differ by TOLERANCE, or by that share of an expected value above 1.
+   Reasons for a missing interval or test may differ, and a perplexity in its last bits.  */
 bool flm_expect_json (FlmSite site, const char *subject, json_t *expected, json_t *found,
                       double tolerance);
 

@@ -472,6 +472,8 @@ static const Fault faults[] = {
     .edit = { SCORE, "score documents 3", NULL } },
   { "invented-bytes", "score.sums", RECORDS, RESEALED,
     .edit = { SCORE, "score documents 3 bytes", "999" } },
+  { "better-perplexity", "score.sums", RECORDS, RESEALED,
+    .edit = { SCORE, "score token_perplexity", "2.0" } },
   { "better-headline", "results.scores", RECORDS, AS_PLANTED,
     .edit = { "results.json", "runs 0 bits_per_byte", "1.0" } },
   { "dropped-contrast", "results.contrasts", RECORDS, AS_PLANTED,

@@ -236,6 +236,25 @@ test_other_build (void)
 }
 
 static void
+test_other_release (void)
+{
+  g_autoptr (FlmStudy) study
+      = flm_test_study ("earlier",
+                        "corpus: {synthetic: {kind: choice, documents: 6, seed: 1},"
+                        " split: {validation: 0.2, test: 0.2, seed: 1}}\ntokenizer: bytes",
+                        FLM_TEST_SCORED);
+  g_auto (Forgery) forgery = forge_begin (study->folder);
+  g_autoptr (json_t) score = forge_load (&forgery, "scores/full-s1.json");
+  const double perplexity = flm_member_number (score, "score.token_perplexity") * (1 + 1e-13);
+  forge_set (&forgery, "scores/full-s1.json", "score token_perplexity", json_real (perplexity));
+  forge_set (&forgery, "results.json", "runs 0 token_perplexity", json_real (perplexity));
+  forge_set (&forgery, "results.json", "contrasts 0 seeds 0 no_interval", json_string ("too few"));
+  forge_reseal (&forgery);
+  g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
+  forge_assert_no_failure (audit);
+}
+
+static void
 test_cblas (void)
 {
   g_autofree char *folder = forge_study ("cblas", "arithmetic: cblas", FLM_TEST_TRAINED);
@@ -349,6 +368,7 @@ main (int count, char **arguments)
   g_test_add_func ("/sound/sources", test_sources);
   g_test_add_func ("/sound/replay-seed", test_replay_seed);
   g_test_add_func ("/sound/other-build", test_other_build);
+  g_test_add_func ("/sound/other-release", test_other_release);
   g_test_add_func ("/sound/cblas", test_cblas);
   g_test_add_func ("/sound/chaotic-state", test_chaotic_state);
   g_test_add_func ("/sound/chaotic-training", test_chaotic_training);
