@@ -73,7 +73,10 @@ part_scoring () {
   rate=$(eval_rate short.txt --documents blank_line)
   row '10,000 short documents' "$rate" tokens/s PyTorch "$theirs"
   timed one_core flm-study generate scoring full-s42 --prompt The --tokens 5000 --temperature 0
+  [ "$(wc -c <out)" -ge 5000 ] # the model did not close its document early
   row 'generate, start included' "$(calc "5000 / $seconds")" tokens/s
+  timed one_core flm-audit verify scoring --level rescore --outside-sources
+  row 'verify --level rescore, one run' "$seconds" s
 }
 
 part_tokenizer () {
@@ -88,7 +91,7 @@ part_tokenizer () {
 
 part_runs () {
   heading 'A study of eight runs of 500 updates'
-  local alone level
+  local alone
   study runs 'seeds: [42, 43]' 'training: {updates: 500}' 'bootstrap: {seed: 1}' \
     'contrasts: [[full, no_lateral]]' "conditions: {full: {}, $controls, \
 fixed_dynamics: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]}}"
@@ -100,10 +103,8 @@ fixed_dynamics: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logi
   row 'train, two cores' "$seconds" s 'one core' "$alone"
   timed two_cores flm-study run runs
   row 'freeze and score' "$seconds" s
-  for level in records rescore; do
-    timed two_cores flm-audit verify runs --level $level --outside-sources
-    row "verify --level $level" "$seconds" s
-  done
+  timed two_cores flm-audit verify runs
+  row verify "$seconds" s
   timed two_cores flm-audit report runs --level records
   row 'report --level records' "$seconds" s
   timed two_cores flm-audit bundle runs -o bundle.tar.gz
