@@ -100,7 +100,7 @@ typedef struct
   float alpha, inverse_alpha, beta;
   float keep_fast, keep_slow; /* 1 - alpha and 1 - beta; 0 without temporal state */
   uint32_t pool;
-} FlmNeuron;
+} FlmDynamics;
 
 /* What flows back to one neuron from later steps.  */
 typedef struct
@@ -110,7 +110,7 @@ typedef struct
 
 typedef struct
 {
-  const FlmNeuron *neurons;
+  const FlmDynamics *neurons;
   size_t count;
   float carry;                              /* 1 with temporal state, else 0 */
   const float *before, *after;              /* the fast state around the step */
@@ -159,15 +159,15 @@ typedef struct
                   float *lanes);
   void (*collect) (const float *lanes, size_t count, const uint32_t *rows, float *table,
                    size_t stride);
-  void (*leak) (const FlmNeuron *neurons, size_t count, const float *input, const float *before,
+  void (*leak) (const FlmDynamics *neurons, size_t count, const float *input, const float *before,
                 float *after);
-  void (*pool) (const FlmPools *pools, const FlmNeuron *neurons, const float *fast, float *slow,
+  void (*pool) (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, float *slow,
                 float *fast_means, float *slow_means);
   void (*leak_back) (const FlmLeakGradient *step);
 
   void (*sparse_product_solo) (const FlmSlices *slices, const float *state, float *sums);
-  void (*leak_and_pool_solo) (const FlmPools *pools, const FlmNeuron *neurons, const float *before,
-                              float *fast, float *slow, float *means);
+  void (*leak_and_pool_solo) (const FlmPools *pools, const FlmDynamics *neurons,
+                              const float *before, float *fast, float *slow, float *means);
 
   void (*gate) (const float *from_input, float *gates, const float *before, size_t size,
                 float *after);

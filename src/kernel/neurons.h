@@ -56,11 +56,12 @@ collect (const float *lanes, size_t count, const uint32_t *rows, float *table, s
     the caches, so both directions fetch it a span ahead.  */
 
 static void
-leak (const FlmNeuron *neurons, size_t count, const float *input, const float *before, float *after)
+leak (const FlmDynamics *neurons, size_t count, const float *input, const float *before,
+      float *after)
 {
   for (size_t i = 0; i < count; i++)
     {
-      const FlmNeuron neuron = neurons[i];
+      const FlmDynamics neuron = neurons[i];
       __builtin_prefetch (after + (i + FLM_SPAN) * FLM_LANES, 1);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
@@ -73,7 +74,7 @@ leak (const FlmNeuron *neurons, size_t count, const float *input, const float *b
 }
 
 static void
-pool (const FlmPools *pools, const FlmNeuron *neurons, const float *fast, float *slow,
+pool (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, float *slow,
       float *fast_means, float *slow_means)
 {
   for (size_t group = 0; group < pools->count; group++)
@@ -120,7 +121,7 @@ leak_back (const FlmLeakGradient *shared)
   const FlmLeakGradient step = *shared;
   for (size_t i = 0; i < step.count; i++)
     {
-      const FlmNeuron neuron = step.neurons[i];
+      const FlmDynamics neuron = step.neurons[i];
       FlmAdjoint *const adjoint = step.adjoints + i;
       Lanes by_alpha, by_beta;
       __builtin_prefetch (step.before + (i + FLM_SPAN) * FLM_LANES);

@@ -54,7 +54,7 @@ sparse_product_solo (const FlmSlices *shared, const float *state, float *sums)
 
 /* FAST holds the neurons' input on entry.  MEANS are the fast ones, then the slow.  */
 static void
-leak_and_pool_solo (const FlmPools *pools, const FlmNeuron *neurons, const float *before,
+leak_and_pool_solo (const FlmPools *pools, const FlmDynamics *neurons, const float *before,
                     float *fast, float *slow, float *means)
 {
   const size_t count = pools->first[pools->count];

@@ -39,7 +39,7 @@ typedef struct
   FlmWiring *wiring; /* NULL without lateral recurrence */
   FlmNorm norm;
   Rate alpha, beta;
-  FlmNeuron *neurons;
+  FlmDynamics *neurons;
   FlmPooling pooling;
   size_t padded;   /* the neurons, rounded up to whole lanes */
   size_t stride;   /* from one state to the next */
@@ -114,7 +114,7 @@ build (FlmPass *pass)
     .norm = flm_norm (pass, "norm", features),
     .alpha = build_rate (pass, "alpha", 0.05F, 0.9F),
     .beta = build_rate (pass, "beta", 0.002F, 0.098F),
-    .neurons = flm_pass_take (pass, graph->neurons, sizeof (FlmNeuron)),
+    .neurons = flm_pass_take (pass, graph->neurons, sizeof (FlmDynamics)),
     .pooling = flm_pooling (pass),
     .padded = padded,
     .stride = stride,
@@ -147,12 +147,12 @@ refresh (void *state)
     {
       const float alpha = core->alpha.low + core->alpha.range * core->alpha.sigmoid[i];
       const float beta = core->beta.low + core->beta.range * core->beta.sigmoid[i];
-      core->neurons[i] = (FlmNeuron){ .alpha = alpha,
-                                      .inverse_alpha = 1 / alpha,
-                                      .beta = blueprint->flm.slow ? beta : 0,
-                                      .keep_fast = blueprint->flm.temporal ? 1 - alpha : 0,
-                                      .keep_slow = blueprint->flm.temporal ? 1 - beta : 0,
-                                      .pool = core->graph->pool[i] };
+      core->neurons[i] = (FlmDynamics){ .alpha = alpha,
+                                        .inverse_alpha = 1 / alpha,
+                                        .beta = blueprint->flm.slow ? beta : 0,
+                                        .keep_fast = blueprint->flm.temporal ? 1 - alpha : 0,
+                                        .keep_slow = blueprint->flm.temporal ? 1 - beta : 0,
+                                        .pool = core->graph->pool[i] };
     }
   if (core->wiring)
     flm_wiring_refresh (core->wiring);

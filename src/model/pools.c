@@ -22,7 +22,7 @@ flm_pooling (FlmPass *pass)
 }
 
 void
-flm_pooling_forward (const FlmPooling *pooling, const FlmNeuron *neurons, const float *fast,
+flm_pooling_forward (const FlmPooling *pooling, const FlmDynamics *neurons, const float *fast,
                      float *slow, size_t lanes, float *features)
 {
   const FlmKernels *kernels = pooling->engine->kernels;

@@ -21,7 +21,7 @@ FlmPooling flm_pooling (FlmPass *pass);
 
 /* Moves the SLOW state on by the new FAST one, and gives a row of FEATURES for
    each of the first LANES.  FEATURES is NULL during the burn-in.  */
-void flm_pooling_forward (const FlmPooling *pooling, const FlmNeuron *neurons, const float *fast,
+void flm_pooling_forward (const FlmPooling *pooling, const FlmDynamics *neurons, const float *fast,
                           float *slow, size_t lanes, float *features);
 
 /* Shares the gradient of each pool equally among its members.  That of idle

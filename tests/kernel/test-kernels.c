@@ -146,7 +146,7 @@ static void
 test_tanh (const void *table)
 {
   const FlmKernels *kernels = table;
-  const FlmNeuron plain = { .alpha = 1 };
+  const FlmDynamics plain = { .alpha = 1 };
   const float rest[FLM_LANES] = { 0 };
   g_autofree float *x = arguments_within (15);
   for (size_t at = 0; at + FLM_LANES <= SAMPLES; at += FLM_LANES)
