@@ -43,7 +43,7 @@ find_block (const FlmReport *report, const char *id)
 }
 
 const FlmBlock *
-flm_report_cited (const FlmReport *report, const FlmSpan *span)
+flm_report_cited (const FlmReport *report, const FlmProseSpan *span)
 {
   return span->kind == FLM_SPAN_LINK ? find_block (report, span->text) : NULL;
 }

@@ -38,10 +38,10 @@ typedef struct
 
   json_t *initial_validation;
   json_t *samplers;          /* each checkpoint's sampler state, under its update */
+  uint64_t parameters;       /* counted in a checkpoint */
   uint32_t logged_updates;   /* that its histories account for */
   bool has_declared_windows; /* in some checkpoint */
   bool has_other_rounding;   /* than this build, which then cannot replay it */
-  uint64_t parameters;       /* counted in a checkpoint */
   bool best_is_lost;         /* with a validation score that could not be read */
   FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
   FlmDigest last_manifest_digest, score_digest;

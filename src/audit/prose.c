@@ -9,13 +9,13 @@
 static void
 clear_span (void *span)
 {
-  g_free (((FlmSpan *)span)->text);
+  g_free (((FlmProseSpan *)span)->text);
 }
 
 FlmProse *
 flm_prose_new (void)
 {
-  FlmProse *prose = g_array_new (FALSE, FALSE, sizeof (FlmSpan));
+  FlmProse *prose = g_array_new (FALSE, FALSE, sizeof (FlmProseSpan));
   g_array_set_clear_func (prose, clear_span);
   return prose;
 }
@@ -50,7 +50,7 @@ flm_prose_add (FlmProse *prose, FlmSpanKind kind, const char *text)
     g_string_append_unichar (shown, harmless (g_utf8_get_char (text)));
   if (*text)
     g_string_append (shown, " […]");
-  const FlmSpan span = { kind, g_string_free (shown, FALSE) };
+  const FlmProseSpan span = { kind, g_string_free (shown, FALSE) };
   g_array_append_val (prose, span);
 }
 
@@ -60,7 +60,7 @@ flm_prose_text (const FlmProse *prose)
   GString *text = g_string_new (NULL);
   for (guint i = 0; i < prose->len; i++)
     {
-      const FlmSpan *span = &g_array_index (prose, FlmSpan, i);
+      const FlmProseSpan *span = &g_array_index (prose, FlmProseSpan, i);
       if (span->kind == FLM_SPAN_RAISED)
         g_string_append_c (text, '^');
       if (span->kind != FLM_SPAN_LINK)

@@ -30,9 +30,9 @@ typedef struct
 {
   FlmSpanKind kind;
   char *text;
-} FlmSpan;
+} FlmProseSpan;
 
-typedef GArray FlmProse; /* of FlmSpan */
+typedef GArray FlmProse; /* of FlmProseSpan */
 
 enum
 {

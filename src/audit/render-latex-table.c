@@ -47,7 +47,7 @@ measure (const FlmProse *prose)
   glong tenths = 9;
   for (guint i = 0; i < prose->len; i++)
     {
-      const FlmSpan *span = &g_array_index (prose, FlmSpan, i);
+      const FlmProseSpan *span = &g_array_index (prose, FlmProseSpan, i);
       for (const char *next = span->text; *next; next = g_utf8_next_char (next))
         tenths += character_width (g_utf8_get_char (next), span->kind == FLM_SPAN_NAME);
     }

@@ -50,7 +50,7 @@ set (GString *out, const FlmReport *report, const FlmProse *prose)
                                           [FLM_SPAN_RAISED] = { "<sup>", "</sup>" } };
   for (guint i = 0; i < prose->len; i++)
     {
-      const FlmSpan *span = &g_array_index (prose, FlmSpan, i);
+      const FlmProseSpan *span = &g_array_index (prose, FlmProseSpan, i);
       const FlmBlock *cited = flm_report_cited (report, span);
       if (cited)
         g_string_append_printf (out, " (%s %s)", flm_block_noun (cited), cited->number);

@@ -60,7 +60,7 @@ FlmReport *flm_report_compose (json_t *outline, json_t *dossier);
 void flm_report_free (FlmReport *report);
 
 /* The table or figure that SPAN cites; NULL if it is no link, or the report has none such.  */
-const FlmBlock *flm_report_cited (const FlmReport *report, const FlmSpan *span);
+const FlmBlock *flm_report_cited (const FlmReport *report, const FlmProseSpan *span);
 
 /* The key that opens such a block in the outline, as in "paragraph".  */
 const char *flm_block_kind_name (FlmBlockKind kind);

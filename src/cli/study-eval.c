@@ -68,7 +68,7 @@ read_operand (const FlmDeclaredCorpus *corpus, const Options *options, const cha
 }
 
 static bool
-evaluate (char *const *operands, const Options *options, FlmRows rows, uint32_t threads,
+evaluate (char *const *operands, const Options *options, FlmRowKind rows, uint32_t threads,
           GError **error)
 {
   g_autoptr (FlmStudy) study = flm_study_open (operands[0], error);

@@ -48,7 +48,7 @@ rank_name (const char *name, FlmColumnRole role, const char *given)
 }
 
 uint32_t
-flm_column_find (FlmRow header, FlmColumnRole role, const char *given)
+flm_column_find (FlmTableRow header, FlmColumnRole role, const char *given)
 {
   uint32_t column = FLM_NO_COLUMN;
   for (uint32_t i = 0, best = UINT32_MAX; i < MIN (header.count, (uint32_t)FLM_MOST_COLUMNS); i++)
@@ -64,7 +64,7 @@ flm_column_find (FlmRow header, FlmColumnRole role, const char *given)
 }
 
 static bool
-check_sole (const FlmTable *table, FlmRow header, FlmColumnRole role, const char *given,
+check_sole (const FlmTable *table, FlmTableRow header, FlmColumnRole role, const char *given,
             uint32_t column, GError **error)
 {
   const int own = rank_name (header.cells[column], role, given);
@@ -84,7 +84,7 @@ check_sole (const FlmTable *table, FlmRow header, FlmColumnRole role, const char
 }
 
 bool
-flm_columns_assign (const FlmTable *table, FlmRow header, const FlmColumnRole *roles,
+flm_columns_assign (const FlmTable *table, FlmTableRow header, const FlmColumnRole *roles,
                     const FlmImport *import, FlmColumns *columns, json_t *record, GError **error)
 {
   if (header.count > FLM_MOST_COLUMNS)

@@ -21,10 +21,10 @@ typedef struct
 } FlmColumns;
 
 /* The column with the name that the user gave for ROLE, or else with the most usual name.  */
-uint32_t flm_column_find (FlmRow header, FlmColumnRole role, const char *given);
+uint32_t flm_column_find (FlmTableRow header, FlmColumnRole role, const char *given);
 
 /* Finds the columns for ROLES, which end in FLM_COLUMN_ROLES, and names them in RECORD.  */
-bool flm_columns_assign (const FlmTable *table, FlmRow header, const FlmColumnRole *roles,
+bool flm_columns_assign (const FlmTable *table, FlmTableRow header, const FlmColumnRole *roles,
                          const FlmImport *import, FlmColumns *columns, json_t *record,
                          GError **error);
 

@@ -18,7 +18,7 @@ static const FlmColumnRole roles[] = { FLM_COLUMN_COUNT,       FLM_COLUMN_PRE,  
                                        FLM_COLUMN_TRANSMITTER, FLM_COLUMN_KIND, FLM_COLUMN_ROLES };
 
 static uint32_t
-count_named (FlmRow row, const FlmImport *import)
+count_named (FlmTableRow row, const FlmImport *import)
 {
   uint32_t named = 0;
   for (FlmColumnRole role = FLM_COLUMN_PRE; role <= FLM_COLUMN_COUNT; role++)
@@ -27,7 +27,7 @@ count_named (FlmRow row, const FlmImport *import)
 }
 
 static bool
-is_bare_row (FlmRow row, const FlmImport *import)
+is_bare_row (FlmTableRow row, const FlmImport *import)
 {
   int64_t count = 0;
   return import->layout == FLM_EDGES_LIST && flm_row_width (row) == 3
@@ -40,7 +40,7 @@ is_bare_row (FlmRow row, const FlmImport *import)
     among more may be prose.  */
 
 static uint32_t
-score_header (FlmRow row, bool first, const void *context)
+score_header (FlmTableRow row, bool first, const void *context)
 {
   const uint32_t named = count_named (row, context);
   if (is_bare_row (row, context))
@@ -103,7 +103,7 @@ count_kind (const Reader *reader, const char *cell)
 }
 
 static bool
-read_edge (Reader *reader, FlmRow row, GError **error)
+read_edge (Reader *reader, FlmTableRow row, GError **error)
 {
   FlmConnectome *connectome = reader->connectome;
   const FlmTable *table = reader->table;
@@ -135,7 +135,7 @@ read_edge (Reader *reader, FlmRow row, GError **error)
 }
 
 static bool
-assign_columns (Reader *reader, FlmRow header, json_t *record, GError **error)
+assign_columns (Reader *reader, FlmTableRow header, json_t *record, GError **error)
 {
   const FlmImport *import = reader->connectome->import;
   const bool unweighted = import->layout == FLM_EDGES_UNWEIGHTED;
@@ -164,8 +164,8 @@ assign_columns (Reader *reader, FlmRow header, json_t *record, GError **error)
 bool
 flm_connectome_read_edge_list (FlmConnectome *connectome, FlmTable *table, GError **error)
 {
-  const FlmRow implied = { 3, (const char *const[]){ "pre", "post", "count" } };
-  FlmRow row;
+  const FlmTableRow implied = { 3, (const char *const[]){ "pre", "post", "count" } };
+  FlmTableRow row;
   if (!flm_table_find_header (table, score_header, connectome->import, &row))
     return flm_table_fail_header (table, row,
                                   "the columns of an edge list; name them with --pre-column, "

@@ -102,7 +102,7 @@ remember (GPtrArray *seen, const char *text)
 }
 
 void
-flm_filter_bind (FlmFilter *filter, FlmRow header)
+flm_filter_bind (FlmFilter *filter, FlmTableRow header)
 {
   header.count = flm_row_width (header);
   for (uint32_t i = 0; i < header.count; i++)
@@ -115,7 +115,7 @@ flm_filter_bind (FlmFilter *filter, FlmRow header)
 }
 
 FlmMatches
-flm_filter_match (FlmFilter *filter, FlmRow row)
+flm_filter_match (FlmFilter *filter, FlmTableRow row)
 {
   FlmMatches matches = 0;
   for (uint32_t i = 0; i < filter->count; i++)

@@ -19,8 +19,8 @@ FlmFilter *flm_filter_new (const char *option, char *const *clauses, GError **er
 void flm_filter_free (FlmFilter *filter);
 
 /* Prepares to match the rows under HEADER, which need not have every column.  */
-void flm_filter_bind (FlmFilter *filter, FlmRow header);
-FlmMatches flm_filter_match (FlmFilter *filter, FlmRow row);
+void flm_filter_bind (FlmFilter *filter, FlmTableRow header);
+FlmMatches flm_filter_match (FlmFilter *filter, FlmTableRow row);
 bool flm_filter_passes (const FlmFilter *filter, FlmMatches matches);
 
 /* Fails if some clause found no column, or, once rows were read, no row.  */

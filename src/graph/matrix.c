@@ -10,7 +10,7 @@
 #include "graph/connectome.h"
 
 static uint32_t
-score_header (FlmRow row, G_GNUC_UNUSED bool first, G_GNUC_UNUSED const void *context)
+score_header (FlmTableRow row, G_GNUC_UNUSED bool first, G_GNUC_UNUSED const void *context)
 {
   return flm_row_width (row) > 1;
 }
@@ -59,7 +59,7 @@ is_plain_zero (const char *cell)
 }
 
 static bool
-read_row (const Reader *reader, FlmRow row, GError **error)
+read_row (const Reader *reader, FlmTableRow row, GError **error)
 {
   const bool presynaptic = reader->connectome->import->layout == FLM_EDGES_ROWS_PRESYNAPTIC;
   uint32_t own = 0;
@@ -90,7 +90,7 @@ read_row (const Reader *reader, FlmRow row, GError **error)
 bool
 flm_connectome_read_matrix (FlmConnectome *connectome, FlmTable *table, GError **error)
 {
-  FlmRow row;
+  FlmTableRow row;
   if (!flm_table_find_header (table, score_header, NULL, &row))
     return flm_table_fail_header (table, row, "the labels of a matrix", error);
   flm_connectome_add_source (connectome, "edges", table);

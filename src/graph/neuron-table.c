@@ -14,7 +14,7 @@ static const FlmColumnRole roles[]
     or has more than two cells; a row of data that happens to say @samp{neuron} comes later.  */
 
 static uint32_t
-score_header (FlmRow row, G_GNUC_UNUSED bool first, const void *context)
+score_header (FlmTableRow row, G_GNUC_UNUSED bool first, const void *context)
 {
   const FlmImport *import = context;
   uint32_t score = flm_row_width (row) > 2 ? 2 : 1;
@@ -35,13 +35,13 @@ typedef struct
 } Reader;
 
 static const char *
-cell_for (const Reader *reader, FlmRow row, FlmColumnRole role)
+cell_for (const Reader *reader, FlmTableRow row, FlmColumnRole role)
 {
   return reader->columns.at[role] == FLM_NO_COLUMN ? "" : row.cells[reader->columns.at[role]];
 }
 
 static bool
-disagree (const Reader *reader, FlmRow row, FlmColumnRole role, uint16_t earlier_table,
+disagree (const Reader *reader, FlmTableRow row, FlmColumnRole role, uint16_t earlier_table,
           GError **error)
 {
   reader->connectome->disagreements++;
@@ -53,7 +53,7 @@ disagree (const Reader *reader, FlmRow row, FlmColumnRole role, uint16_t earlier
 }
 
 static bool
-read_neuron (const Reader *reader, FlmRow row, GError **error)
+read_neuron (const Reader *reader, FlmTableRow row, GError **error)
 {
   FlmConnectome *connectome = reader->connectome;
   const char *type = cell_for (reader, row, FLM_COLUMN_TYPE);
@@ -100,7 +100,7 @@ read_table (FlmConnectome *connectome, uint32_t index, GError **error)
 {
   const FlmImport *import = connectome->import;
   g_autoptr (FlmTable) table = flm_table_open (import->neuron_tables[index], error);
-  FlmRow row;
+  FlmTableRow row;
   if (!table)
     return false;
   if (!flm_table_find_header (table, score_header, import, &row))
@@ -138,7 +138,7 @@ read_id_list (FlmConnectome *connectome, GError **error)
       = flm_table_open ((FlmTableSource){ connectome->import->id_list, NULL }, error);
   if (!table)
     return false;
-  FlmRow row;
+  FlmTableRow row;
   const bool headed = flm_table_find_header (table, score_header, connectome->import, &row);
   json_t *record = flm_connectome_add_source (connectome, "ids", table);
   FlmColumns columns = { 0 };

@@ -135,7 +135,7 @@ read_row (FlmRows *rows)
 }
 
 bool
-flm_rows_next (FlmRows *rows, FlmRow *row)
+flm_rows_next (FlmRows *rows, FlmTableRow *row)
 {
   while (read_row (rows))
     if (rows->size > rows->count)
@@ -143,7 +143,7 @@ flm_rows_next (FlmRows *rows, FlmRow *row)
         const char *cell = rows->text;
         for (uint32_t i = 0; i < rows->count; cell += strlen (cell) + 1)
           rows->cells[i++] = cell;
-        *row = (FlmRow){ rows->count, rows->cells };
+        *row = (FlmTableRow){ rows->count, rows->cells };
         return true;
       }
   return false;

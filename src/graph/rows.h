@@ -38,6 +38,6 @@ void flm_rows_start (FlmRows *rows, char separator, FlmSpan text, FlmStream *mor
 void flm_rows_clear (FlmRows *rows);
 
 /* The next row with a cell that is not empty.  False at the end, and when fault is set.  */
-bool flm_rows_next (FlmRows *rows, FlmRow *row);
+bool flm_rows_next (FlmRows *rows, FlmTableRow *row);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmRows, flm_rows_clear)

@@ -106,7 +106,7 @@ flm_table_free (FlmTable *table)
 }
 
 uint32_t
-flm_row_width (FlmRow row)
+flm_row_width (FlmTableRow row)
 {
   while (row.count > 0 && !*row.cells[row.count - 1])
     row.count--;
@@ -114,7 +114,7 @@ flm_row_width (FlmRow row)
 }
 
 static char *
-show_row (FlmRow row)
+show_row (FlmTableRow row)
 {
   GString *text = g_string_new (NULL);
   for (uint32_t i = 0; i < MIN (row.count, (uint32_t)CELLS_SHOWN); i++)
@@ -123,7 +123,7 @@ show_row (FlmRow row)
 }
 
 static bool
-is_comment (FlmRow row)
+is_comment (FlmTableRow row)
 {
   return row.cells[0][0] == '#' && (row.cells[0][1] == ' ' || row.cells[0][1] == '\0');
 }
@@ -131,11 +131,11 @@ is_comment (FlmRow row)
 /** NumPy writes a header as a comment.  Were it passed over, @samp{# post pre count} would be read
     backwards.  */
 
-static FlmRow
-uncomment (FlmTable *table, FlmRow row)
+static FlmTableRow
+uncomment (FlmTable *table, FlmTableRow row)
 {
   if (!strcmp (row.cells[0], "#") && table->rows.parser.delim_char == ' ')
-    return (FlmRow){ row.count - 1, row.cells + 1 };
+    return (FlmTableRow){ row.count - 1, row.cells + 1 };
   table->rows.cells[0] += strspn (row.cells[0], "# ");
   return row;
 }
@@ -154,7 +154,7 @@ find_candidate (FlmTable *table, FlmHeaderScore *score, const void *context)
   for (const char *separator = "\t;, "; *separator; separator++)
     {
       rewind_rows (table, *separator, NULL);
-      FlmRow row;
+      FlmTableRow row;
       for (uint32_t i = 0, plain = 0; i < HEADER_ROWS && flm_rows_next (&table->rows, &row); i++)
         {
           const bool first = !is_comment (row) && plain++ == 0;
@@ -169,12 +169,13 @@ find_candidate (FlmTable *table, FlmHeaderScore *score, const void *context)
 /** Titles above the header are passed over.  A full row there may be data, and is refused.  */
 
 bool
-flm_table_find_header (FlmTable *table, FlmHeaderScore *score, const void *context, FlmRow *header)
+flm_table_find_header (FlmTable *table, FlmHeaderScore *score, const void *context,
+                       FlmTableRow *header)
 {
   const Candidate best = find_candidate (table, score, context);
   rewind_rows (table, best.separator, table->stream);
   uint32_t fullest = 0;
-  *header = (FlmRow){ 0 };
+  *header = (FlmTableRow){ 0 };
   for (uint32_t i = 0; flm_rows_next (&table->rows, header) && i < best.index; i++)
     {
       uint32_t filled = 0;
@@ -199,7 +200,7 @@ flm_table_set_width (FlmTable *table, uint32_t width)
 }
 
 bool
-flm_table_check_width (FlmTable *table, FlmRow row)
+flm_table_check_width (FlmTable *table, FlmTableRow row)
 {
   if (table->width == 0 || (row.count >= table->width && flm_row_width (row) <= table->width))
     return true;
@@ -209,7 +210,7 @@ flm_table_check_width (FlmTable *table, FlmRow row)
 }
 
 bool
-flm_table_next (FlmTable *table, FlmRow *row)
+flm_table_next (FlmTable *table, FlmTableRow *row)
 {
   do
     if (table->failure || !flm_rows_next (&table->rows, row))
@@ -219,7 +220,7 @@ flm_table_next (FlmTable *table, FlmRow *row)
 }
 
 bool
-flm_table_fail_header (FlmTable *table, FlmRow header, const char *wanted, GError **error)
+flm_table_fail_header (FlmTable *table, FlmTableRow header, const char *wanted, GError **error)
 {
   if (!flm_table_finish (table, error))
     return false;

@@ -19,10 +19,10 @@ typedef struct
 {
   uint32_t count;
   const char *const *cells; /* they last until the next row is read */
-} FlmRow;
+} FlmTableRow;
 
 /* How much ROW looks like the header; 0 if it is none.  FIRST is true if only comments precede.  */
-typedef uint32_t FlmHeaderScore (FlmRow row, bool first, const void *context);
+typedef uint32_t FlmHeaderScore (FlmTableRow row, bool first, const void *context);
 
 FlmTable *flm_table_open (FlmTableSource source, GError **error);
 void flm_table_free (FlmTable *table);
@@ -30,16 +30,16 @@ void flm_table_free (FlmTable *table);
 /* Takes the separator and the row with the best SCORE, the earliest on a tie.  False if there is
    none; either way HEADER is a row, at worst the first, and reading goes on after it.  */
 bool flm_table_find_header (FlmTable *table, FlmHeaderScore *score, const void *context,
-                            FlmRow *header);
+                            FlmTableRow *header);
 
 /* From now on a row with another number of cells, but for empty ones at its end, is an error.  */
 void flm_table_set_width (FlmTable *table, uint32_t width);
 
 /* Holds a row that was read before to that width; a failure ends the reading.  */
-bool flm_table_check_width (FlmTable *table, FlmRow row);
+bool flm_table_check_width (FlmTable *table, FlmTableRow row);
 
 /* False at the end and at an error, which flm_table_finish tells apart.  */
-bool flm_table_next (FlmTable *table, FlmRow *row);
+bool flm_table_next (FlmTable *table, FlmTableRow *row);
 bool flm_table_finish (FlmTable *table, GError **error);
 
 /* Reads CELL as a number of contacts.  */
@@ -55,9 +55,10 @@ void flm_table_set_error (const FlmTable *table, GError **error, const char *for
     G_GNUC_PRINTF (3, 4);
 
 /* False, with a message that HEADER lacks what is WANTED.  */
-bool flm_table_fail_header (FlmTable *table, FlmRow header, const char *wanted, GError **error);
+bool flm_table_fail_header (FlmTable *table, FlmTableRow header, const char *wanted,
+                            GError **error);
 
 /* The number of cells up to the last that is not empty.  */
-uint32_t flm_row_width (FlmRow row);
+uint32_t flm_row_width (FlmTableRow row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTable, flm_table_free)

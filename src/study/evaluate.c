@@ -77,7 +77,7 @@ print_tokens (FILE *output, const FlmTokenizer *tokenizer, const char *label, Fl
 }
 
 static void
-print_table (FILE *output, FlmRows rows, const FlmTokenizer *tokenizer, const FlmScores *scores,
+print_table (FILE *output, FlmRowKind rows, const FlmTokenizer *tokenizer, const FlmScores *scores,
              const FlmSequence *sequences, float *const *losses)
 {
   static const char *const headers[] = {
@@ -127,7 +127,7 @@ static FlmSequence *
 encode (const FlmTokenizer *tokenizer, const GArray *texts, GArray *ids)
 {
   g_autoptr (FlmEncoder) encoder = flm_encoder_new (tokenizer);
-  FlmSequence *sequences = g_new (FlmSequence, texts->len);
+  FlmSequence *sequences = g_new0 (FlmSequence, texts->len);
   for (size_t i = 0; i < texts->len; i++)
     {
       const size_t start = ids->len;
@@ -145,13 +145,13 @@ encode (const FlmTokenizer *tokenizer, const GArray *texts, GArray *ids)
 
 static bool
 evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const *names,
-                FlmRows rows, uint32_t threads, FILE *output, FlmTotals *totals, GError **error)
+                FlmRowKind rows, uint32_t threads, FILE *output, FlmTotals *totals, GError **error)
 {
   const FlmTokenizer *tokenizer = fitted->study->tokenizer;
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   g_autofree FlmSequence *sequences = encode (tokenizer, texts, ids);
   const bool by_token = rows == FLM_ROWS_BY_TOKEN;
-  g_autofree float *all_losses = by_token ? g_new (float, ids->len) : NULL;
+  g_autofree float *all_losses = by_token ? g_new0 (float, ids->len) : NULL;
   g_autofree float **losses = g_new0 (float *, texts->len);
   for (size_t i = 0; by_token && i < texts->len; i++)
     losses[i] = all_losses + (sequences[i].ids - sequences[0].ids);
@@ -175,7 +175,7 @@ evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const 
 }
 
 bool
-flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRows rows, uint32_t threads,
+flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRowKind rows, uint32_t threads,
               FILE *output, FlmTotals *totals, GError **error)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (FlmText));

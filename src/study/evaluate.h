@@ -17,10 +17,10 @@ typedef enum
   FLM_ROWS_BY_DOCUMENT,
   FLM_ROWS_BY_TOKEN,
   FLM_ROWS_TOTAL
-} FlmRows;
+} FlmRowKind;
 
 /* SOURCES is an array of FlmDocuments.  TOTALS are over all of them.  */
-bool flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRows rows,
+bool flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRowKind rows,
                    uint32_t threads, FILE *output, FlmTotals *totals, GError **error);
 
 /* Fails if PROMPT, in UTF-8, may not reach a model yet.  */
