@@ -43,9 +43,9 @@ typedef struct
   bool has_declared_windows; /* in some checkpoint */
   bool has_other_rounding;   /* than this build, which then cannot replay it */
   bool best_is_lost;         /* with a validation score that could not be read */
-  FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
   FlmDigest last_manifest_digest, score_digest;
-  FlmScores *test; /* its recorded losses, over the true denominators */
+  FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
+  FlmScores *test;           /* its recorded losses, over the true denominators */
 } FlmRunFacts;
 
 typedef struct
