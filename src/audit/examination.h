@@ -33,19 +33,18 @@ typedef struct
 
   /* The study that trained the run: this one, unless it is adopted.  */
   json_t *origin;
-  FlmDigest origin_digest;
   const char *origin_name; /* the run's, there */
 
   json_t *initial_validation;
   json_t *samplers;          /* each checkpoint's sampler state, under its update */
   uint64_t parameters;       /* counted in a checkpoint */
+  FlmScores *test;           /* its recorded losses, over the true denominators */
+  FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
   uint32_t logged_updates;   /* that its histories account for */
   bool has_declared_windows; /* in some checkpoint */
   bool has_other_rounding;   /* than this build, which then cannot replay it */
   bool best_is_lost;         /* with a validation score that could not be read */
-  FlmDigest last_manifest_digest, score_digest;
-  FlmAuditedCheckpoint best; /* a shallow copy; of update 0 if there is none */
-  FlmScores *test;           /* its recorded losses, over the true denominators */
+  FlmDigest origin_digest, last_manifest_digest, score_digest;
 } FlmRunFacts;
 
 typedef struct
