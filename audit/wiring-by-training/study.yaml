@@ -1,0 +1,90 @@
+# A factorial of 120 runs: a FlyWire graph and 19 nulls, with learned and fixed dynamics.
+
+name: wiring-by-training
+question: >-
+  Does the measured wiring predict language better than rewired graphs, and does that depend on
+  whether the dynamics are learned?
+prior_test_access: >-
+  The original study's scores on this test set were known, as were those of the measured graph with
+  learned and with fixed dynamics after 6,000 updates. No null of this graph had been scored on it.
+limits:
+  - Each run has 3,000 updates, and another budget could give another answer.
+  - The graph is FlyWire's and not the original study's.
+  - The nulls keep each neuron's degrees and incoming weights, so they say nothing about those.
+  - The two tests of wiring and their interaction are not corrected for one another.
+credits:
+  - "Text: WikiText-2, by Merity, Xiong, Bradbury and Socher (2016); CC BY-SA."
+  - "Graph: FlyWire v783, by Dorkenwald et al. (2024) and Schlegel et al. (2024); treat as CC BY-NC 4.0."
+  - "Model and protocol: the original FLM study, github.com/Kuberwastaken/flm."
+
+corpus:
+  name: wikitext2
+  format: wikitext
+  train:
+    path: wiki.train.raw
+    member: wikitext-2-raw/wiki.train.raw
+    sha256: 6707892fa3788b5ab9ed78ab5ff37d9fe825f6011a2ad4fcd6a6d467f0e7da57
+    <<: &wikitext
+      url: https://huggingface.co/datasets/ggml-org/ci/resolve/927b3642933080f1b0e811e2f916e14c292992f9/wikitext-2-raw-v1.zip
+      mirrors: ["https://wikitext.smerity.com/wikitext-2-raw-v1.zip"]
+      archive_sha256: ef7edb566e3e2b2d31b29c1fdb0c89a4cc683597484c3dc2517919c615435a11
+  validation:
+    path: wiki.valid.raw
+    member: wikitext-2-raw/wiki.valid.raw
+    sha256: 4cd0f6876d07a413aa911261ff6d363c72d757d47f0fdd6015702014c89cb9c7
+    <<: *wikitext
+  test:
+    path: wiki.test.raw
+    member: wikitext-2-raw/wiki.test.raw
+    sha256: 173c87a53759e0201f33e0ccf978e510c2042d7f2cb78229d9a50d79b9e7dd08
+    <<: *wikitext
+tokenizer: {vocabulary: 4096}
+graph:
+  path: flywire-1024.npz
+  note: >-
+    This graph has no public address. It is made from FlyWire v783, as
+    github.com/eudald-seeslab/connectome converts it: pairs with five or more contacts inside a
+    hemisphere. In the study's folder, run:
+    flm-study graph import EDGES.csv.gz --neurons NEURONS.csv.gz --where superclass=central
+    --where side=right --top 1024 --pools 128 -o flywire-1024.npz
+
+model: {embedding: 96}
+training:
+  updates: 3000
+  batch: 16
+  sequence: 96
+  burn_in: 16
+  learning_rate: 2e-3
+  final_learning_rate: 2e-4
+  warmup_updates: 100
+  weight_decay: 0.01
+  clip_norm: 1
+  checkpoint_every: 500
+  validation_tokens: 32768
+arithmetic: exact
+seeds: [42, 43, 44]
+
+# With 19 nulls the best rank has p = 0.05.
+conditions:
+  measured: {}
+  rewired: {rewire: &nulls {first: 101, count: 19}}
+  measured_fixed: {freeze: &dynamics [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]}
+  rewired_fixed: {rewire: *nulls, freeze: *dynamics}
+inventory:
+  measured: &learned {allocated: 549498, trainable: 549498, frozen: 0, connected: 549498}
+  rewired: *learned
+  measured_fixed: &fixed {allocated: 549498, trainable: 521824, frozen: 27674, connected: 521824}
+  rewired_fixed: *fixed
+
+contrasts:
+  trainability: [[measured, measured_fixed]]
+  learned_wiring: [[measured, rewired]]
+  fixed_wiring: [[measured_fixed, rewired_fixed]]
+bootstrap: {draws: 10000, seed: 31415}
+inference:
+  wiring: [[measured, rewired], [measured_fixed, rewired_fixed]]
+  interactions: [[rewired, rewired_fixed]]
+  seed_interval: true
+  holm: [learned_wiring, fixed_wiring]
+  # In bits per byte: about a third of what lateral connections were worth in the published study.
+  equivalence_margin: 0.002
