@@ -8,6 +8,10 @@ AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -include config.h \
 
 # Identical bits need every rounding to be the one that the source asks for.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARN_CFLAGS)
+# No folder's name reaches a program.  A packager's own flags say how debuggers find the sources.
+if DEFAULT_CFLAGS
+AM_CFLAGS += -ffile-prefix-map='$(srcdir)'/= -ffile-prefix-map='$(abs_builddir)'=.
+endif
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 

@@ -10,6 +10,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar dist-xz -Wall -Wno-porta
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 
+AM_CONDITIONAL([DEFAULT_CFLAGS], [test -z "${CFLAGS+set}"])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
