@@ -20,6 +20,25 @@ AS_IF([test "$host_cpu" = x86_64],
 AM_CONDITIONAL([X86_KERNELS], [test "$host_cpu" = x86_64])
 ])
 
+# FLM_VECTOR_EXP: the GNU C library has exp for vectors, and picks among clones of a function.
+AC_DEFUN([FLM_VECTOR_EXP], [
+flm_saved_cflags=$CFLAGS
+CFLAGS="$CFLAGS $OPENMP_CFLAGS -O2 -fno-math-errno"
+AC_CACHE_CHECK([for exp on the widest vectors], [flm_cv_vector_exp],
+  [AC_LINK_IFELSE(
+     [AC_LANG_PROGRAM([[#if !__has_attribute (simd)
+          #error
+          #endif
+          __attribute__ ((simd ("notinbranch"))) double exp (double);
+          double x[64];
+          __attribute__ ((target_clones ("avx512f", "avx2", "default"))) void all (void)
+          { _Pragma ("omp simd") for (int i = 0; i < 64; i++) x[i] = exp (x[i]); }]], [[all ();]])],
+     [flm_cv_vector_exp=yes], [flm_cv_vector_exp=no])])
+CFLAGS=$flm_saved_cflags
+AS_IF([test "$flm_cv_vector_exp" = yes],
+  [AC_DEFINE([HAVE_VECTOR_EXP], [1], [Define if clones of a function can call exp on vectors.])])
+])
+
 # FLM_WARNINGS: strict warnings always; errors on request, since a new compiler
 # must not break a user's build.
 AC_DEFUN([FLM_WARNINGS], [

@@ -105,7 +105,7 @@ gsl_matrix flm_oracle_block (const gsl_matrix *matrix, size_t top, size_t left, 
 gsl_matrix flm_oracle_step (const gsl_matrix *matrix, FlmChunk chunk, size_t step);
 
 double flm_oracle_sigmoid (double x);
-double flm_oracle_tanh (double x);
+void flm_oracle_tanh (double *values, size_t count);
 
 /* Turns COUNT logits into probabilities, and returns the log of the sum of their exponentials.  */
 double flm_oracle_softmax (double *values, size_t count);

@@ -147,8 +147,7 @@ static void
 advance (const Pass *pass, Neurons n, double *pooled)
 {
   const FlmGraph *graph = pass->graph;
-  for (size_t i = 0; i < graph->neurons; i++)
-    n.a[i] = flm_oracle_tanh (n.a[i]);
+  flm_oracle_tanh (n.a, graph->neurons);
   for (size_t i = 0; i < graph->neurons; i++)
     {
       const double alpha = pass->alpha.value[i], beta = pass->beta.value[i];

@@ -15,6 +15,8 @@
 
 #include "oracle/core.h"
 
+#include <math.h>
+
 typedef struct
 {
   size_t width;
@@ -75,7 +77,7 @@ gates (const double *x, const double *h, size_t width)
   const double r = flm_oracle_sigmoid (x[0] + h[0]);
   return (Gates){ .r = r,
                   .z = flm_oracle_sigmoid (x[width] + h[width]),
-                  .n = flm_oracle_tanh (x[2 * width] + r * h[2 * width]) };
+                  .n = tanh (x[2 * width] + r * h[2 * width]) };
 }
 
 static gsl_matrix *

@@ -4,14 +4,21 @@
 
 #include "oracle/core.h"
 
-#include <math.h>
+#include "oracle/wide.h"
 
-gsl_matrix *
-flm_oracle_matrix (size_t rows, size_t columns)
+static gsl_matrix *
+unset_matrix (size_t rows, size_t columns)
 {
   gsl_matrix *matrix = gsl_matrix_alloc (rows, columns);
   if (!matrix)
     g_error ("no memory for a matrix of %zu by %zu", rows, columns);
+  return matrix;
+}
+
+gsl_matrix *
+flm_oracle_matrix (size_t rows, size_t columns)
+{
+  gsl_matrix *matrix = unset_matrix (rows, columns);
   memset (matrix->data, 0, rows * columns * sizeof (double));
   return matrix;
 }
@@ -43,27 +50,31 @@ flm_oracle_sigmoid (double x)
   return 1 / (1 + exp (-x));
 }
 
-/** Through the exponential, @math{\tanh} takes a third of the C library's time.
-    Near zero that loses relative accuracy, but only absolute error matters
-    here, and it stays under @math{10^{-15}}.  */
+/** Through the exponential, @math{\tanh x = 2 / (1 + e^{-2x}) - 1} is many times
+    faster than the C library's.  Near zero that loses relative accuracy, but only
+    absolute error matters here, and it stays under @math{10^{-15}}.  */
 
-double
-flm_oracle_tanh (double x)
+FLM_ORACLE_WIDE void
+flm_oracle_tanh (double *values, size_t count)
 {
-  return 2 * flm_oracle_sigmoid (2 * x) - 1;
+#pragma omp simd
+  for (size_t i = 0; i < count; i++)
+    values[i] = 2 / (1 + exp (-2 * values[i])) - 1;
 }
 
-double
+FLM_ORACLE_WIDE double
 flm_oracle_softmax (double *values, size_t count)
 {
-  double largest = values[0];
+  double largest = values[0], sum = 0;
+#pragma omp simd reduction(max : largest)
   for (size_t i = 0; i < count; i++)
     largest = MAX (largest, values[i]);
+#pragma omp simd reduction(+ : sum)
   for (size_t i = 0; i < count; i++)
-    values[i] = exp (values[i] - largest);
-  double sum = 0;
-  for (size_t i = 0; i < count; i++)
-    sum += values[i];
+    {
+      values[i] = exp (values[i] - largest);
+      sum += values[i];
+    }
   cblas_dscal ((int)count, 1 / sum, values, 1);
   return largest + log (sum);
 }
@@ -73,7 +84,7 @@ flm_oracle_softmax (double *values, size_t count)
 gsl_matrix *
 flm_oracle_affine (FlmOracleLayer layer, const gsl_matrix *input)
 {
-  gsl_matrix *output = flm_oracle_matrix (input->size1, layer.weight.value.size1);
+  gsl_matrix *output = unset_matrix (input->size1, layer.weight.value.size1);
   for (size_t row = 0; row < output->size1; row++)
     memcpy (flm_oracle_row (output, row), layer.bias.value.data, output->size2 * sizeof (double));
   gsl_blas_dgemm (CblasNoTrans, CblasTrans, 1, input, &layer.weight.value, 1, output);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 libflm_a_SOURCES += \
-  src/oracle/oracle.h src/oracle/core.h \
+  src/oracle/oracle.h src/oracle/core.h src/oracle/wide.h \
   src/oracle/table.c src/oracle/layers.c src/oracle/head.c \
   src/oracle/wiring.h src/oracle/wiring.c src/oracle/flm.c \
   src/oracle/gru.c \

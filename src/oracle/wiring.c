@@ -2,25 +2,33 @@
 
 /** Products along the edges
 
-    The walk takes four lanes at a time, with a neuron's four values side by
+    The walk takes eight lanes at a time, with a neuron's eight values side by
     side, so that each edge is read once for all of them.  */
 
 #include "oracle/wiring.h"
 
-#include <math.h>
+#include "oracle/wide.h"
 
 static const double gain_floor = 0.05, gain_range = 2.95;
 static const double log_gain_limit = 3, least_total = 1e-8;
 
 enum
 {
-  BUNDLE = 4
+  BUNDLE = 8
 };
 
 typedef struct
 {
   double lane[BUNDLE];
 } Bundle;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Bundle, g_aligned_free)
+
+static Bundle *
+bundles_new (size_t count)
+{
+  return g_aligned_alloc0 (count, sizeof (Bundle), sizeof (Bundle));
+}
 
 struct FlmOracleWiring
 {
@@ -67,20 +75,19 @@ flm_oracle_wiring_free (FlmOracleWiring *wiring)
   g_free (wiring);
 }
 
-static inline Bundle
-plus_multiple (Bundle sum, double factor, Bundle term)
+static inline void
+add_multiple (Bundle *sum, double factor, const Bundle *term)
 {
-#pragma GCC unroll 4
+#pragma omp simd
   for (size_t i = 0; i < BUNDLE; i++)
-    sum.lane[i] += factor * term.lane[i];
-  return sum;
+    sum->lane[i] += factor * term->lane[i];
 }
 
 /* The lanes of MATRIX from FIRST on, by neuron.  Those past its last are zero.  */
 static Bundle *
 bundle_lanes (const gsl_matrix *matrix, size_t first)
 {
-  Bundle *bundles = g_new0 (Bundle, matrix->size2);
+  Bundle *bundles = bundles_new (matrix->size2);
   for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
     for (size_t neuron = 0; neuron < matrix->size2; neuron++)
       bundles[neuron].lane[lane - first] = flm_oracle_row (matrix, lane)[neuron];
@@ -90,29 +97,29 @@ bundle_lanes (const gsl_matrix *matrix, size_t first)
 static void
 add_to_lanes (double factor, const Bundle *bundles, gsl_matrix *matrix, size_t first)
 {
-  for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
-    for (size_t neuron = 0; neuron < matrix->size2; neuron++)
+  for (size_t neuron = 0; neuron < matrix->size2; neuron++)
+    for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
       flm_oracle_row (matrix, lane)[neuron] += factor * bundles[neuron].lane[lane - first];
 }
 
 /** Most files list a target's edges together.  Summing each such run before it
     is stored is much the faster, and right for any order.  */
 
-void
+FLM_ORACLE_WIDE void
 flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *state,
                            gsl_matrix *drive)
 {
   const FlmGraph *graph = wiring->graph;
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      g_autofree Bundle *h = bundle_lanes (state, first);
-      g_autofree Bundle *heard = g_new0 (Bundle, graph->neurons);
+      g_autoptr (Bundle) h = bundle_lanes (state, first);
+      g_autoptr (Bundle) heard = bundles_new (graph->neurons);
       for (size_t e = 0; e < graph->edges;)
         {
           const uint32_t target = graph->row[e];
           Bundle sum = heard[target];
           for (; e < graph->edges && graph->row[e] == target; e++)
-            sum = plus_multiple (sum, wiring->entries[e], h[graph->col[e]]);
+            add_multiple (&sum, wiring->entries[e], &h[graph->col[e]]);
           heard[target] = sum;
         }
       add_to_lanes (wiring->gain, heard, drive, first);
@@ -126,9 +133,9 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
   const FlmGraph *graph = wiring->graph;
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      g_autofree Bundle *h = bundle_lanes (state, first);
-      g_autofree Bundle *d = bundle_lanes (d_drive, first);
-      g_autofree Bundle *owed = g_new0 (Bundle, graph->neurons);
+      g_autoptr (Bundle) h = bundle_lanes (state, first);
+      g_autoptr (Bundle) d = bundle_lanes (d_drive, first);
+      g_autoptr (Bundle) owed = bundles_new (graph->neurons);
       for (size_t e = 0; e < graph->edges; e++)
         {
           const uint32_t target = graph->row[e], source = graph->col[e];
@@ -136,7 +143,7 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
           for (size_t i = 0; i < BUNDLE; i++)
             product += d[target].lane[i] * h[source].lane[i];
           wiring->d_product[e] += product;
-          owed[source] = plus_multiple (owed[source], wiring->entries[e], d[target]);
+          add_multiple (&owed[source], wiring->entries[e], &d[target]);
         }
       add_to_lanes (wiring->gain, owed, d_state, first);
     }
