@@ -117,24 +117,34 @@ flm_source_list (const char *folder, GError **error)
   return list_files (folder, "", 0, files, error) ? g_steal_pointer (&files) : NULL;
 }
 
-static bool
-read_folder (Reader *reader, const char *root, GError **error)
+bool
+flm_source_digest_folder (const char *folder, FlmFileDigester digest_file, void *data,
+                          FlmDigest *digest, GError **error)
 {
-  g_autoptr (GPtrArray) files = flm_source_list (root, error);
+  g_autoptr (GPtrArray) files = flm_source_list (folder, error);
   if (!files)
     return false;
   g_autoptr (FlmHasher) listing = flm_hasher_new ();
   for (size_t i = 0; i < files->len; i++)
     {
-      g_autofree char *path = g_build_filename (root, files->pdata[i], NULL);
-      if (!read_file (reader, path, NULL, error))
+      g_autofree char *path = g_build_filename (folder, files->pdata[i], NULL);
+      FlmDigest of_file;
+      if (!digest_file (path, data, &of_file, error))
         return false;
-      g_autofree char *line
-          = g_strconcat (reader->facts.digest.hex, "  ", files->pdata[i], "\n", NULL);
+      g_autofree char *line = g_strconcat (of_file.hex, "  ", files->pdata[i], "\n", NULL);
       flm_hasher_add (listing, line, strlen (line));
     }
-  reader->facts.digest = flm_hasher_digest (listing);
+  *digest = flm_hasher_digest (listing);
   return true;
+}
+
+static bool
+read_and_digest (const char *path, void *data, FlmDigest *digest, GError **error)
+{
+  Reader *reader = data;
+  const bool read = read_file (reader, path, NULL, error);
+  *digest = reader->facts.digest;
+  return read;
 }
 
 static bool
@@ -174,7 +184,8 @@ flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout
 {
   Reader reader = { .draft = flm_text_draft_new (), .layout = layout, .memory = memory };
   const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
-                        ? read_folder (&reader, source->path, error)
+                        ? flm_source_digest_folder (source->path, read_and_digest, &reader,
+                                                    &reader.facts.digest, error)
                         : read_file (&reader, source->path, source->member, error);
   return finish (&reader, read, source->path, facts, error);
 }

@@ -69,3 +69,9 @@ FlmDocuments *flm_source_parse (FlmText content, const char *name, const FlmText
 
 /* The files that are read of FOLDER, in order, by their names relative to it.  */
 GPtrArray *flm_source_list (const char *folder, GError **error);
+
+typedef bool (*FlmFileDigester) (const char *path, void *data, FlmDigest *digest, GError **error);
+
+/* The digest of FOLDER, from what DIGEST_FILE gives for each of those files.  */
+bool flm_source_digest_folder (const char *folder, FlmFileDigester digest_file, void *data,
+                               FlmDigest *digest, GError **error);

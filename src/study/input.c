@@ -52,21 +52,9 @@ digest_member (const char *path, const char *member, FlmDigest *digest, GError *
 }
 
 static bool
-digest_folder (const char *folder, FlmDigest *digest, GError **error)
+digest_as_stored (const char *path, G_GNUC_UNUSED void *data, FlmDigest *digest, GError **error)
 {
-  g_autoptr (GPtrArray) names = flm_source_list (folder, error);
-  if (!names)
-    return false;
-  g_autoptr (GString) lines = g_string_new (NULL);
-  for (uint32_t i = 0; i < names->len; i++)
-    {
-      g_autofree char *path = g_build_filename (folder, names->pdata[i], NULL);
-      if (!flm_digest_file (path, digest, error))
-        return false;
-      g_string_append_printf (lines, "%s  %s\n", digest->hex, (const char *)names->pdata[i]);
-    }
-  *digest = flm_digest_bytes (lines->str, lines->len);
-  return true;
+  return flm_digest_file (path, digest, error);
 }
 
 /* PINNED may be NULL.  */
@@ -79,7 +67,7 @@ digest_and_check (const char *path, const char *member, const FlmDigest *pinned,
     return flm_fail (error, FLM_ERROR_INPUT, "%s: not an archive, so it has no member '%s'", path,
                      member);
   if (!(member      ? digest_member (path, member, digest, error)
-        : is_folder ? digest_folder (path, digest, error)
+        : is_folder ? flm_source_digest_folder (path, digest_as_stored, NULL, digest, error)
                     : flm_digest_file (path, digest, error)))
     return false;
   return !pinned || flm_digest_equal (digest, pinned)
