@@ -39,6 +39,7 @@ ln -s "$PWD/diary" home/s/scores/link.json
 check "a finished one is packed" bundles home/s
 check "the archive's digest is printed" sha256sum -c out
 private () { ! grep -r SECRET away && test -z "$(find away -type l -o -name '.*')"; }
+# Holds audit/bundle.h 1.
 check "nothing private is in it" private
 complete () (
   cd away/tiny || exit
@@ -67,6 +68,7 @@ reproducible () {
   exits 0 flm-audit bundle home/s -o "first.$1" \
     && exits 0 env TZ=XYZ-9 flm-audit bundle copy/s -o "second.$1" && cmp "first.$1" "second.$1"
 }
+# Holds audit/bundle.h 3.
 for ending in tar.gz tar.zst zip; do
   check "a $ending does not depend on paths, modes or times" reproducible $ending
 done
@@ -102,8 +104,10 @@ check "a percent sign is encoded" percent
 
 mv copy/s/texts/one.txt one.txt && ln -s "$PWD/one.txt" copy/s/texts
 linked () { bundles copy/s && grep 'corpus.train: left out' err && test ! -e away/tiny/data/texts; }
+# Holds audit/bundle.h 2.
 check "a source behind a link is left out" linked
 mv copy/s/results.json . && ln -s "$PWD/results.json" copy/s
+# Holds audit/bundle.h 2.
 check "a record behind a link is refused" exits 1 flm-audit bundle copy/s -o c.tar
 
 cp b.tar kept.tar
@@ -115,6 +119,7 @@ check "an input is never overwritten" \
   refuses 1 'the input corpus.test' flm-audit bundle home/s -o home/s/held.tar
 check "an unknown ending is refused" refuses 2 '.tar.gz' flm-audit bundle home/s -o b.rar
 cp diary home/valid.txt
+# Holds audit/bundle.h 1.
 check "a changed source is refused" refuses 1 'not the corpus.validation' flm-audit bundle home/s -o c.tar
 echo >>home/s/runs/full-s1/checkpoint-000004.safetensors
 check "a study that fails a check is refused" refuses 1 'fails the check' flm-audit bundle home/s -o c.tar

@@ -78,6 +78,7 @@ assert_finding (const Forgery *forgery, const char *name, const char *damage)
     g_error ("%s was %s, but:\n%s", name, damage, text);
 }
 
+/* Holds audit/audit.h 3; audit/examination.h 1, 2.  */
 static void
 test_file (const void *data)
 {

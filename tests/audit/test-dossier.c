@@ -137,6 +137,46 @@ test_crowd_waits_for_the_appendix (void)
   g_assert_nonnull (strstr (text, "| `null` (5\u00a0graphs) |"));
 }
 
+/* A list that serves the layout is no CSV file, and its rows may differ.
+   Holds audit/dossier.h 2.  */
+static void
+test_rows_are_alike (void)
+{
+  g_autoptr (json_t) dossier = flm_dossier_make (audit, NULL);
+  g_assert_cmpuint (json_array_size (json_object_get (dossier, "runs")), >, 1);
+  const char *list = NULL, *key = NULL;
+  json_t *rows = NULL, *value = NULL;
+  json_object_foreach (dossier, list, rows)
+    for (size_t i = 1; *list != '_' && i < json_array_size (rows); i++)
+      {
+        json_t *first = json_array_get (rows, 0), *row = json_array_get (rows, i);
+        if (json_object_size (row) != json_object_size (first))
+          g_test_fail_printf ("%s: rows 0 and %zu differ in their number of keys", list, i);
+        json_object_foreach (row, key, value)
+          if (!json_object_get (first, key))
+            g_test_fail_printf ("%s: row %zu has '%s', which row 0 lacks", list, i, key);
+      }
+}
+
+/* Holds audit/dossier.h 3.  */
+static void
+test_layout_is_not_exported (void)
+{
+  g_autoptr (json_t) dossier = flm_dossier_make (audit, NULL);
+  g_autofree char *whole = flm_json_format (dossier);
+  g_assert_nonnull (strstr (whole, "\"_"));
+  g_autoptr (FlmReport) report = flm_report_compose (outline, dossier);
+  g_autofree char *exported = flm_render_json (report);
+  g_assert_null (strstr (exported, "\"_"));
+  const char *list = NULL;
+  json_t *rows = NULL;
+  json_object_foreach (dossier, list, rows)
+    {
+      g_autofree char *table = flm_render_csv (report, list);
+      g_assert_false (table && (*list == '_' || g_regex_match_simple ("^(.*,)?_", table, 0, 0)));
+    }
+}
+
 /* One value in ODDS is replaced, by one of any type or by an extreme.  */
 static json_t *
 garble (json_t *value, int odds)
@@ -157,6 +197,7 @@ garble (json_t *value, int odds)
   return copy;
 }
 
+/* Holds audit/dossier.h 1.  */
 static void
 test_garbled_records (void)
 {
@@ -211,6 +252,8 @@ main (int count, char **arguments)
   g_test_add_func ("/dossier/equivalence-needs-its-test", test_equivalence_needs_its_test);
   g_test_add_func ("/dossier/adverse-concludes-nothing", test_adverse_concludes_nothing);
   g_test_add_func ("/dossier/crowd-waits-for-the-appendix", test_crowd_waits_for_the_appendix);
+  g_test_add_func ("/dossier/rows-are-alike", test_rows_are_alike);
+  g_test_add_func ("/dossier/layout-is-not-exported", test_layout_is_not_exported);
   g_test_add_func ("/dossier/garbled-records", test_garbled_records);
   const int status = g_test_run ();
   flm_audit_free (audit);

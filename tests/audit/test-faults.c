@@ -533,6 +533,7 @@ audit_at (const Forgery *forgery, Level level)
   return forge_audit (forgery->folder, options[level]);
 }
 
+/* Holds audit/audit.h 2.  */
 static void
 test_fault (const void *data)
 {

@@ -104,10 +104,13 @@ check "without pdflatex there is still a report" \
 echo mine >s/report/notes.txt
 check "a report replaces an earlier one" exits 0 report s
 check "removes what no longer applies" test ! -e s/report/report.pdf -a ! -e s/report/tables/recomputed.tex
+# Holds audit/publish.h 1.
 check "and keeps a user's file" test -s s/report/notes.txt
 echo "% edited" >>s/report/tables/means.tex
 cp -R s/report kept
+# Holds audit/publish.h 1.
 check "an edited file stops it" refuses 1 "tables/means.tex: not as" flm-audit report --no-pdf s
+# Holds audit/publish.h 2.
 check "before anything is written" diff -r kept s/report
 mkdir paper && echo mine >paper/report.tex
 check "so does another file of the same name" refuses 1 "paper/report.tex" report s -o paper
@@ -118,6 +121,11 @@ jq --arg digest "$(sha256sum outside.txt | cut -c -64)" '.files["../outside.txt"
 cp first/report.* second
 check "a list that names a file elsewhere" exits 0 report s -o second
 check "does not have it removed" test -s outside.txt
+# Holds audit/publish.h 3.
+cut_short () { (ulimit -f 40 && refuses 1 "cannot write" report s -o short) && test -d short/csv; }
+check "a full disk cuts a report short" cut_short
+check "and it can be written again" exits 0 report s -o short
+check "with one digest for each file" holds 'all(.files[]; length == 1)' short/files.json
 
 for file in study.yaml identity.json selection.json results.json scores/full-s1.json \
   runs/full-s1/manifest-000004.json runs/full-s2/validation-000008.json; do

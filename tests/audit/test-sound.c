@@ -42,6 +42,7 @@ clean_copy (void)
   return forgery;
 }
 
+/* Holds audit/audit.h 2.  */
 static void
 test_every_check_passes (void)
 {
@@ -67,7 +68,37 @@ test_every_check_passes (void)
   assert_verdict (small, "results.inference", "not run");
 }
 
-/* The copy lies elsewhere, where the study that it adopts from cannot be found.  */
+/* Holds audit/audit.h 1.  */
+static void
+test_same_checks (void)
+{
+  g_auto (Forgery) forgery = forge_begin (forge_small_study ());
+  g_autoptr (FlmAudit) whole = forge_audit (forgery.folder, deepest);
+  forge_remove (&forgery, "identity.json");
+  forge_write (&forgery, "study.yaml", "[", 1);
+  g_autoptr (FlmAudit) ruined = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
+  g_assert_cmpuint (whole->checks->len, ==, FLM_CHECK_COUNT);
+  g_assert_cmpuint (ruined->checks->len, ==, FLM_CHECK_COUNT);
+  for (guint i = 0; i < FLM_CHECK_COUNT; i++)
+    g_assert_cmpstr (g_array_index (whole->checks, FlmCheck, i).id, ==,
+                     g_array_index (ruined->checks, FlmCheck, i).id);
+}
+
+/* Holds audit/audit.h 4.  */
+static void
+test_name_in_latin_1 (void)
+{
+  g_auto (Forgery) forgery = forge_begin (forge_small_study ());
+  forge_copy (&forgery, "scores/full-s1.json", "scores/caf\xe9.json");
+  g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
+  const FlmEvidence *evidence = flm_audit_find (audit, "files.listed")->evidence->pdata[0];
+  g_assert_cmpstr (evidence->file, ==, "scores/caf\ufffd.json");
+  for (guint i = 0; i < audit->reasons->len; i++)
+    g_assert_true (g_utf8_validate (audit->reasons->pdata[i], -1, NULL));
+}
+
+/* The copy lies elsewhere, where the study that it adopts from cannot be found.
+   Holds audit/audit.h 3; audit/examination.h 3.  */
 static void
 test_same_result (void)
 {
@@ -121,6 +152,7 @@ test_no_omission_is_clean (void)
   assert_opinion (audit, "qualified", "sampler.checkpoints was not run in full: no time");
 }
 
+/* Holds audit/examination.h 4.  */
 static void
 test_unfinished (void)
 {
@@ -149,6 +181,7 @@ test_unfinished (void)
     }
 }
 
+/* Holds audit/examination.h 4.  */
 static void
 test_sealed (void)
 {
@@ -160,6 +193,7 @@ test_sealed (void)
   assert_verdict (audit, "rescore.validation", "pass");
 }
 
+/* Holds audit/audit.h 2; audit/examination.h 2.  */
 static void
 test_lack_is_no_pass (void)
 {
@@ -359,6 +393,8 @@ main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
   g_test_add_func ("/sound/every-check-passes", test_every_check_passes);
+  g_test_add_func ("/sound/same-checks", test_same_checks);
+  g_test_add_func ("/sound/name-in-latin-1", test_name_in_latin_1);
   g_test_add_func ("/sound/same-result", test_same_result);
   g_test_add_func ("/sound/opinions", test_opinions);
   g_test_add_func ("/sound/no-omission-is-clean", test_no_omission_is_clean);

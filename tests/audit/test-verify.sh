@@ -45,6 +45,7 @@ touch "study/scores/$(printf 'it'"'"'s\nok 99 - \033[2J')"
 check "TAP of a study with a stray file" exits 1 flm-audit verify study --tap
 check "  fails that check" grep -q '^not ok [0-9]* - files.listed' out
 check "  and takes the file's name for text" is_planned
+# Holds audit/audit.h 4.
 check "  that a terminal only shows" says 'it'"''"'s ok 99 - \u001b[2J'
 if command -v prove >/dev/null; then
   cp out verdicts.tap

@@ -76,6 +76,7 @@ test_paths_and_lists (void)
                "1,200\u00a0runs, 1\u00a0seed");
 }
 
+/* Holds audit/prose.h 1, 2.  */
 static void
 test_values_are_not_parsed (void)
 {

@@ -120,6 +120,7 @@ test_redirect (Fixture *fixture, G_GNUC_UNUSED const void *data)
   g_assert_cmpuint (fixture->progress, ==, strlen (WANTED));
 }
 
+/* Holds base/download.h 1.  */
 static void
 test_mirrors (Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
@@ -129,6 +130,7 @@ test_mirrors (Fixture *fixture, G_GNUC_UNUSED const void *data)
   assert_arrives (fixture, "/absent /wrong /good", 2 + 1 + 3);
 }
 
+/* Holds base/download.h 1.  */
 static void
 test_retries (Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
@@ -150,6 +152,7 @@ test_limit (Fixture *fixture, G_GNUC_UNUSED const void *data)
   assert_refused (fixture, "/unannounced", "limit of 100 bytes");
 }
 
+/* Holds base/download.h 2.  */
 static void
 test_protocols (Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
@@ -195,6 +198,7 @@ download_beside (void *data)
   return NULL;
 }
 
+/* Holds base/download.h 3.  */
 static void
 test_together (Fixture *fixture, G_GNUC_UNUSED const void *data)
 {

@@ -23,6 +23,7 @@ try_lock (const char *path, uint32_t first, uint32_t count)
   return lock;
 }
 
+/* Holds base/lock.h 2, 3.  */
 static void
 test_lock_slots (void)
 {
@@ -37,6 +38,7 @@ test_lock_slots (void)
   g_assert_true (flm_lock_is_held (path, 3));
   g_assert_false (flm_lock_is_held (path, 4));
   flm_lock_free (third);
+  g_assert_true (g_file_test (path, G_FILE_TEST_EXISTS));
   g_autoptr (FlmLock) all = try_lock (path, 0, 0);
   g_assert_true (all && flm_lock_is_held (path, 100000));
 
@@ -46,6 +48,7 @@ test_lock_slots (void)
   flm_test_refused (&error, "cannot open for locking");
 }
 
+/* Holds base/lock.h 1.  */
 static void
 test_lock_dies_with_holder (void)
 {

@@ -16,6 +16,7 @@ file_of (const char *header, size_t data_size)
   return g_byte_array_free_to_bytes (file);
 }
 
+/* Holds base/safetensors.h 1.  */
 static void
 test_known_bytes (void)
 {
@@ -93,6 +94,7 @@ test_round_trip_and_truncation (void)
 #define TENSOR(name, type, shape, offsets)                                                         \
   "\"" name "\":{\"dtype\":\"" type "\",\"shape\":" shape ",\"data_offsets\":" offsets "}"
 
+/* Holds base/safetensors.h 2.  */
 static void
 test_refusals (void)
 {

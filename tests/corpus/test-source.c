@@ -79,6 +79,7 @@ test_plain (void)
   assert_documents (inside, TEXT ("a\rb\n|"));
 }
 
+/* Holds corpus/documents.h 1.  */
 static void
 test_records (void)
 {
@@ -98,6 +99,7 @@ test_records (void)
   g_assert_cmpuint (facts.carriage_returns, ==, 1);
 }
 
+/* Holds corpus/documents.h 1, 2.  */
 static void
 test_refused (void)
 {

@@ -83,6 +83,7 @@ test_short_repeats (void)
   g_assert_cmpuint (corpus->overlap[FLM_SPLIT_TEST].bytes, ==, 9 + strlen (line));
 }
 
+/* Holds corpus/corpus.h 1.  */
 static void
 test_held_out_text_is_not_fitted (void)
 {
@@ -91,6 +92,7 @@ test_held_out_text_is_not_fitted (void)
   g_assert_true (g_bytes_equal (plain->tokenizer_json, more->tokenizer_json));
 }
 
+/* Holds corpus/corpus.h 2.  */
 static void
 test_whole_articles (void)
 {
@@ -146,7 +148,8 @@ assert_numbers (const FlmDocuments *documents, const char *expected)
   g_assert_cmpstr (numbers->str, ==, expected);
 }
 
-/* The draws are those of the same shuffle with NumPy's default_rng (5).  */
+/* The draws are those of the same shuffle with NumPy's default_rng (5).
+   Holds corpus/corpus.h 2.  */
 static void
 test_division (void)
 {

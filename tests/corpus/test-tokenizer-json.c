@@ -33,6 +33,7 @@ assert_ids (const FlmTokenizer *tokenizer, FlmText text, const uint32_t *expecte
   assert_same_bytes (ids->data, ids->len * sizeof (uint32_t), expected, size);
 }
 
+/* Holds corpus/tokenizer.h 1.  */
 static void
 test_accepted (void)
 {

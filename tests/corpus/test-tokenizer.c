@@ -55,6 +55,7 @@ replace (GArray *row, FlmMerge merge, bool leftmost_only)
   return found;
 }
 
+/* Holds corpus/fit.c 1, 2.  */
 static void
 test_fit (void)
 {
@@ -76,6 +77,9 @@ test_fit (void)
           g_assert_cmpuint (expected.result - 256, <, tokenizer->merges->len);
           const FlmMerge found = g_array_index (tokenizer->merges, FlmMerge, expected.result - 256);
           assert_same_bytes (&found, sizeof found, &expected, sizeof expected);
+          g_autoptr (GString) piece = flm_tokenizer_join (tokenizer, found.pair);
+          g_assert_cmpuint (flm_lexicon_find (tokenizer->pieces, text_of (piece)), ==,
+                            found.result);
           replace (row, expected, false);
         }
       g_assert_cmpuint (flm_tokenizer_vocabulary (tokenizer), ==, expected.result + 2);
@@ -151,7 +155,8 @@ test_encode (void)
     }
 }
 
-/* More words than an encoder remembers, and one on which quadratic work would never end.  */
+/* More words than an encoder remembers, and one on which quadratic work would never end.
+   Holds corpus/tokenizer.h 2.  */
 static void
 test_large_text_decodes (void)
 {

@@ -81,6 +81,7 @@ parse_sample (const Member *change, GError **error)
   return flm_graph_parse (file, "g.npz", error);
 }
 
+/* Holds graph/graph.h 5.  */
 static void
 test_any_width (void)
 {
@@ -98,6 +99,7 @@ test_any_width (void)
     }
 }
 
+/* Holds graph/graph.h 1, 2, 3, 4.  */
 static void
 test_refusals (void)
 {

@@ -68,6 +68,7 @@ compare_product (const FlmKernels *kernels, size_t rows, size_t columns, size_t 
   g_free ((float *)product.right.data);
 }
 
+/* Holds kernel/kernels.h 1, 2.  */
 static void
 test_product (const void *kernels)
 {
@@ -79,6 +80,7 @@ test_product (const void *kernels)
     compare_product (kernels, 263, 17, 259);
 }
 
+/* Holds kernel/kernels.h 3.  */
 static void
 test_sums (const void *table)
 {
@@ -177,6 +179,7 @@ test_gelu (const void *table)
     }
 }
 
+/* Holds kernel/kernels.h 4.  */
 static void
 test_underflow_is_gradual (const void *table)
 {

@@ -47,6 +47,7 @@ add_run (FlmHasher *hasher, const FlmBlueprint *blueprint, const FlmGraph *graph
   return g_steal_pointer (&model);
 }
 
+/* Holds kernel/kernels.h 1, 2, 3.  */
 static void
 test_instruction_sets (void)
 {

@@ -175,7 +175,8 @@ clear_fixture (Fixture *fixture)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fixture, clear_fixture)
 
 /* Each file is written, synced, renamed and its folder synced, before the next is begun:
-   five and four files for two commits, then a selection, a score and the results.  */
+   five and four files for two commits, then a selection, a score and the results.
+   Holds base/file.h 1, 2.  */
 static void
 test_order (void)
 {
@@ -191,6 +192,7 @@ committed (const FlmStudy *study)
   return ledger->last.update;
 }
 
+/* Holds base/file.h 2.  */
 static void
 test_each_call_fails (const void *condition)
 {
@@ -275,7 +277,8 @@ test_random_kills (void)
     }
 }
 
-/* A kill leaves what an error would have tidied: half a file, under another name.  */
+/* A kill leaves what an error would have tidied: half a file, under another name.
+   Holds base/file.h 1; study/ledger.h 1.  */
 static void
 test_each_call_kills (void)
 {

@@ -139,6 +139,23 @@ test_inputs (void)
   g_assert_true (bytes->test_unseen);
 }
 
+/* Holds study/declaration.h 1.  */
+static void
+test_owns_its_text (void)
+{
+  g_autofree char *text = g_strjoinv ("\n", (char **)plain_lines);
+  char source[] = "s.yaml";
+  g_autoptr (GBytes) lent = g_bytes_new_static (text, strlen (text));
+  g_autoptr (GBytes) original = g_bytes_new (text, strlen (text));
+  g_autoptr (FlmDeclaration) declaration = flm_declaration_parse (lent, source, NULL);
+  memset (text, '#', strlen (text));
+  source[0] = '#';
+  g_assert_true (g_bytes_equal (declaration->text, original));
+  g_assert_cmpstr (declaration->source, ==, "s.yaml");
+  g_assert_cmpstr (declaration->name, ==, "plain");
+  g_assert_cmpstr (declaration->inputs[0]->path, ==, "a.txt");
+}
+
 static void
 test_spellings (void)
 {
@@ -257,6 +274,7 @@ static const char *const refusals[][2] = {
     "nothing to train" },
 };
 
+/* Holds study/declaration.h 2, 3, 4.  */
 static void
 test_refusals (void)
 {
@@ -340,7 +358,8 @@ test_published_inputs (void)
   g_assert_cmpstr (declaration->graph.input->sha256->hex, ==, graph);
 }
 
-/* Every shipped file parses, and so does, or is cleanly refused, each of many slips in it.  */
+/* Every shipped file parses, and so does, or is cleanly refused, each of many slips in it.
+   Holds study/declaration.h 3.  */
 static void
 test_slips (void)
 {
@@ -374,6 +393,7 @@ main (int count, char **arguments)
   g_test_add_func ("/declaration/defaults", test_defaults);
   g_test_add_func ("/declaration/runs", test_runs);
   g_test_add_func ("/declaration/inputs", test_inputs);
+  g_test_add_func ("/declaration/owns-its-text", test_owns_its_text);
   g_test_add_func ("/declaration/spellings", test_spellings);
   g_test_add_func ("/declaration/refusals", test_refusals);
   g_test_add_func ("/declaration/limits", test_limits);

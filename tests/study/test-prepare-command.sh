@@ -71,6 +71,7 @@ check "preflight keeps every difference" identity first \
   '.preflight[0].differences | length == 12 and all(.difference == (.each | max))'
 check "nothing to point out" identity first '.notices == []'
 check "a second prepare changes nothing" exits 0 flm-study prepare first
+# Holds study/prepare.h 2.
 check "and prints the same digest" grep -q "$digest" out
 
 tiny_study nulls contrasts: \
@@ -124,6 +125,7 @@ check "the graph's card is kept" cmp rewired.card.json own/prepared/graph.card.j
 
 cp own/study.yaml declared
 echo "# an afterthought" >>own/study.yaml
+# Holds study/study.h 1.
 check "an edit is met with how to prepare again" refuses 1 "prepare --again" flm-study train own
 check "by prepare too" refuses 1 "prepare --again" flm-study prepare own
 tiny_study own "$own" "graph: prepared/graph.npz"
@@ -143,11 +145,14 @@ check "removes what training left, and no more" \
   test "$(echo own/runs/* own/runs/*/*)" = "own/runs/full-s1 own/runs/full-s1/notes"
 check "binds the edit" cmp own/study.yaml own/prepared/study.yaml
 echo more >>own/c
+# Holds study/study.h 3.
 check "a changed source" refuses 1 "own/c: changed" flm-study train own
 rm own/a own/b own/c own/g.npz
 check "preparing again without the sources fails" exits 1 flm-study prepare --again own
 mv own moved
+# Holds study/study.h 3.
 check "and loses nothing: the moved study trains" exits 0 flm-study train moved --run full-s1
+# Holds study/prepare.h 2.
 check "now it cannot be prepared again" refuses 1 "has begun" flm-study prepare --again moved
 cp declared moved/study.yaml
 check "and an edit is refused" refuses 1 "Put back moved/prepared/study.yaml" flm-study train moved
@@ -155,6 +160,7 @@ rm moved/identity.json
 check "even without the identity" refuses 1 "training has begun" flm-study prepare moved
 
 echo >>first/prepared/test.tokens
+# Holds study/study.h 2.
 check "a changed test cache" refuses 1 "test.tokens: changed" flm-study train first
 jq '.format = 2' nulls/identity.json >newer && mv newer nulls/identity.json
 check "a newer identity" refuses 1 "format 2" flm-study train nulls

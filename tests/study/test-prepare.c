@@ -165,7 +165,8 @@ test_repetition (void)
     }
 }
 
-/* Whichever write fails, the study has its old preparation or none, and can be prepared.  */
+/* Whichever write fails, the study has its old preparation or none, and can be prepared.
+   Holds study/prepare.h 1.  */
 static void
 test_failed_writes (void)
 {

@@ -13,6 +13,7 @@
 
 #include <glib/gstdio.h>
 #include <math.h>
+#include <utime.h>
 
 #define RUN "runs/fixed-s1/"
 #define CHECKPOINT RUN "checkpoint-000010.safetensors"
@@ -126,6 +127,7 @@ test_changed_bytes (void)
     }
 }
 
+/* Holds study/ledger.h 2.  */
 static void
 test_broken_chain (void)
 {
@@ -153,6 +155,7 @@ test_broken_chain (void)
     }
 }
 
+/* Holds study/ledger.h 2.  */
 static void
 test_gap (void)
 {
@@ -165,6 +168,30 @@ test_gap (void)
   refuse_train (study, "a gap: the manifest of update 8 is missing");
   remove_file (study, RUN "manifest-000004.json");
   refuse_freeze (study, "a gap: the manifest of update 4 is missing");
+}
+
+/* A file written again would have the same bytes, so its time is what tells.
+   Holds study/ledger.h 3.  */
+static void
+test_committed_files_stay (void)
+{
+  g_autoptr (FlmStudy) study = copy_at (FLM_TEST_TRAINED);
+  remove_file (study, MANIFEST);
+  g_autofree char *folder = flm_study_path (study, RUN);
+  g_autoptr (GPtrArray) paths = flm_folder_list (folder, NULL);
+  for (guint i = 0; i < paths->len; i++)
+    {
+      g_autofree char *name = paths->pdata[i];
+      paths->pdata[i] = g_build_filename (folder, name, NULL);
+      g_assert_no_errno (g_utime (paths->pdata[i], &(struct utimbuf){ 0 }));
+    }
+  g_assert_true (flm_study_train (study, NULL, &flm_test_effort, NULL));
+  for (guint i = 0; i < paths->len; i++)
+    {
+      GStatBuf status;
+      g_assert_no_errno (g_stat (paths->pdata[i], &status));
+      g_assert_cmpint (status.st_mtime != 0, ==, strstr (paths->pdata[i], "-000010.") != NULL);
+    }
 }
 
 typedef struct
@@ -280,6 +307,7 @@ test_live_checks (void)
     }
 }
 
+/* Holds study/gate.h 1, 2, 3.  */
 static void
 test_gate (void)
 {
@@ -327,6 +355,7 @@ test_forged_scores (void)
   refuse_freeze (study, "there are test scores, but selection.json is gone");
 }
 
+/* Holds study/ledger.h 4.  */
 static void
 test_locks (void)
 {
@@ -394,6 +423,7 @@ main (int count, char **arguments)
   g_test_add_func ("/protocol/changed-bytes", test_changed_bytes);
   g_test_add_func ("/protocol/broken-chain", test_broken_chain);
   g_test_add_func ("/protocol/gap", test_gap);
+  g_test_add_func ("/protocol/committed-files-stay", test_committed_files_stay);
   g_test_add_func ("/protocol/forged-checkpoints", test_forged_checkpoints);
   g_test_add_func ("/protocol/forged-validation", test_forged_validation);
   g_test_add_func ("/protocol/live-checks", test_live_checks);

@@ -63,6 +63,7 @@ check "status of a scored study" stands steps \
   '.stage == "scored" and .next == null and all(.runs[]; .test_bits_per_byte > 0)'
 
 digest () { sha256sum "steps/$1" | cut -c 1-64; }
+# Holds study/ledger.h 2.
 check "records are chained by their digests" holds "
   .[0].identity_sha256 == \"$(digest identity.json)\"
   and .[0].previous_sha256 == \"$(digest runs/full-s1/manifest-000008.json)\"
@@ -105,6 +106,7 @@ check "and still shows the other runs" holds \
 tiny_study still 'seeds: [1]' 'conditions: {full: {}}' contrasts: bootstrap: \
   'training: {updates: 6, checkpoint_every: 2, batch: 1, sequence: 4, burn_in: 0, learning_rate: 1e-30, final_learning_rate: 1e-30}'
 check "a study without contrasts runs" exits 0 flm-study run still
+# Holds study/gate.h 1.
 check "of equal scores the earliest is selected, but never the start" holds \
   '.[0].runs[0].update == 2 and .[1].update == 2 and ([.[2:][].score] | unique | length) == 1' \
   still/selection.json still/scores/* still/runs/*/validation-*
@@ -116,6 +118,7 @@ flm-study train edited --run full-s1 2>/dev/null
 sed 's/updates: 10/updates: 12/' prepared/study.yaml >edited/study.yaml
 check "a changed setting is refused" refuses 1 "study.yaml" flm-study train edited
 cp prepared/study.yaml edited/study.yaml
+# Holds study/study.h 2.
 for input in train.tokens test.tokens graph.npz; do
   printf x >>edited/prepared/$input
   check "a changed $input is refused" refuses 1 "$input" flm-study train edited
@@ -190,6 +193,7 @@ stops_on () {
 }
 
 begin flm-study train "a study" --threads 1
+# Holds study/ledger.h 4.
 check "status sees a run in progress" stands "a study" '.runs[0].state == "running"'
 check "a second train leaves it alone" refuses 1 "full-s1 is locked" flm-study train "a study"
 check "SIGTERM stops it and says how to go on" stops_on TERM "train 'a study' --threads 1"
