@@ -47,21 +47,27 @@ CLEANFILES += $(completions_DATA)
 
 # The book.  doc/book.texi orders the layers, and each layer's local.mk orders its files.
 woven = $(sort $(patsubst src/%/,doc/woven/%.texi,$(dir $(all_sources))))
+citing_tests = $(sort $(wildcard $(srcdir)/tests/*/test-*.c $(srcdir)/tests/*/test-*.sh))
 books = doc/flm-book.info doc/flm-book.html
 if HAVE_TEX
 books += doc/flm-book.pdf
 endif
 
-doc/woven/%.texi: build-aux/weave.awk Makefile $(all_sources)
+doc/woven/%.texi: build-aux/weave.awk Makefile $(all_sources) $(citing_tests)
 	$(AM_V_GEN)$(MKDIR_P) doc/woven && \
-	  (cd $(srcdir) && $(AWK) -f build-aux/weave.awk $(filter src/$*/%,$(all_sources))) > $@.tmp && \
+	  (cd $(srcdir) && $(AWK) -f build-aux/weave.awk $(citing_tests:$(srcdir)/%=%) \
+	    $(filter src/$*/%,$(all_sources))) > $@.tmp && \
 	  mv $@.tmp $@
 
 doc/flm-book.info: doc/book.texi $(woven)
 	$(AM_V_GEN)$(MAKEINFO) --no-split -I doc -o $@ $(srcdir)/doc/book.texi
 
+# The reader's browser fetches MathJax; "make book BOOK_HTML_MATH=" leaves formulas as TeX.
+BOOK_HTML_MATH = -c HTML_MATH=mathjax
+
 doc/flm-book.html: doc/book.texi $(woven)
-	$(AM_V_GEN)rm -rf $@ && $(MAKEINFO) --html -I doc -o $@ $(srcdir)/doc/book.texi
+	$(AM_V_GEN)rm -rf $@ && $(MAKEINFO) --html $(BOOK_HTML_MATH) -I doc -o $@ \
+	  $(srcdir)/doc/book.texi
 
 doc/flm-book.pdf: doc/book.texi $(woven)
 	$(AM_V_GEN)$(TEXI2PDF) --quiet --batch --build-dir=doc/flm-book.t2p -I doc \

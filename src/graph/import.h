@@ -4,7 +4,7 @@
 
     An import turns tables, as they are downloaded, into a graph by one rule.
 
-    @enumerate
+    @enumerate a
     @item Rows that fail an edge filter are dropped.  Rows of the same pair are summed, and then
     pairs with too few contacts are dropped.
     @item A neuron is eligible if it passes the neuron filters and stands in the list of ids.

@@ -4,7 +4,7 @@
 
     An input is looked for in three places, and never on the network:
 
-    @enumerate
+    @enumerate a
     @item at its declared path;
     @item under @file{bundled/}, where a bundle keeps an input that cannot lie
     at that path;
