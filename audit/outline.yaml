@@ -639,7 +639,13 @@ blocks:
         columns: *equivalence-columns
       - table: null-contrasts
         rows: _crowds
-        caption: ["Contrasts with families of nulls, by their means over seeds.", *sign, *stamp]
+        caption:
+          - Contrasts with families of nulls, by their means over seeds.
+          - *sign
+          - >-
+            {?/study.analysis.seed_interval}A difference is found by its test over seeds at the 5%
+            level, after any declared correction.
+          - *stamp
         columns:
           - [group, Family, "{of.family}"]
           - [left, Contrasts, "{of.first:name} − {of.second:name}"]
@@ -647,6 +653,8 @@ blocks:
           - [right, Negative, "{negative:count}"]
           - [right, Lowest, "{least:difference}"]
           - [right, Highest, "{most:difference}"]
+          - [right, Found, "{found:count}"]
+          - [right, Equivalent, "{equivalent:count}"]
       - figure: document-differences
         kind: points
         rows: _by_document

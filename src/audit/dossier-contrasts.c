@@ -79,6 +79,13 @@ has_one_null (const FlmDossier *dossier, json_t *contrast)
          != json_is_string (json_object_get (second, "null_kind"));
 }
 
+static void
+tally (json_t *crowd, const char *key, bool counts)
+{
+  json_object_set_new (crowd, key,
+                       json_integer (json_integer_value (json_object_get (crowd, key)) + counts));
+}
+
 /* Counts ROW into the summary of the contrasts between the same two groups.  */
 static void
 add_to_crowd (const FlmDossier *dossier, json_t *row)
@@ -93,12 +100,16 @@ add_to_crowd (const FlmDossier *dossier, json_t *row)
   json_t *crowds = json_object_get (dossier->root, "_crowds");
   json_t *crowd = json_array_get (crowds, json_array_size (crowds) - 1);
   if (!json_equal (json_object_get (crowd, "of"), fresh))
-    crowd = flm_dossier_add (dossier, "_crowds",
-                             json_pack ("{sO si si}", "of", fresh, "count", 0, "negative", 0));
+    crowd = flm_dossier_add (dossier, "_crowds", json_pack ("{sO}", "of", fresh));
   const double mean = flm_dossier_number (row, "mean");
+  tally (crowd, "count", true);
+  tally (crowd, "negative", mean < 0);
+  if (!isnan (flm_dossier_number (row, "p")))
+    tally (crowd, "found", g_str_equal (flm_dossier_string (row, "_over_seeds"), "shown"));
+  if (json_is_boolean (json_object_get (row, "equivalent")))
+    tally (crowd, "equivalent", json_is_true (json_object_get (row, "equivalent")));
   json_object_update_new (
-      crowd, json_pack ("{sf sf so so}", "count", flm_dossier_number (crowd, "count") + 1,
-                        "negative", flm_dossier_number (crowd, "negative") + (mean < 0), "least",
+      crowd, json_pack ("{so so}", "least",
                         flm_json_finite (fmin (flm_dossier_number (crowd, "least"), mean)), "most",
                         flm_json_finite (fmax (flm_dossier_number (crowd, "most"), mean))));
 }

@@ -12,7 +12,6 @@
 
 enum
 {
-  LARGEST_FEW = 4,    /* members of a family that is no crowd */
   MOST_BODY_RUNS = 24 /* with more, runs are listed in the appendix alone */
 };
 
@@ -87,18 +86,6 @@ add_group (const FlmDossier *dossier, size_t first, size_t end)
                                               "nonzero", "null_seed"));
 }
 
-/* Where the crowd that begins at FIRST ends; or the next condition.  */
-static size_t
-group_end (const FlmDeclaration *declaration, size_t first)
-{
-  const char *family = declaration->conditions[first].family;
-  size_t end = first + 1;
-  while (family && end < declaration->condition_count
-         && g_strcmp0 (declaration->conditions[end].family, family) == 0)
-    end++;
-  return end - first > LARGEST_FEW ? end : first + 1;
-}
-
 /** By tensor, the body of a report shows each architecture once, and then only
     the tensors that a group freezes or disconnects.  */
 
@@ -161,7 +148,7 @@ flm_dossier_add_conditions (const FlmDossier *dossier)
       = flm_dossier_index (json_object_get (dossier->audit->results, "conditions"), "condition");
   for (size_t first = 0, end = 0; first < declaration->condition_count; first = end)
     {
-      end = group_end (declaration, first);
+      end = first + MAX (1, declaration->conditions[first].crowd);
       const FlmCondition *conditions = declaration->conditions;
       const char *group = end - first > 1 ? conditions[first].family : conditions[first].name;
       for (size_t i = first; i < end; i++)

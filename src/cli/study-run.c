@@ -46,7 +46,7 @@ run (FlmInvocation *call, GError **error)
     return false;
   g_autoptr (json_t) results = flm_study_score (study, &work.effort, error);
   if (results)
-    flm_print_results (results);
+    flm_print_results (study->declaration, results);
   return results != NULL;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/columns.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const char *
@@ -61,6 +62,13 @@ add_interval (GString *rows, const json_t *record)
     g_string_append (rows, "\t-");
 }
 
+static void
+print_unless_empty (const char *heading, GString *rows, const char *alignment)
+{
+  if (rows->len > 0)
+    flm_columns_print (g_string_prepend (rows, heading)->str, alignment);
+}
+
 void
 flm_print_status (json_t *status)
 {
@@ -91,7 +99,7 @@ flm_print_status (json_t *status)
 }
 
 void
-flm_print_selection (json_t *selection)
+flm_print_selection (const FlmDeclaration *declaration G_GNUC_UNUSED, json_t *selection)
 {
   g_autoptr (GString) rows = g_string_new ("run\tselected update\tvalidation bits/byte\n");
   size_t index;
@@ -106,18 +114,25 @@ flm_print_selection (json_t *selection)
   flm_columns_print (rows->str, "lrr");
 }
 
+/* Whether the condition that RECORD names under KEY is one of a crowd.  */
+static bool
+in_crowd (const FlmDeclaration *declaration, const json_t *record, const char *key)
+{
+  return flm_declaration_condition (declaration, text_of (record, key))->crowd > 0;
+}
+
 /* Runs stand by condition, so each mean follows the last of its runs.  */
 static void
-print_scores (json_t *results)
+print_scores (const FlmDeclaration *declaration, json_t *results)
 {
-  g_autoptr (GString) rows = g_string_new ("condition\tseed\tupdate\ttest bits/byte\tperplexity\n");
+  g_autoptr (GString) rows = g_string_new (NULL);
   const json_t *runs = json_object_get (results, "runs");
   size_t index, next = 0;
   json_t *condition;
   json_array_foreach (json_object_get (results, "conditions"), index, condition)
     {
       const char *name = text_of (condition, "condition");
-      const size_t first = next;
+      const size_t first = next, printed = rows->len;
       for (; g_strcmp0 (text_of (json_array_get (runs, next), "condition"), name) == 0; next++)
         {
           const json_t *run = json_array_get (runs, next);
@@ -128,13 +143,41 @@ print_scores (json_t *results)
           add_number (rows, run, "token_perplexity", AS_PERPLEXITY);
           g_string_append_c (rows, '\n');
         }
-      if (next - first == 1)
-        continue;
-      g_string_append (rows, "\tmean\t");
-      add_number (rows, condition, "mean_bits_per_byte", AS_SCORE);
-      g_string_append_c (rows, '\n');
+      if (in_crowd (declaration, condition, "condition"))
+        g_string_truncate (rows, printed);
+      else if (next - first > 1)
+        {
+          add_number (g_string_append (rows, "\tmean\t"), condition, "mean_bits_per_byte",
+                      AS_SCORE);
+          g_string_append_c (rows, '\n');
+        }
     }
-  flm_columns_print (rows->str, "lrrrr");
+  print_unless_empty ("condition\tseed\tupdate\ttest bits/byte\tperplexity\n", rows, "lrrrr");
+}
+
+/* The results list the conditions as they are declared.  */
+static void
+print_crowds (const FlmDeclaration *declaration, const json_t *conditions)
+{
+  g_autoptr (GString) rows = g_string_new (NULL);
+  for (size_t next = 0; next < declaration->condition_count;)
+    {
+      const FlmCondition *first = &declaration->conditions[next];
+      double least = INFINITY, most = -INFINITY;
+      for (const size_t end = next + MAX (1, first->crowd); next < end; next++)
+        {
+          const double mean = json_number_value (
+              json_object_get (json_array_get (conditions, next), "mean_bits_per_byte"));
+          least = fmin (least, mean);
+          most = fmax (most, mean);
+        }
+      if (first->crowd > 0)
+        g_string_append_printf (rows, "%s\t%u\t%.6f\t%.6f\n", first->family, first->crowd, least,
+                                most);
+    }
+  print_unless_empty ("\nnulls\tgraphs\tlowest mean\thighest mean\n", rows, "lrrr");
+  if (rows->len > 0)
+    puts ("Each of these graphs and its contrasts are in results.json and in the report.");
 }
 
 static void
@@ -225,30 +268,38 @@ add_effect (const Inference *rows, const json_t *effect)
 }
 
 static void
-print_unless_empty (const char *heading, GString *rows, const char *alignment)
+print_inference (const json_t *contrasts, const json_t *results)
 {
-  if (rows->len > 0)
-    flm_columns_print (g_string_prepend (rows, heading)->str, alignment);
-  g_string_free (rows, TRUE);
-}
-
-void
-flm_print_results (json_t *results)
-{
-  print_scores (results);
-  if (json_array_size (json_object_get (results, "contrasts")) > 0)
-    print_contrasts (json_object_get (results, "contrasts"));
-
-  static const char *const lists[] = { "contrasts", "wiring", "interactions" };
-  const Inference rows = { g_string_new (NULL), g_string_new (NULL), g_string_new (NULL) };
+  g_autoptr (GString) seeds = g_string_new (NULL);
+  g_autoptr (GString) equivalence = g_string_new (NULL);
+  g_autoptr (GString) graphs = g_string_new (NULL);
+  const Inference rows = { seeds, equivalence, graphs };
+  const json_t *const lists[] = { contrasts, json_object_get (results, "wiring"),
+                                  json_object_get (results, "interactions") };
   size_t index;
   json_t *effect;
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
-    json_array_foreach (json_object_get (results, lists[i]), index, effect)
+    json_array_foreach (lists[i], index, effect)
       add_effect (&rows, effect);
   print_unless_empty ("\npaired t test\tmean\t95% over seeds\tp\tHolm's p\n", rows.seeds, "lrlrrl");
   print_unless_empty ("\nequivalence test\tmargin\t90% over seeds\tp\tequivalence\n",
                       rows.equivalence, "lrlrl");
   print_unless_empty ("\nmeasured graph among nulls\trank\tp\tsmallest possible p\n", rows.graphs,
                       "lrrr");
+}
+
+void
+flm_print_results (const FlmDeclaration *declaration, json_t *results)
+{
+  print_scores (declaration, results);
+  print_crowds (declaration, json_object_get (results, "conditions"));
+  g_autoptr (json_t) listed = json_array ();
+  size_t index;
+  json_t *contrast;
+  json_array_foreach (json_object_get (results, "contrasts"), index, contrast)
+    if (!in_crowd (declaration, contrast, "first") && !in_crowd (declaration, contrast, "second"))
+      json_array_append (listed, contrast);
+  if (json_array_size (listed) > 0)
+    print_contrasts (listed);
+  print_inference (listed, results);
 }

@@ -72,8 +72,7 @@ flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only, 
 }
 
 bool
-flm_work_and_print (FlmInvocation *call, FlmStep step, void (*print) (json_t *record),
-                    GError **error)
+flm_work_and_print (FlmInvocation *call, FlmStep step, FlmPrinter print, GError **error)
 {
   g_auto (FlmWork) work = { 0 };
   g_autoptr (FlmStudy) study = NULL;
@@ -81,6 +80,6 @@ flm_work_and_print (FlmInvocation *call, FlmStep step, void (*print) (json_t *re
     return false;
   g_autoptr (json_t) record = step (study, &work.effort, error);
   if (record)
-    print (record);
+    print (study->declaration, record);
   return record != NULL;
 }

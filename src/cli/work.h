@@ -28,9 +28,9 @@ bool flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *o
                      GError **error);
 
 typedef json_t *(*FlmStep) (const FlmStudy *study, const FlmEffort *effort, GError **error);
+typedef void (*FlmPrinter) (const FlmDeclaration *declaration, json_t *record);
 
 /* A whole command: takes STEP on the study that CALL names, and prints its record.  */
-bool flm_work_and_print (FlmInvocation *call, FlmStep step, void (*print) (json_t *record),
-                         GError **error);
+bool flm_work_and_print (FlmInvocation *call, FlmStep step, FlmPrinter print, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmWork, flm_work_clear)

@@ -94,6 +94,7 @@ typedef struct
   uint32_t index;
   uint32_t first_run;            /* an index into the runs */
   uint32_t line;                 /* in the declaration */
+  uint32_t crowd;                /* the size of its family, if too large to list; else 0 */
   FlmBlueprint blueprint;        /* with a vocabulary of 0, since the tokenizer decides that */
   const FlmNull *null;           /* NULL for the declared graph */
   const char *family;            /* "rewired" for its member "rewired-101"; or NULL */

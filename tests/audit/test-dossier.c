@@ -177,6 +177,21 @@ test_layout_is_not_exported (void)
     }
 }
 
+static void
+test_crowd_counts_its_tests (void)
+{
+  json_t *contrasts = json_object_get (audit->results, "contrasts");
+  json_t *original = json_deep_copy (contrasts);
+  static const double uncorrected[] = { 0.01, 0.02, 0.03, 0.5, 0.5 };
+  for (size_t i = 0; i < G_N_ELEMENTS (uncorrected); i++)
+    json_object_update_new (json_array_get (contrasts, i + 1),
+                            json_pack ("{s{sf} sf s{sb}}", "over_seeds", "p", uncorrected[i],
+                                       "holm_p", 2 * uncorrected[i], "equivalence", "equivalent",
+                                       i == 4));
+  assert_told ("contrasts.0", "{}", "| 2 | 1 |\n", "| 3 | 1 |\n");
+  json_object_set_new (audit->results, "contrasts", original);
+}
+
 /* One value in ODDS is replaced, by one of any type or by an extreme.  */
 static json_t *
 garble (json_t *value, int odds)
@@ -254,6 +269,7 @@ main (int count, char **arguments)
   g_test_add_func ("/dossier/crowd-waits-for-the-appendix", test_crowd_waits_for_the_appendix);
   g_test_add_func ("/dossier/rows-are-alike", test_rows_are_alike);
   g_test_add_func ("/dossier/layout-is-not-exported", test_layout_is_not_exported);
+  g_test_add_func ("/dossier/crowd-counts-its-tests", test_crowd_counts_its_tests);
   g_test_add_func ("/dossier/garbled-records", test_garbled_records);
   const int status = g_test_run ();
   flm_audit_free (audit);
