@@ -120,7 +120,7 @@ flm_latex_escape (GString *out, const char *text, bool breakable)
   for (const char *next = composed; *next;)
     {
       const gunichar character = g_utf8_get_char (next);
-      const bool punctuation = strchr ("/_-.,", *next) != NULL;
+      const bool punctuation = strchr ("/_-.,=", *next) != NULL;
       add_character (out, character);
       if (strchr ("-,'", *next) && next[1] == *next)
         g_string_append (out, "{}");
