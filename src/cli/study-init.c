@@ -93,9 +93,9 @@ run (FlmInvocation *call, GError **error)
   g_autoptr (GBytes) text = find_shipped (name ? name : "template", error);
   if (!text || !flm_folder_make (folder, error) || !write_new (path, text, error))
     return false;
+  const char *next = name ? "Next: flm-study run" : "Edit it, and then: flm-study prepare";
   g_autofree char *quoted = g_shell_quote (folder);
-  g_autofree char *message = g_strdup_printf ("Wrote %s.  %s: flm-study run %s\n", path,
-                                              name ? "Next" : "Edit it, and then", quoted);
+  g_autofree char *message = g_strdup_printf ("Wrote %s.  %s %s\n", path, next, quoted);
   g_autofree char *harmless = flm_quote_terminal (message, strlen (message));
   fputs (harmless, stdout);
   return true;
