@@ -12,7 +12,8 @@ function command(name, text) {
   if (name == "dots") return "..."
   if (name == "tie") return "\\~"
   if (name ~ /ref$/)
-    return (name == "xref" ? "See " : name == "pxref" ? "see " : "") "\\(lq" text "\\(rq in the manual"
+    return (name == "xref" ? "See " : name == "pxref" ? "see " : "") \
+      (text in sections ? "\\fB" toupper(text) "\\fR" : "\\(lq" text "\\(rq in the manual")
   return AT name OPEN text CLOSE
 }
 
@@ -24,7 +25,8 @@ function hyphens(text) {
 # Inner commands come first.  Until the end, control characters stand for what must not be read again.
 function roff(text,    whole, brace) {
   gsub(/\\/, "\\(rs", text)
-  gsub(/@@/, AT, text); gsub(/@[{]/, OPEN, text); gsub(/@[}]/, CLOSE, text)
+  gsub(/@@/, AT, text); gsub(/@[.]/, ".", text)
+  gsub(/@[{]/, OPEN, text); gsub(/@[}]/, CLOSE, text)
   while (match(text, /@[a-z]+[{][^{}]*[}]/)) {
     whole = substr(text, RSTART + 1, RLENGTH - 2)
     brace = index(whole, "{")
@@ -60,6 +62,7 @@ BEGIN {
   print ".SH NAME\nflm\\-declaration \\- the file study.yaml, which declares a study\n.SH DESCRIPTION"
 }
 
+/^\* .*::$/ { sections[substr($0, 3, length($0) - 4)] }
 /^@menu/, /^@end menu/ { next }
 /^@(node|chapter|c|noindent|[a-z]+index)( |$)/ { next }
 /^@end example/ { print ".EE\n.RE"; in_example = 0; next }
