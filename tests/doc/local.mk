@@ -3,5 +3,5 @@
 check_DATA = $(woven)
 dist_check_SCRIPTS += \
   tests/doc/test-book.sh \
-  tests/doc/test-help.sh \
-  tests/doc/test-overview.sh
+  tests/doc/test-examples.sh \
+  tests/doc/test-help.sh
