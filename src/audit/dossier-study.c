@@ -158,9 +158,9 @@ add_text (const FlmDossier *dossier, json_t *corpus, json_t *summary)
                                        "documents tokens bytes text_sha256 repeats_left_out "
                                        "overlap_documents=overlap.documents "
                                        "overlap_bytes=overlap.bytes overlap_share=overlap.share"));
-  json_object_set_new (
-      summary, "_much_overlap",
-      json_boolean (flm_dossier_number (corpus, "splits.test.overlap.share") >= 0.05));
+  json_object_set_new (summary, "_much_overlap",
+                       json_boolean (flm_dossier_number (corpus, "splits.test.overlap.share")
+                                     >= FLM_OVERLAP_NOTABLE));
   json_t *test = flm_member (corpus, "splits.test");
   const double nats = flm_audit_rescore_bound (flm_dossier_number (test, "tokens"),
                                                flm_dossier_number (test, "documents"));

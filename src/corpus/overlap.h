@@ -17,6 +17,9 @@ enum
   FLM_OVERLAP_ARTICLE = 100 /* a document with fewer is a short repeat, not an article */
 };
 
+/* The share from which a reader is warned.  */
+#define FLM_OVERLAP_NOTABLE 0.05
+
 typedef struct
 {
   uint64_t documents; /* all of whose passages were found */

@@ -62,6 +62,12 @@ flm_prepare_corpus (FlmPreparation *preparation, GError **error)
             "The test split has fewer than %d documents (%ju), so a contrast will have an "
             "estimate but no interval over documents.",
             FLM_BOOTSTRAP_LEAST_DOCUMENTS, (uintmax_t)tested);
+  for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
+    if (corpus->overlap[split].share >= FLM_OVERLAP_NOTABLE)
+      notice (preparation,
+              "Of the %s text, %.0f%% also stands in the training text, so its score rewards "
+              "memorising.",
+              flm_split_names[split], 100 * corpus->overlap[split].share);
 
   study->tokenizer = g_steal_pointer (&corpus->tokenizer);
   study->train = g_steal_pointer (&corpus->tokens[FLM_SPLIT_TRAIN]);

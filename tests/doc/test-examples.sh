@@ -101,13 +101,13 @@ for split in 1 2 3; do
 done
 flm-study graph import reader/edges.csv --signs excitatory -o graph.npz >/dev/null
 tiny_study baselines "$sources" 'graph: ../graph.npz' 'seeds: [42]'
-tiny_study reader/my-study "$(echo "$sources" | sed 's|\.\./|../../|g')" 'graph: ../../graph.npz' \
+tiny_study reader/later "$(echo "$sources" | sed 's|\.\./|../../|g')" 'graph: ../../graph.npz' \
   'seeds: [42]' 'prior_test_access: some' 'references: {full: {study: ../../baselines}}' \
   'conditions: {full: {}, fixed: {rewire: 101}}'
 
 sample_records () {
-  exits 0 flm-study run baselines && exits 0 flm-study run reader/my-study && (
-    cd reader/my-study || exit
+  exits 0 flm-study run baselines && exits 0 flm-study run reader/later && (
+    cd reader/later || exit
     cat ./*.json scores/*.json runs/fixed-s42/*.json
     flm-study status . --json
     set -- runs/fixed-s42/*.safetensors

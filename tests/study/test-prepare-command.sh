@@ -123,6 +123,12 @@ check "few test documents and a short vocabulary are pointed out" prepared own \
 check "in the summary too" grep -q '^note: .*fewer than 10' out
 check "the graph's card is kept" cmp rewired.card.json own/prepared/graph.card.json
 
+tiny_study leaky "$own"
+cp own/a own/c leaky
+sed 's/ w[0-9]*59 / and more/' own/a | head -n 6 | cat - own/b >leaky/b
+check "so is held-out text that the training text holds" prepared leaky \
+  '[.notices[] | select(test("also stands"))] | length == 1 and (.[0] | test("validation"))'
+
 cp own/study.yaml declared
 echo "# an afterthought" >>own/study.yaml
 # Holds study/study.h 1.
