@@ -170,10 +170,12 @@ blocks:
           - >-
             {!study.test_unseen}{?study.prior_test_access}Prior access to the test set is declared,
             so the study is exploratory.
-          - &known-scores >-
-            {?progress.reused}An earlier study had already scored
-            {progress.reused|adopted run|adopted runs} on this test set, so the study is
-            exploratory in that respect.
+          - &known-scores
+            - >-
+              {?progress.reused}An earlier study had already scored
+              {progress.reused|adopted run|adopted runs} on this test set
+            - "{?progress.reused}{!study.prior_test_access}, so the study is exploratory in that respect"
+            - "{?progress.reused}."
           - >-
             {?identity._much_overlap}Of the test text, {splits.2.overlap_share:percent} also stands
             in the training text.
