@@ -111,9 +111,15 @@ shared:
       these graphs fixed and is no test of wiring)
     - "{?mean}."
     - *equivalence-claim
-  - &too-few-nulls >-
-    {?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}, and show
-    nothing at the 5% level.
+  - &rank-caveats
+    - >-
+      {?_over_graphs=powerless}So few nulls cannot give a $p$ below {smallest_p:rough}, and show
+      nothing at the 5% level.
+    - >-
+      {?_over_graphs=shown}{?/_effects.1}That is one of {/_effects|rank test|rank tests}, which are
+      not corrected for their number.
+    - >-
+      {?_over_graphs=open}{?_last}It ranks last, but no test was declared in that direction.
 
 blocks:
 
@@ -201,7 +207,7 @@ blocks:
             itself and its {nulls|null|nulls} {family:name} (one-sided $p$~=~{rank_p:rough}).
           - "{?_over_graphs=shown}It predicts better than these nulls at the 5% level."
           - "{?_over_graphs=open}No advantage over these nulls is shown."
-          - *too-few-nulls
+          - *rank-caveats
           - "Its score minus their mean is {mean:difference}"
           - *effect-interval
       - each: interactions
@@ -216,7 +222,7 @@ blocks:
           - >-
             {?_over_graphs=open}This does not show that the declared graph gains more from the first
             than its nulls do.
-          - *too-few-nulls
+          - *rank-caveats
           - "That difference minus its mean on the nulls is {mean:difference}"
           - *effect-interval
       - each: _claims

@@ -170,6 +170,7 @@ add_wiring_tests (const FlmDossier *dossier, const char *list, const char *subje
                      flm_dossier_number (row, "rank_p") <= FLM_TEST_LEVEL      ? "shown"
                      : flm_dossier_number (row, "smallest_p") > FLM_TEST_LEVEL ? "powerless"
                                                                                : "open"));
+      json_object_set_new (row, "_last", json_boolean (flm_dossier_number (row, "rank_p") >= 1));
       flm_dossier_add (dossier, "_effects", json_incref (flm_dossier_add (dossier, list, row)));
     }
 }

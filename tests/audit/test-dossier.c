@@ -92,6 +92,17 @@ test_declared_tests (void)
                "{\"over_graphs\": {\"nulls\": 19, \"rank\": 2, \"p\": 0.1, \"smallest_p\": 0.05}}",
                "No advantage", "predicts better than these nulls");
   assert_told ("wiring.0",
+               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 20, \"p\": 1.0, \"smallest_p\": 0.05}}",
+               "It ranks last", "predicts better than these nulls");
+  assert_told (
+      "wiring.0",
+      "{\"over_graphs\": {\"nulls\": 19, \"rank\": 19, \"p\": 0.95, \"smallest_p\": 0.05}}",
+      "No advantage", "It ranks last");
+  assert_told ("",
+               "{\"interactions\": [{\"first\": \"full\", \"second\": \"fixed\", \"over_graphs\": "
+               "{\"nulls\": 19, \"rank\": 1, \"p\": 0.05, \"smallest_p\": 0.05}}]}",
+               "one of 2\u00a0rank tests", "does not show that the declared graph gains");
+  assert_told ("wiring.0",
                "{\"over_graphs\": {\"nulls\": 3, \"rank\": 1, \"p\": 0.25, \"smallest_p\": 0.25}}",
                "cannot give a *p* below 0.25", "No advantage");
 }
