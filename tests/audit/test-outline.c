@@ -168,6 +168,7 @@ try_rare_records (const char *folder)
   static const char *const results[][2] = {
     { "over_graphs", RANK ("0.05") },
     { "over_graphs", RANK ("0.5") },
+    { "over_graphs", RANK ("1.0") },
     { "over_seeds", "{\"seeds\": 3, \"mean\": 0.0, \"no_test\": \"no spread\"}" },
     { "over_seeds", "{\"seeds\": 3, \"mean\": 1.0, \"p\": 0.01}" },
     { "holm_p", "0.01" },
