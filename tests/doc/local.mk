@@ -4,4 +4,5 @@ check_DATA = $(woven)
 dist_check_SCRIPTS += \
   tests/doc/test-book.sh \
   tests/doc/test-examples.sh \
-  tests/doc/test-help.sh
+  tests/doc/test-help.sh \
+  tests/doc/test-published.sh
