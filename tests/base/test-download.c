@@ -223,6 +223,7 @@ test_left_out (Fixture *fixture, G_GNUC_UNUSED const void *data)
 int
 main (int count, char **arguments)
 {
+  flm_test_server_require ();
   flm_test_start (&count, &arguments);
   g_test_add ("/download/present", Fixture, NULL, set_up, test_present, tear_down);
 #ifdef HAVE_LIBCURL

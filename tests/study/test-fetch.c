@@ -201,6 +201,7 @@ test_pins (Fixture *fixture, G_GNUC_UNUSED const void *data)
 int
 main (int count, char **arguments)
 {
+  flm_test_server_require ();
   flm_test_start (&count, &arguments);
   g_autofree char *cache = flm_test_scratch ("here/cache");
   g_setenv ("XDG_CACHE_HOME", cache, TRUE);

@@ -3,6 +3,9 @@
 #include "support/server.h"
 
 #include <arpa/inet.h>
+#include <net/if.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -54,6 +57,19 @@ serve (void *data)
       close (connection);
     }
   return NULL;
+}
+
+void
+flm_test_server_require (void)
+{
+  struct ifreq loopback = { .ifr_name = "lo" };
+  const int handle = socket (AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  const bool up = ioctl (handle, SIOCGIFFLAGS, &loopback) == 0 && (loopback.ifr_flags & IFF_UP);
+  close (handle);
+  if (up)
+    return;
+  puts ("1..0 # SKIP the loopback interface is down");
+  exit (EXIT_SUCCESS);
 }
 
 FlmTestServer *

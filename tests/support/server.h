@@ -8,6 +8,10 @@
 
 typedef struct FlmTestServer FlmTestServer;
 
+/* Skips the whole program if loopback is down, as in some packagers' sandboxes.  Call it before
+   flm_test_start.  */
+void flm_test_server_require (void);
+
 /* Also clears the proxy settings, so that a request goes nowhere else.  */
 FlmTestServer *flm_test_server_new (void);
 void flm_test_server_free (FlmTestServer *server);
