@@ -114,25 +114,21 @@ flm_print_selection (const FlmDeclaration *declaration G_GNUC_UNUSED, json_t *se
   flm_columns_print (rows->str, "lrr");
 }
 
-/* Whether the condition that RECORD names under KEY is one of a crowd.  */
-static bool
-in_crowd (const FlmDeclaration *declaration, const json_t *record, const char *key)
-{
-  return flm_declaration_condition (declaration, text_of (record, key))->crowd > 0;
-}
-
-/* Runs stand by condition, so each mean follows the last of its runs.  */
+/* The results list conditions and runs as they are declared.  */
 static void
 print_scores (const FlmDeclaration *declaration, json_t *results)
 {
   g_autoptr (GString) rows = g_string_new (NULL);
   const json_t *runs = json_object_get (results, "runs");
-  size_t index, next = 0;
+  size_t index;
   json_t *condition;
   json_array_foreach (json_object_get (results, "conditions"), index, condition)
     {
+      if (declaration->conditions[index].crowd > 0)
+        continue;
       const char *name = text_of (condition, "condition");
-      const size_t first = next, printed = rows->len;
+      const size_t first = declaration->conditions[index].first_run;
+      size_t next = first;
       for (; g_strcmp0 (text_of (json_array_get (runs, next), "condition"), name) == 0; next++)
         {
           const json_t *run = json_array_get (runs, next);
@@ -143,19 +139,15 @@ print_scores (const FlmDeclaration *declaration, json_t *results)
           add_number (rows, run, "token_perplexity", AS_PERPLEXITY);
           g_string_append_c (rows, '\n');
         }
-      if (in_crowd (declaration, condition, "condition"))
-        g_string_truncate (rows, printed);
-      else if (next - first > 1)
-        {
-          add_number (g_string_append (rows, "\tmean\t"), condition, "mean_bits_per_byte",
-                      AS_SCORE);
-          g_string_append_c (rows, '\n');
-        }
+      if (next - first == 1)
+        continue;
+      g_string_append (rows, "\tmean\t");
+      add_number (rows, condition, "mean_bits_per_byte", AS_SCORE);
+      g_string_append_c (rows, '\n');
     }
   print_unless_empty ("condition\tseed\tupdate\ttest bits/byte\tperplexity\n", rows, "lrrrr");
 }
 
-/* The results list the conditions as they are declared.  */
 static void
 print_crowds (const FlmDeclaration *declaration, const json_t *conditions)
 {
@@ -286,6 +278,13 @@ print_inference (const json_t *contrasts, const json_t *results)
                       rows.equivalence, "lrlrl");
   print_unless_empty ("\nmeasured graph among nulls\trank\tp\tsmallest possible p\n", rows.graphs,
                       "lrrr");
+}
+
+/* Whether the condition that RECORD names under KEY is one of a crowd.  */
+static bool
+in_crowd (const FlmDeclaration *declaration, const json_t *record, const char *key)
+{
+  return flm_declaration_condition (declaration, text_of (record, key))->crowd > 0;
 }
 
 void

@@ -11,10 +11,9 @@
 
 #include "model/ngram.h"
 
-static const size_t largest_listed_family = 4;
-
 enum
 {
+  MOST_LISTED_NULLS = 4, /* a larger family is a crowd */
   MOST_WIDTH = 1 << 16,
   MOST_LAYERS = 256
 };
@@ -135,7 +134,7 @@ read_entry (FlmYaml *yaml, const FlmNode *node, FlmBlueprint sizes, GArray *cond
       if (null && null->kind != FLM_NODE_SCALAR)
         {
           condition.family = node->key;
-          condition.crowd = count > largest_listed_family ? (uint32_t)count : 0;
+          condition.crowd = count > MOST_LISTED_NULLS ? (uint32_t)count : 0;
           condition.name = flm_yaml_format (yaml, "%s-%ju", node->key, (uintmax_t)seeds[i]);
         }
       condition.index = conditions->len;
