@@ -31,3 +31,5 @@ tests_study_test_prepare_LDFLAGS = $(AM_LDFLAGS) \
 dist_check_SCRIPTS += \
   tests/study/test-prepare-command.sh tests/study/test-references.sh \
   tests/study/test-build-info.sh tests/study/test-shipped.sh
+dist_check_SCRIPTS += tests/study/test-pinned.sh
+EXTRA_DIST += tests/study/pinned.yaml
