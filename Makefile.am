@@ -29,14 +29,21 @@ EXTRA_DIST = bootstrap HACKING
 # The layers, lowest first.  A layer includes only those above it in this list.
 include src/base/local.mk
 include src/random/local.mk
-include src/kernel/local.mk
+include src/stats/local.mk
 include src/corpus/local.mk
 include src/graph/local.mk
+include src/spec/local.mk
+include src/kernel/local.mk
 include src/model/local.mk
 include src/oracle/local.mk
-include src/stats/local.mk
-include src/study/local.mk
+include src/declaration/local.mk
+include src/store/local.mk
+include src/prepare/local.mk
+include src/run/local.mk
+include src/use/local.mk
 include src/audit/local.mk
+include src/report/local.mk
+include src/bundle/local.mk
 include src/cli/local.mk
 
 include yaml/local.mk

@@ -17,7 +17,7 @@ function open_section(title) {
 }
 
 function note_citations(line,    count, words) {
-  while (match(line, /[a-z]+\/[a-z0-9-]+\.[ch] [0-9]+(, [0-9]+)*/)) {
+  while (match(line, /([a-z]+\/)+[a-z0-9-]+\.[ch] [0-9]+(, [0-9]+)*/)) {
     count = split(substr(line, RSTART, RLENGTH), words, /,? /)
     line = substr(line, RSTART + RLENGTH)
     for (; count > 1; count--) holds[FILENAME, words[1], words[count]] = 1
@@ -38,7 +38,9 @@ function name_tests(    i, item, numbers, text) {
 # enforces tells these from uses: they start at column zero, or are an enumeration's constants.
 function declared(line) {
   sub(/ *\/\*.*/, "", line)
+  if (sub(/^FLM_(RECORD|SETTINGS) [(]/, "", line)) return substr(line, 1, index(line, ",") - 1)
   if (line ~ /^(typedef|struct|[}]) /) {
+    sub(/FLM_LIST [(][^)]*[)]/, "", line)
     sub(/[(]\*/, "", line)
     sub(/ *[();].*/, "", line)
     sub(/.*[ *]/, "", line)
@@ -52,7 +54,7 @@ function declared(line) {
 FILENAME ~ /^tests\// { if (/Holds /) note_citations($0); next }
 
 FNR == 1 { end_code(); titled = 0 }
-/SPDX-License-Identifier/ { next }
+/SPDX-License-Identifier|clang-format o(n|ff)/ { next }
 
 /^\/\*\* / { end_code(); in_prose = 1; sub(/^\/\*\* /, "") }
 

@@ -46,7 +46,7 @@ EXTRA_DIST += doc/completion.bash
 CLEANFILES += $(completions_DATA)
 
 # The book.  doc/book.texi orders the layers, and each layer's local.mk orders its files.
-woven = $(sort $(patsubst src/%/,doc/woven/%.texi,$(dir $(all_sources))))
+woven = $(sort $(foreach source,$(all_sources),doc/woven/$(word 2,$(subst /, ,$(source))).texi))
 citing_tests = $(sort $(wildcard $(srcdir)/tests/*/test-*.c $(srcdir)/tests/*/test-*.sh))
 books = doc/flm-book.info doc/flm-book.html
 if HAVE_TEX

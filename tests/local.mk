@@ -30,8 +30,14 @@ include tests/graph/local.mk
 include tests/model/local.mk
 include tests/oracle/local.mk
 include tests/stats/local.mk
+include tests/declaration/local.mk
+include tests/prepare/local.mk
+include tests/run/local.mk
+include tests/use/local.mk
 include tests/study/local.mk
 include tests/audit/local.mk
+include tests/report/local.mk
+include tests/bundle/local.mk
 include tests/doc/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk

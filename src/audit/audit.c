@@ -4,8 +4,6 @@
 
 #include "audit/checks.h"
 
-#include "study/build.h"
-
 static void
 clear_checkpoint (void *data)
 {
@@ -36,7 +34,7 @@ open_runs (FlmExamination *exam)
       *audited = (FlmAuditedRun){
         .name = g_strdup (run->name),
         .condition = run->condition->index,
-        .seed = run->seed,
+        .seed = run->spec.seed,
         .adopted = run->adopted,
         .checkpoints = g_array_new (FALSE, FALSE, sizeof (FlmAuditedCheckpoint)),
         .replayed = g_array_new (FALSE, FALSE, sizeof (uint32_t)),
@@ -52,7 +50,7 @@ close_examination (FlmExamination *exam)
 {
   for (guint i = 0; i < exam->audit->runs->len; i++)
     {
-      json_decref (exam->runs[i].origin);
+      flm_stored_clear (&exam->runs[i].adopted_identity);
       json_decref (exam->runs[i].initial_validation);
       json_decref (exam->runs[i].samplers);
       g_clear_pointer (&exam->runs[i].test, flm_scores_free);
@@ -61,10 +59,11 @@ close_examination (FlmExamination *exam)
   for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
     g_clear_pointer (&exam->tokens[split], flm_tokens_free);
   g_clear_pointer (&exam->tokenizer, flm_tokenizer_free);
-  g_clear_pointer (&exam->prefixes, flm_passages_free);
+
   g_clear_pointer (&exam->test, flm_passages_free);
-  g_clear_pointer (&exam->graph, flm_graph_free);
-  g_ptr_array_unref (exam->nulls);
+  g_ptr_array_unref (exam->graphs);
+  g_ptr_array_unref (exam->wirings);
+  flm_stored_clear (&exam->stored_identity);
   g_hash_table_unref (exam->listing);
 }
 
@@ -92,6 +91,8 @@ examine (FlmExamination *exam, FlmFindings *findings)
   if (!exam->declaration)
     return;
   open_runs (exam);
+  exam->samplers = flm_declaration_partition (exam->declaration, FLM_CLASS_SAMPLER,
+                                              &exam->stored_identity.arena);
   if (!exam->is_prepared)
     {
       flm_findings_lack (findings, FLM_PART_DECLARATION, "the study is not prepared");
@@ -158,67 +159,12 @@ flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **er
   FlmExamination exam = { .options = options,
                           .audit = audit,
                           .listing = flm_listing_take (study),
-                          .nulls = g_ptr_array_new () };
+                          .graphs = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_graph_free),
+                          .wirings = g_ptr_array_new () };
   g_autoptr (FlmFindings) findings = flm_findings_new ();
   examine (&exam, findings);
   audit->checks = flm_findings_close (findings, options->level);
   flm_form_opinion (&exam);
   close_examination (&exam);
   return audit;
-}
-
-void
-flm_audit_free (FlmAudit *audit)
-{
-  g_ptr_array_unref (audit->reasons);
-  g_array_unref (audit->checks);
-  g_clear_pointer (&audit->declaration, flm_declaration_free);
-  json_decref (audit->identity);
-  json_decref (audit->card);
-  g_ptr_array_unref (audit->runs);
-  json_decref (audit->selection);
-  json_decref (audit->results);
-  g_free (audit->folder);
-  g_ptr_array_unref (audit->files);
-  g_free (audit);
-}
-
-const FlmCheck *
-flm_audit_find (const FlmAudit *audit, const char *id)
-{
-  for (guint i = 0; i < audit->checks->len; i++)
-    if (strcmp (g_array_index (audit->checks, FlmCheck, i).id, id) == 0)
-      return &g_array_index (audit->checks, FlmCheck, i);
-  return NULL;
-}
-
-uint32_t
-flm_audit_count (const FlmAudit *audit, FlmVerdict verdict)
-{
-  uint32_t count = 0;
-  for (guint i = 0; i < audit->checks->len; i++)
-    count += g_array_index (audit->checks, FlmCheck, i).verdict == verdict;
-  return count;
-}
-
-const char *const flm_level_names[] = { "records", "rescore", "replay", NULL };
-
-const char *
-flm_level_name (FlmAuditLevel level)
-{
-  return flm_level_names[level];
-}
-
-const char *
-flm_verdict_name (FlmVerdict verdict)
-{
-  static const char *const names[] = { "pass", "fail", "not run" };
-  return names[verdict];
-}
-
-const char *
-flm_opinion_name (FlmOpinion opinion)
-{
-  static const char *const names[] = { "clean", "qualified", "adverse" };
-  return names[opinion];
 }

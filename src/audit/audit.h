@@ -137,8 +137,6 @@ typedef struct
 FlmAudit *flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **error);
 void flm_audit_free (FlmAudit *audit);
 
-/* NULL if there is no check with that id.  */
-const FlmCheck *flm_audit_find (const FlmAudit *audit, const char *id);
 uint32_t flm_audit_count (const FlmAudit *audit, FlmVerdict verdict);
 
 /* The nats by which the recorded loss of so much text may differ from the rescored one.  */

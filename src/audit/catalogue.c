@@ -107,7 +107,7 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   [FLM_CHECK_RESUMES]
   = { "manifest.resumes", "P8", FLM_LEVEL_RECORDS, IDENTITY | MANIFEST | REFERENCE,
       "Training resumed only from the last checkpoint, and under another build only after "
-      "repeating preflight.",
+      "repeating the run's trial.",
       UNTRAINED },
   [FLM_CHECK_LISTED]
   = { "files.listed", "P8", FLM_LEVEL_RECORDS, IDENTITY,
@@ -152,7 +152,7 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "reference.run", "P12", FLM_LEVEL_RECORDS,
       IDENTITY | REFERENCE | MANIFEST | CHECKPOINT | VALIDATION,
       "Each adopted run is complete, and was trained with this study's inputs, settings and "
-      "sampler.",
+      "sampler; and its earlier test score, if any, is not denied.",
       "no run is adopted" },
   [FLM_CHECK_REUSE]
   = { "reference.score", "P12", FLM_LEVEL_RECORDS, REFERENCE | SCORE,
@@ -204,7 +204,7 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       SEALED },
   [FLM_CHECK_REPLAY_PREFLIGHT]
   = { "replay.preflight", "P5", FLM_LEVEL_REPLAY, IDENTITY | MODEL,
-      "The ten updates of preflight give the identity's losses and parameters again.",
+      "Preflight and every other trial give the identity's losses and parameters again.",
       NO_GRADIENT },
   [FLM_CHECK_REPLAY_CHECKPOINTS]
   = { "replay.checkpoints", "P8", FLM_LEVEL_REPLAY, MODEL | CHECKPOINT | HISTORY,

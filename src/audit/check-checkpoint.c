@@ -4,40 +4,10 @@
 
 #include "audit/checks.h"
 
-#include "model/ngram.h"
+#include "store/checkpoint.h"
 
 #include <float.h>
 #include <math.h>
-
-#define MOMENT_PREFIX "optimizer."
-
-char
-flm_moment_kind (const FlmTensor *tensor)
-{
-  return g_str_has_prefix (tensor->name, MOMENT_PREFIX) ? tensor->name[strlen (MOMENT_PREFIX)]
-                                                        : (char)0;
-}
-
-const FlmTensor *
-flm_moment_of (const FlmTensors *tensors, const FlmTensor *parameter, char which)
-{
-  g_autofree char *name = g_strdup_printf (MOMENT_PREFIX "%c.%s", which, parameter->name);
-  const FlmTensor *moment = flm_tensors_find (tensors, name);
-  return moment && flm_tensor_same_layout (moment, parameter) ? moment : NULL;
-}
-
-json_t *
-flm_exam_settings (const FlmTraining *training)
-{
-  return json_pack ("{ss sf sf sf sI sI sI sI sf sf sI sf sf}", "name", "adamw", "beta1", 0.9,
-                    "beta2", 0.999, "epsilon", 1e-8, "updates", (json_int_t)training->updates,
-                    "batch", (json_int_t)training->batch, "sequence",
-                    (json_int_t)training->sequence, "burn_in", (json_int_t)training->burn_in,
-                    "learning_rate", training->learning_rate, "final_learning_rate",
-                    training->final_learning_rate, "warmup_updates",
-                    (json_int_t)training->warmup_updates, "weight_decay", training->weight_decay,
-                    "clip_norm", training->clip_norm);
-}
 
 /** The moments are averages of one series of gradients:
     @math{m = 0.1 \sum 0.9^i g_i} and @math{v = 0.001 \sum 0.999^i g_i^2}.  By the
@@ -96,10 +66,11 @@ check_unmoved (FlmSite site, const FlmTensors *tensors, const FlmModel *model)
 }
 
 static void
-check_constants (FlmExaminer examiner, const char *name, json_t *state, const FlmSpecimen *specimen)
+check_constants (FlmExaminer examiner, const char *name, json_t *state,
+                 const FlmInitialModel *initial)
 {
-  const bool wired = specimen->blueprint.architecture == FLM_ARCHITECTURE_FLM;
-  const FlmGraph *graph = specimen->graph;
+  const bool wired = flm_traits (&initial->spec).reads_graph;
+  const FlmGraph *graph = initial->graph;
   if (graph || !wired)
     {
       const FlmDigest wiring = graph ? flm_graph_wiring_digest (graph) : (FlmDigest){ "" };
@@ -108,16 +79,18 @@ check_constants (FlmExaminer examiner, const char *name, json_t *state, const Fl
                           "wiring_sha256", graph ? wiring.hex : NULL, "pools_sha256",
                           graph ? pools.hex : NULL);
     }
-  if (!specimen->model)
+  if (!initial->learner)
     return;
-  const FlmTensors *start = flm_model_parameters (specimen->model);
-  json_t *optimizer = flm_exam_settings (&examiner.exam->declaration->training);
+  const FlmTensors *start = flm_model_parameters (initial->learner->model);
+  json_t *optimizer
+      = json_pack ("{ss sf sf sf}", "name", "adamw", "beta1", 0.9, "beta2", 0.999, "epsilon", 1e-8);
+  json_object_update_new (optimizer, flm_spec_to_json (&initial->spec, "", FLM_ASPECT_OPTIMIZER));
   json_t *names = json_array ();
   for (size_t i = 0; i < start->count; i++)
-    if (!flm_model_is_frozen (specimen->model, i))
+    if (!flm_model_is_frozen (initial->learner->model, i))
       json_array_append_new (names, json_string (start->items[i]->name));
   json_object_set_new (optimizer, "tensors", names);
-  const FlmDigest generator = flm_model_generator_digest (specimen->model);
+  const FlmDigest generator = flm_model_generator_digest (initial->learner->model);
   flm_expect_members (FLM_SITE (examiner, STATE, name), "", state, "{ss so}", "generator_sha256",
                       generator.hex, "optimizer", optimizer);
 }
@@ -148,25 +121,24 @@ static json_t *
 read_state (FlmExaminer examiner, const char *name, json_t *metadata)
 {
   const FlmSite site = FLM_SITE (examiner, READABLE, name);
-  const char *text = flm_member_text (metadata, "state");
-  g_autoptr (GBytes) bytes = g_bytes_new_static (text, text ? strlen (text) : 0);
   g_autoptr (GError) error = NULL;
-  g_autoptr (json_t) state = flm_schema_parse (bytes, "state", FLM_SCHEMA_STATE, &error);
-  if (flm_expect_text (site, "format", "1", flm_member_text (metadata, "format"))
-      && flm_expect_success (site, "metadata", "a well-formed state", error))
-    return g_steal_pointer (&state);
+  g_auto (FlmStored) stored = { 0 };
+  FlmCheckpointState state;
+  flm_checkpoint_state (metadata, name, &state, &stored, &error);
+  if (flm_expect_success (site, "metadata", "a well-formed state", error))
+    return json_incref (stored.json);
   flm_findings_lack (examiner.findings, FLM_PART_CHECKPOINT, "%s could not be read", name);
   return NULL;
 }
 
 void
-flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *specimen,
+flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmInitialModel *initial,
                       FlmAuditedCheckpoint *checkpoint)
 {
   const FlmRun *run = facts->run;
   g_autofree char *name = flm_run_file_name (run, FLM_RUN_CHECKPOINT, checkpoint->update);
   g_autoptr (json_t) metadata = NULL;
-  g_autoptr (FlmTensors) tensors = flm_exam_checkpoint (examiner, run, specimen, checkpoint->update,
+  g_autoptr (FlmTensors) tensors = flm_exam_checkpoint (examiner, run, initial, checkpoint->update,
                                                         &checkpoint->checkpoint_digest, &metadata);
   g_autoptr (json_t) state = tensors ? read_state (examiner, name, metadata) : NULL;
   if (!state)
@@ -175,22 +147,22 @@ flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecime
   for (size_t i = 0; i < tensors->count; i++)
     facts->parameters += flm_moment_kind (tensors->items[i]) ? 0 : tensors->items[i]->count;
   flm_expect_members (FLM_SITE (examiner, STATE, name), "", state, "{sI so ss}", "update",
-                      (json_int_t)checkpoint->update, "seed", flm_run_seed_to_json (run),
-                      "architecture", flm_architecture_names[specimen->blueprint.architecture]);
-  if (!run->seeded)
+                      (json_int_t)checkpoint->update, "seed", flm_exam_seed (run), "architecture",
+                      flm_architecture_names[initial->spec.model.architecture]);
+  if (!flm_traits (&run->spec).is_network)
     {
-      check_ngram (examiner, name, tensors, specimen->blueprint.ngram.context);
+      check_ngram (examiner, name, tensors, initial->spec.model.ngram.context);
       return;
     }
   g_autofree char *key = g_strdup_printf ("%u", checkpoint->update);
   json_t *sampler = json_object_get (state, "sampler");
   json_object_set (facts->samplers, key, sampler ? sampler : json_null ());
   facts->has_declared_windows
-      |= flm_has_declared_windows (&examiner.exam->declaration->training, sampler);
-  check_constants (examiner, name, state, specimen);
+      |= flm_has_declared_windows (&run->spec.training, flm_member_number (sampler, "update"),
+                                   flm_member_number (sampler, "presented_tokens"));
+  check_constants (examiner, name, state, initial);
   flm_check_inventory (examiner, name, run, tensors, flm_member (state, "optimizer.tensors"));
-  check_values (FLM_SITE (examiner, MOMENTS, name), tensors,
-                examiner.exam->declaration->training.clip_norm);
-  if (specimen->model)
-    check_unmoved (FLM_SITE (examiner, FROZEN, name), tensors, specimen->model);
+  check_values (FLM_SITE (examiner, MOMENTS, name), tensors, run->spec.training.clip_norm);
+  if (initial->learner)
+    check_unmoved (FLM_SITE (examiner, FROZEN, name), tensors, initial->learner->model);
 }

@@ -19,7 +19,7 @@ read_tokenizer (FlmExaminer examiner)
   const char *name = FLM_PREPARED_TOKENIZER;
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) text = flm_exam_map (examiner, name, FLM_JSON_LIMIT, &error);
-  FlmTokenizer *tokenizer = text && flm_schema_has_room (text, name, &error)
+  FlmTokenizer *tokenizer = text && flm_json_has_room (text, name, &error)
                                 ? flm_tokenizer_parse (text, name, &error)
                                 : NULL;
   flm_exam_enter (examiner, name, text, FLM_PART_TEXT, error);
@@ -85,6 +85,7 @@ static void
 check_identity (FlmExaminer examiner, json_t *identity)
 {
   const FlmExamination *exam = examiner.exam;
+  const FlmRunSpec *lead = flm_declaration_lead (exam->declaration);
   const FlmSite site = FLM_SITE (examiner, CACHES, FLM_IDENTITY_FILE);
   flm_expect_members (site, "", identity, "{sI}", "vocabulary",
                       (json_int_t)flm_tokenizer_vocabulary (exam->tokenizer));
@@ -95,19 +96,18 @@ check_identity (FlmExaminer examiner, json_t *identity)
       expect_text_count (site, path, identity, flm_tokens_count (exam->tokens[split]));
       flm_expect_members (site, path, flm_member (identity, path), "{ss}", "text_sha256", text.hex);
     }
-  expect_text_count (
-      site, "sampled", identity,
-      flm_sampler_reach (exam->tokens[FLM_SPLIT_TRAIN], exam->declaration->training.sequence));
+  expect_text_count (site, "sampled", identity,
+                     flm_sampler_reach (exam->tokens[FLM_SPLIT_TRAIN], lead->training.sequence));
 
-  const FlmPassages *prefixes = exam->prefixes;
-  json_t *documents = json_array ();
+  g_autoptr (FlmPassages) prefixes = flm_passages_prefixes (exam->tokens[FLM_SPLIT_VALIDATION],
+                                                            lead->training.validation_tokens);
+  g_auto (FlmArena) arena = { 0 };
+  FlmDenominators expected = { .tokens = prefixes->total.tokens, .bytes = prefixes->total.bytes };
   for (size_t i = 0; i < prefixes->count; i++)
-    json_array_append_new (documents, json_pack ("{ss sI sI}", "document", prefixes->names[i],
-                                                 "tokens", (json_int_t)prefixes->tokens[i], "bytes",
-                                                 (json_int_t)prefixes->bytes[i]));
-  flm_expect_members (site, "validation", json_object_get (identity, "validation"), "{sI sI so}",
-                      "tokens", (json_int_t)prefixes->total.tokens, "bytes",
-                      (json_int_t)prefixes->total.bytes, "documents", documents);
+    *FLM_APPEND (&arena, expected.documents)
+        = (FlmPrefix){ prefixes->names[i], prefixes->tokens[i], prefixes->bytes[i] };
+  flm_expect_record (site, "validation", FLM_SCHEMA (FlmDenominators), &expected,
+                     &exam->identity->validation);
 }
 
 void
@@ -130,8 +130,7 @@ flm_check_corpus (FlmExamination *exam, FlmFindings *findings)
       return;
     }
   exam->tokenizer = g_steal_pointer (&tokenizer);
-  exam->prefixes = flm_passages_prefixes (exam->tokens[FLM_SPLIT_VALIDATION],
-                                          exam->declaration->validation_tokens);
+
   if (exam->audit->identity)
     check_identity (examiner, exam->audit->identity);
 }
@@ -191,16 +190,6 @@ flm_check_overlap (FlmExaminer examiner)
                           (json_int_t)overlap.documents, "bytes", (json_int_t)overlap.bytes,
                           "share", overlap.share);
     }
-}
-
-FlmPassages *
-flm_exam_byte_prefixes (const FlmExamination *exam)
-{
-  FlmPassages *passages = flm_passages_whole (exam->tokens[FLM_SPLIT_VALIDATION]);
-  const uint64_t share = exam->declaration->validation_tokens / passages->count;
-  for (size_t i = 0; i < passages->count; i++)
-    passages->tokens[i] = passages->bytes[i] = MIN (share, passages->bytes[i]);
-  return passages;
 }
 
 /** The expected score is built from the recorded losses and the true

@@ -58,11 +58,11 @@ add_uncommitted (const FlmExamination *exam, const FlmRun *run, GHashTable *name
   g_autofree char *folder = flm_run_folder_name (run);
   if (run->adopted || !flm_exam_has (exam, folder))
     return;
-  if (run->seeded)
+  if (flm_traits (&run->spec).is_network)
     g_hash_table_add (names, flm_run_file_name (run, FLM_RUN_VALIDATION, 0));
-  for (uint32_t update = 0; update < flm_run_last_update (exam->declaration, run);)
+  for (uint32_t update = 0; update < flm_spec_last_update (&run->spec);)
     {
-      update = flm_run_next_checkpoint (exam->declaration, run, update);
+      update = flm_spec_next_checkpoint (&run->spec, update);
       for (FlmRunFile kind = 0; kind < FLM_RUN_MANIFEST; kind++)
         {
           g_autofree char *name = flm_run_file_name (run, kind, update);

@@ -13,8 +13,7 @@ check_choice (FlmSite site, const FlmRunFacts *facts, json_t *entry)
 {
   const FlmRun *run = facts->run;
   flm_expect_members (site, run->name, entry, "{ss ss so sb}", "run", run->name, "condition",
-                      run->condition->name, "seed", flm_run_seed_to_json (run), "adopted",
-                      run->adopted);
+                      run->condition->name, "seed", flm_exam_seed (run), "adopted", run->adopted);
   if (facts->best.update == 0)
     flm_findings_omit (site.findings, site.check, "%s has no best checkpoint", run->name);
   else
@@ -47,14 +46,14 @@ check_score (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
   g_autofree char *name = flm_score_file_name (run);
   if (!flm_exam_has (exam, name))
     return;
-  json_t *score = facts->audited->score
-      = flm_exam_record (examiner, name, FLM_SCHEMA_SCORE, FLM_PART_SCORE, &facts->score_digest);
+  json_t *score = facts->audited->score = flm_exam_record (
+      examiner, name, FLM_SCHEMA (FlmTestScore), FLM_PART_SCORE, &facts->score_digest);
   if (!score)
     return;
 
   const FlmSite site = FLM_SITE (examiner, SCORE_ORIGIN, name);
   flm_expect_members (site, "", score, "{ss ss so}", "selection_sha256", exam->selection_digest.hex,
-                      "label", run->name, "seed", flm_run_seed_to_json (run));
+                      "label", run->name, "seed", flm_exam_seed (run));
   if (facts->best.update > 0 && facts->parameters > 0)
     flm_expect_members (site, "", score, "{sI ss sI}", "update", (json_int_t)facts->best.update,
                         "checkpoint_sha256", facts->best.checkpoint_digest.hex, "parameters",
@@ -99,12 +98,13 @@ flm_check_gate (FlmExamination *exam, FlmFindings *findings)
     flm_expect_count (FLM_SITE (examiner, GATE, FLM_SCORES_FOLDER), "scores before the selection",
                       0, scored);
   else
-    exam->audit->selection = flm_exam_record (examiner, FLM_SELECTION_FILE, FLM_SCHEMA_SELECTION,
-                                              FLM_PART_SELECTION, &exam->selection_digest);
+    exam->audit->selection
+        = flm_exam_record (examiner, FLM_SELECTION_FILE, FLM_SCHEMA (FlmSelection),
+                           FLM_PART_SELECTION, &exam->selection_digest);
   if (exam->audit->selection)
     check_selection (examiner);
   exam->gate_is_open = exam->audit->selection && complete == runs;
   if (scored > 0 && exam->tokenizer)
     exam->test = flm_passages_whole (exam->tokens[FLM_SPLIT_TEST]);
-  flm_exam_spread (examiner, runs, 0, "scores", check_score);
+  flm_exam_run_tasks (examiner, runs, 0, "scores", check_score);
 }

@@ -16,25 +16,25 @@
 #define DESCRIPTION_TOLERANCE 1.5e-6
 
 static void
-check_description (FlmExaminer examiner, const char *subject, json_t *entry, const char *file,
+check_description (FlmExaminer examiner, const FlmRunSpec *wiring, const char *file,
                    const FlmGraph *graph)
 {
-  const FlmSite site = FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE);
+  const FlmGraphRecord *record
+      = flm_identity_graph (examiner.exam->identity, wiring->graph, wiring->null);
   g_autoptr (json_t) description = flm_graph_describe (graph);
-  g_autofree char *path = g_strconcat (subject, ".description", NULL);
-  flm_expect_json (site, path, description, json_object_get (entry, "description"),
-                   DESCRIPTION_TOLERANCE);
-  flm_expect_members (site, subject, entry, "{ss}", "file", file);
+  g_autofree char *path = g_strconcat (file, ".description", NULL);
+  flm_expect_json (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), path, description,
+                   record ? record->description : NULL, DESCRIPTION_TOLERANCE);
 }
 
 static void
-make_again (FlmExaminer examiner, const FlmNull *null, const char *file, const FlmGraph *graph,
-            json_t *entry)
+make_again (FlmExaminer examiner, const FlmGraph *measured, const FlmNull *null, const char *file,
+            const FlmGraph *graph, json_t *entry)
 {
   const FlmSite site = FLM_SITE (examiner, NULL_SEEDS, file);
   g_autoptr (GError) error = NULL;
   g_autoptr (json_t) making = NULL;
-  g_autoptr (FlmGraph) made = flm_null_make (examiner.exam->graph, *null, &making, &error);
+  g_autoptr (FlmGraph) made = flm_null_make (measured, *null, &making, &error);
   if (!made)
     {
       flm_expect_success (site, "the declared null", "one that can be made", error);
@@ -49,44 +49,41 @@ make_again (FlmExaminer examiner, const FlmNull *null, const char *file, const F
 }
 
 static void
-check_null (FlmExaminer examiner, const FlmNull *null)
+check_null (FlmExaminer examiner, const FlmRunSpec *wiring, const FlmGraph *measured,
+            const char *file)
 {
+  const FlmNull *null = wiring->null;
   const FlmExamination *exam = examiner.exam;
-  g_autoptr (FlmGraph) graph = flm_exam_graph (examiner, null);
+  g_autoptr (FlmGraph) graph = flm_exam_graph (examiner, wiring->graph, null);
   if (!graph)
     return;
-  g_autofree char *file = flm_prepared_graph_name (null);
+
   g_autoptr (GError) error = NULL;
-  flm_null_check (exam->graph, graph, null->kind, &error);
+  flm_null_check (measured, graph, null->kind, &error);
   flm_expect_success (FLM_SITE (examiner, NULL_PROMISES, file), "what it keeps",
                       flm_null_promises (null->kind), error);
 
-  json_t *entry = flm_identity_find (exam->audit->identity, "nulls", "file", file);
+  json_t *entry = flm_json_find (exam->audit->identity, "nulls", "file", file);
   if (exam->audit->identity)
     {
-      check_description (examiner, file, entry, file, graph);
+      check_description (examiner, wiring, file, graph);
       flm_expect_members (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), file, entry, "{ss sI}",
                           "kind", flm_null_kind_name (null->kind), "seed", (json_int_t)null->seed);
     }
   if (exam->options->level >= FLM_LEVEL_RESCORE)
-    make_again (examiner, null, file, graph, entry);
+    make_again (examiner, measured, null, file, graph, entry);
 }
 
-/* Task 0 is the measured graph.  */
 static void
 check_graph (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
 {
-  const FlmExamination *exam = examiner.exam;
-  json_t *identity = exam->audit->identity;
-  if (index > 0)
-    check_null (examiner, exam->nulls->pdata[index - 1]);
-  else if (identity)
-    {
-      check_description (examiner, "graph", json_object_get (identity, "graph"), FLM_PREPARED_GRAPH,
-                         exam->graph);
-      flm_expect_count (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), "entries in nulls",
-                        exam->nulls->len, json_array_size (json_object_get (identity, "nulls")));
-    }
+  const FlmRunSpec *wiring = examiner.exam->wirings->pdata[index];
+  const FlmGraph *measured = examiner.exam->graphs->pdata[wiring->graph];
+  g_autofree char *file = flm_prepared_graph_name (wiring->graph, wiring->null);
+  if (measured && wiring->null)
+    check_null (examiner, wiring, measured, file);
+  else if (measured && examiner.exam->identity)
+    check_description (examiner, wiring, file, measured);
 }
 
 /** The tables from which a graph was imported are no part of a study, so its card
@@ -96,39 +93,50 @@ static json_t *
 read_card (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
-  if (!flm_identity_file_digest (exam->audit->identity, FLM_PREPARED_CARD))
+  if (!flm_identity_file (exam->identity, FLM_PREPARED_CARD).hex[0])
     return NULL;
   FlmDigest digest;
-  json_t *card = flm_exam_record (examiner, FLM_PREPARED_CARD, FLM_SCHEMA_CARD, 0, &digest);
+  json_t *card = flm_exam_record (examiner, FLM_PREPARED_CARD, FLM_SCHEMA (FlmCard), 0, &digest);
   if (card)
     flm_expect_members (FLM_SITE (examiner, GRAPHS, FLM_PREPARED_CARD), "", card, "{so}", "graph",
-                        flm_card_identify (exam->graph));
+                        flm_card_identify (exam->graphs->pdata[0]));
   return card;
 }
 
 static gboolean
-is_same_null (const void *first, const void *second)
+is_same_wiring (const void *first, const void *second)
 {
-  return flm_null_equal (first, second);
+  const FlmRunSpec *one = first, *other = second;
+  return one->graph == other->graph && flm_null_equal (one->null, other->null);
 }
 
 void
 flm_check_graphs (FlmExamination *exam, FlmFindings *findings)
 {
+  const FlmExaminer examiner = { exam, findings };
   const FlmDeclaration *declaration = exam->declaration;
-  if (!declaration->graph.input && !declaration->graph.synthetic)
-    return;
+  const size_t count = declaration->graphs.count;
+  FlmRunSpec *measured = flm_arena_allocate (&exam->stored_identity.arena, count, sizeof *measured);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      measured[i].graph = i;
+      g_ptr_array_add (exam->graphs, flm_exam_graph (examiner, i, NULL));
+      g_ptr_array_add (exam->wirings, &measured[i]);
+    }
   for (size_t i = 0; i < declaration->condition_count; i++)
     {
-      const FlmNull *null = declaration->conditions[i].null;
-      if (null && !g_ptr_array_find_with_equal_func (exam->nulls, null, is_same_null, NULL))
-        g_ptr_array_add (exam->nulls, (void *)null);
+      FlmRunSpec *spec = &declaration->conditions[i].spec;
+      if (spec->null
+          && !g_ptr_array_find_with_equal_func (exam->wirings, spec, is_same_wiring, NULL))
+        g_ptr_array_add (exam->wirings, spec);
     }
-  const FlmExaminer examiner = { exam, findings };
-  exam->graph = flm_exam_graph (examiner, NULL);
-  if (!exam->graph)
-    return;
-  flm_exam_spread (examiner, exam->nulls->len + 1, flm_specimen_memory (exam), "graphs",
-                   check_graph);
-  exam->audit->card = read_card (examiner);
+  const FlmIdentity *identity = exam->identity;
+  if (identity)
+    flm_expect_count (
+        FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), "graphs and nulls", exam->wirings->len,
+        (identity->graph.file != NULL) + identity->graphs.count + identity->nulls.count);
+  flm_exam_run_tasks (examiner, exam->wirings->len, flm_initial_model_memory (exam), "graphs",
+                      check_graph);
+  if (count > 0 && exam->graphs->pdata[0])
+    exam->audit->card = read_card (examiner);
 }

@@ -57,50 +57,78 @@ expect_entries (FlmExaminer examiner, const char *list, size_t count)
                     json_array_size (json_object_get (examiner.exam->audit->identity, list)));
 }
 
-/* Gives the number of conditions that have ARCHITECTURE.  */
-static size_t
-check_sharing (FlmExaminer examiner, FlmArchitecture architecture)
+/* clang-format off */
+FLM_RECORD (Class,
+  (FlmString, conditions, LIST))
+/* clang-format on */
+
+static void
+expect_class (FlmExaminer examiner, const char *what, const FlmConditionClass *class,
+              const FlmStringList *found)
 {
-  const FlmDeclaration *declaration = examiner.exam->declaration;
-  g_autoptr (json_t) names = json_array ();
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    if (declaration->conditions[i].blueprint.architecture == architecture)
-      json_array_append_new (names, json_string (declaration->conditions[i].name));
-  for (size_t i = 0; json_array_size (names) > 0 && i < declaration->seed_count; i++)
+  g_autofree char *subject
+      = g_strdup_printf ("conditions with the %s of %s", what, class->first->name);
+  flm_expect_record (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), subject, FLM_SCHEMA (Class),
+                     &(Class){ class->names }, found ? &(Class){ *found } : NULL);
+}
+
+/** A trial is the author's help to a later build.  Without one, that build repeats the preflight.  */
+
+static void
+check_trials (FlmExaminer examiner, FlmPartition kinds)
+{
+  size_t tried = 0;
+  FLM_EACH (kind, kinds)
     {
-      const uint32_t seed = declaration->seeds[i];
-      g_autofree char *subject
-          = g_strdup_printf ("start of %s at seed %u", flm_architecture_names[architecture], seed);
-      flm_expect_members (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), subject,
-                          flm_identity_start (examiner.exam->audit->identity, architecture, seed),
-                          "{sO}", "conditions", names);
+      bool whole;
+      const FlmTrialRecord *trial
+          = flm_identity_trial (examiner.exam->identity, kind->first->name, &whole);
+      tried += !whole;
+      if (!whole)
+        expect_class (examiner, "trial", kind, &trial->conditions);
     }
-  return json_array_size (names);
+  expect_entries (examiner, "trials", tried);
 }
 
 static void
 check_entries (FlmExaminer examiner)
 {
   const FlmDeclaration *declaration = examiner.exam->declaration;
-  size_t networks = 0, architectures = 0, adopted = 0;
-  for (FlmArchitecture kind = 0; kind < FLM_ARCHITECTURE_NGRAM; kind++)
+  const FlmIdentity *identity = examiner.exam->identity;
+  g_auto (FlmArena) arena = { 0 };
+  const FlmPartition starts = flm_declaration_partition (declaration, FLM_CLASS_START, &arena);
+  const FlmPartition samplers = flm_declaration_partition (declaration, FLM_CLASS_SAMPLER, &arena);
+  const FlmPartition preflights
+      = flm_declaration_partition (declaration, FLM_CLASS_PREFLIGHT, &arena);
+  for (size_t i = 0; i < declaration->seed_count; i++)
     {
-      const size_t conditions = check_sharing (examiner, kind);
-      networks += conditions;
-      architectures += conditions > 0;
+      FLM_EACH (class, starts)
+        {
+          const FlmStartRecord *start
+              = flm_identity_start (identity, class->first->name, declaration->seeds[i]);
+          expect_class (examiner, "start", class, start ? &start->conditions : NULL);
+        }
+      FLM_EACH (class, samplers)
+        {
+          const FlmSamplerAudit *audit
+              = flm_identity_sampler (identity, class->first->name, declaration->seeds[i]);
+          expect_class (examiner, "sampler", class, audit ? &audit->conditions : NULL);
+        }
     }
+  for (size_t i = 0; i < MIN (preflights.count, identity->preflight.count); i++)
+    expect_class (examiner, "preflight", &preflights.items[i],
+                  &identity->preflight.items[i].trial.conditions);
+  size_t networks = 0, adopted = 0;
+  FLM_EACH (class, starts)
+    networks += class->names.count;
   for (size_t i = 0; i < declaration->run_count; i++)
     adopted += declaration->runs[i].adopted;
   expect_entries (examiner, "inventories", networks);
-  expect_entries (examiner, "starts", architectures * declaration->seed_count);
-  expect_entries (examiner, "sampler", networks > 0 ? declaration->seed_count : 0);
-  expect_entries (examiner, "preflight", architectures);
+  expect_entries (examiner, "starts", starts.count * declaration->seed_count);
+  expect_entries (examiner, "sampler", samplers.count * declaration->seed_count);
+  expect_entries (examiner, "preflight", preflights.count);
   expect_entries (examiner, "references", adopted);
-  if (flm_declaration_uses (declaration, FLM_ARCHITECTURE_FLM))
-    return;
-  expect_entries (examiner, "nulls", 0);
-  flm_expect_members (FLM_SITE (examiner, ENTRIES, FLM_IDENTITY_FILE), "",
-                      examiner.exam->audit->identity, "{sn}", "graph");
+  check_trials (examiner, flm_declaration_partition (declaration, FLM_CLASS_TRIAL, &arena));
 }
 
 /** If @file{study.yaml} was edited, the study is audited against the copy that
@@ -110,13 +138,13 @@ static FlmDeclaration *
 read_declaration (FlmExaminer examiner, FlmDigest *digest)
 {
   g_autoptr (FlmDeclaration) declared
-      = flm_exam_declaration (examiner, FLM_DECLARATION_FILE, 0, digest);
+      = flm_exam_declaration (examiner, FLM_DECLARATION_FILE, examiner.exam->identity, 0, digest);
   const char *bound = flm_member_text (examiner.exam->audit->identity, "declaration.sha256");
   if (!bound || strcmp (bound, digest->hex) == 0)
     return g_steal_pointer (&declared);
   FlmDigest copied;
-  g_autoptr (FlmDeclaration) copy
-      = flm_exam_declaration (examiner, FLM_PREPARED_DECLARATION, 0, &copied);
+  g_autoptr (FlmDeclaration) copy = flm_exam_declaration (examiner, FLM_PREPARED_DECLARATION,
+                                                          examiner.exam->identity, 0, &copied);
   return strcmp (bound, copied.hex) == 0 ? g_steal_pointer (&copy) : g_steal_pointer (&declared);
 }
 
@@ -126,8 +154,10 @@ flm_check_identity (FlmExamination *exam, FlmFindings *findings)
   const FlmExaminer examiner = { exam, findings };
   FlmAudit *audit = exam->audit;
   if (exam->is_prepared)
-    audit->identity = flm_exam_record (examiner, FLM_IDENTITY_FILE, FLM_SCHEMA_IDENTITY,
-                                       FLM_PART_IDENTITY, &audit->identity_digest);
+    exam->identity = flm_exam_identity (examiner, FLM_IDENTITY_FILE, FLM_PART_IDENTITY,
+                                        &exam->stored_identity);
+  audit->identity = json_incref (exam->stored_identity.json);
+  audit->identity_digest = exam->stored_identity.digest;
   if (exam->options->identity)
     flm_expect_text (FLM_SITE (examiner, PUBLISHED, FLM_IDENTITY_FILE), "SHA-256",
                      exam->options->identity->hex, audit->identity_digest.hex);

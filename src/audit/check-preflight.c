@@ -7,8 +7,6 @@
 
 #include "audit/checks.h"
 
-#include "study/preflight.h"
-
 #include <math.h>
 
 static const struct
@@ -57,14 +55,14 @@ check_difference (FlmSite site, const char *architecture, json_t *entry)
 }
 
 static void
-check_architecture (FlmSite site, const FlmDeclaration *declaration, const char *name,
-                    json_t *preflight)
+check_class (FlmSite site, const FlmRunSpec *spec, json_t *preflight)
 {
+  const char *name = flm_architecture_names[spec->model.architecture];
   if (!flm_expect (site, name, preflight, "a preflight", preflight ? "a preflight" : "none"))
     return;
-  flm_expect_members (site, name, preflight, "{ss sI si}", "arithmetic",
-                      flm_arithmetic_names[declaration->arithmetic], "seed",
-                      (json_int_t)declaration->seeds[0], "updates", FLM_PREFLIGHT_UPDATES);
+  flm_expect_members (site, name, preflight, "{ss ss sI si}", "architecture", name, "arithmetic",
+                      flm_arithmetic_names[spec->arithmetic], "seed", (json_int_t)spec->seed,
+                      "updates", FLM_TRIAL_UPDATES);
   size_t index;
   json_t *entry, *differences = json_object_get (preflight, "differences");
   json_array_foreach (differences, index, entry)
@@ -85,10 +83,10 @@ void
 flm_check_preflight (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
-  for (FlmArchitecture kind = 0; exam->audit->identity && kind < FLM_ARCHITECTURE_NGRAM; kind++)
-    if (flm_declaration_uses (exam->declaration, kind))
-      check_architecture (FLM_SITE (examiner, PREFLIGHT, FLM_IDENTITY_FILE), exam->declaration,
-                          flm_architecture_names[kind],
-                          flm_identity_find (exam->audit->identity, "preflight", "architecture",
-                                             flm_architecture_names[kind]));
+  g_auto (FlmArena) arena = { 0 };
+  const FlmPartition classes
+      = flm_declaration_partition (exam->declaration, FLM_CLASS_PREFLIGHT, &arena);
+  for (size_t i = 0; exam->identity && i < classes.count; i++)
+    check_class (FLM_SITE (examiner, PREFLIGHT, FLM_IDENTITY_FILE), &classes.items[i].first->spec,
+                 json_array_get (json_object_get (exam->audit->identity, "preflight"), i));
 }

@@ -24,8 +24,7 @@ facts_of (const FlmExamination *exam, const FlmCondition *condition, size_t seed
 static void
 append_scores (const FlmExamination *exam, const FlmCondition *condition, GArray *scores)
 {
-  const size_t seeds
-      = facts_of (exam, condition, 0)->run->seeded ? exam->declaration->seed_count : 1;
+  const size_t seeds = condition->run_count;
   for (size_t seed = 0; seed < seeds; seed++)
     {
       const FlmTotals totals = flm_scores_totals (facts_of (exam, condition, seed)->test);
@@ -45,7 +44,7 @@ check_scores (FlmExaminer examiner)
       const FlmTotals totals = flm_scores_totals (facts->test);
       json_array_append_new (
           runs, json_pack ("{ss ss so sO ss so so}", "run", facts->run->name, "condition",
-                           facts->run->condition->name, "seed", flm_run_seed_to_json (facts->run),
+                           facts->run->condition->name, "seed", flm_exam_seed (facts->run),
                            "update", json_object_get (facts->audited->score, "update"),
                            "score_sha256", facts->score_digest.hex, "bits_per_byte",
                            flm_json_finite (totals.bits_per_byte), "token_perplexity",
@@ -72,7 +71,8 @@ add_equivalence (json_t *entry, const FlmPairedT *test, double margin)
   if (margin <= 0)
     return;
   const FlmEquivalence equivalence = flm_equivalence (test, margin);
-  json_object_set_new (entry, "equivalence", flm_equivalence_to_json (&equivalence));
+  json_object_set_new (entry, "equivalence",
+                       flm_record_to_json (FLM_SCHEMA (FlmEquivalence), &equivalence));
 }
 
 static json_t *
@@ -80,8 +80,8 @@ derive_contrast (const FlmExamination *exam, const char *family, const FlmContra
                  FlmPairedT *test)
 {
   const FlmDeclaration *declaration = exam->declaration;
-  const bool seeded = facts_of (exam, contrast->first, 0)->run->seeded
-                      || facts_of (exam, contrast->second, 0)->run->seeded;
+  const bool seeded = flm_traits (&contrast->first->spec).is_network
+                      || flm_traits (&contrast->second->spec).is_network;
   const size_t count = seeded ? declaration->seed_count : 1;
   g_autofree double *differences = g_new (double, count);
   json_t *seeds = json_array ();
@@ -92,7 +92,7 @@ derive_contrast (const FlmExamination *exam, const char *family, const FlmContra
       flm_bootstrap (facts_of (exam, contrast->first, i)->test,
                      facts_of (exam, contrast->second, i)->test, declaration->bootstrap_draws,
                      declaration->bootstrap_seed, &bootstrap, NULL);
-      json_t *entry = flm_bootstrap_to_json (&bootstrap);
+      json_t *entry = flm_record_to_json (FLM_SCHEMA (FlmBootstrap), &bootstrap);
       json_object_set_new (entry, "seed",
                            seeded ? json_integer (declaration->seeds[i]) : json_null ());
       json_array_append_new (seeds, entry);
@@ -121,7 +121,8 @@ derive_family (const FlmExamination *exam, const FlmContrastFamily *family, json
       json_t *entry = json_object ();
       if (inference->seed_interval)
         {
-          json_object_set_new (entry, "over_seeds", flm_paired_t_to_json (&test));
+          json_object_set_new (entry, "over_seeds",
+                               flm_record_to_json (FLM_SCHEMA (FlmPairedT), &test));
           add_equivalence (entry, &test, inference->equivalence_margin);
         }
       json_array_append_new (tests, entry);
@@ -154,7 +155,7 @@ derive_effect (const FlmExamination *exam, const FlmWiringTest *first, const Flm
   const FlmFamily one = gather (exam, first, first_scores);
   const FlmFamily other = second ? gather (exam, second, second_scores) : one;
   const FlmWiringEffect effect = second ? flm_interaction (&one, &other) : flm_wiring_effect (&one);
-  json_t *entry = flm_wiring_effect_to_json (&effect);
+  json_t *entry = flm_record_to_json (FLM_SCHEMA (FlmWiringEffect), &effect);
   add_equivalence (entry, &effect.over_seeds, exam->declaration->inference.equivalence_margin);
   if (second)
     json_object_update_new (entry, json_pack ("{ss ss ss ss}", "first", first->measured->name,
@@ -237,8 +238,8 @@ flm_check_results (FlmExaminer examiner)
   if (!flm_exam_has (exam, FLM_RESULTS_FILE))
     return;
   FlmDigest digest;
-  exam->audit->results
-      = flm_exam_record (examiner, FLM_RESULTS_FILE, FLM_SCHEMA_RESULTS, FLM_PART_RESULTS, &digest);
+  exam->audit->results = flm_exam_record (examiner, FLM_RESULTS_FILE, FLM_SCHEMA (FlmResults),
+                                          FLM_PART_RESULTS, &digest);
   if (!exam->audit->results)
     return;
   for (size_t i = 0; i < exam->declaration->run_count; i++)

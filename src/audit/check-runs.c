@@ -8,8 +8,6 @@
 
 #include "audit/checks.h"
 
-#include "model/trainer.h"
-
 typedef struct
 {
   FlmExaminer examiner;
@@ -20,8 +18,8 @@ typedef struct
 
 /* Reads a JSON payload of the manifest, and holds it to the digest under KEY.  */
 static json_t *
-read_payload (const Walk *walk, const char *name, FlmSchema schema, FlmPart part, json_t *manifest,
-              const char *key)
+read_payload (const Walk *walk, const char *name, const FlmSchema *schema, FlmPart part,
+              json_t *manifest, const char *key)
 {
   FlmDigest digest;
   json_t *record = flm_exam_record (walk->examiner, name, schema, part, &digest);
@@ -35,8 +33,9 @@ static json_t *
 check_validation (const Walk *walk, uint32_t update, json_t *manifest)
 {
   g_autofree char *name = flm_run_file_name (walk->facts->run, FLM_RUN_VALIDATION, update);
-  json_t *record = read_payload (walk, name, FLM_SCHEMA_VALIDATION, FLM_PART_VALIDATION, manifest,
-                                 update > 0 ? "validation_sha256" : "initial_validation_sha256");
+  json_t *record
+      = read_payload (walk, name, FLM_SCHEMA (FlmValidation), FLM_PART_VALIDATION, manifest,
+                      update > 0 ? "validation_sha256" : "initial_validation_sha256");
   if (!record || !walk->prefixes)
     return record;
   const FlmSite site = FLM_SITE (walk->examiner, VALIDATION, name);
@@ -61,13 +60,14 @@ check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
 {
   FlmRunFacts *facts = walk->facts;
   g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_HISTORY, checkpoint->update);
-  g_autoptr (json_t) history = read_payload (walk, name, FLM_SCHEMA_HISTORY, FLM_PART_HISTORY,
+  g_autoptr (json_t) history = read_payload (walk, name, FLM_SCHEMA (FlmHistory), FLM_PART_HISTORY,
                                              checkpoint->manifest, "history_sha256");
   if (!history)
     return;
   const FlmSite site = FLM_SITE (walk->examiner, HISTORY, name);
   const uint32_t first = walk->previous + 1;
-  const uint32_t count = facts->run->seeded ? checkpoint->update - walk->previous : 0;
+  const uint32_t count
+      = flm_traits (&facts->run->spec).is_network ? checkpoint->update - walk->previous : 0;
   flm_expect_members (site, "", history, "{sI sI ss*}", "update", (json_int_t)checkpoint->update,
                       "first_update", (json_int_t)first, "label", facts->origin_name);
   checkpoint->seconds = flm_member_number (history, "seconds");
@@ -87,12 +87,12 @@ check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
   facts->logged_updates += count;
   json_t *rates = json_array ();
   for (uint32_t i = 0; i < count; i++)
-    json_array_append_new (rates, json_real (flm_learning_rate (
-                                      &walk->examiner.exam->declaration->training, first + i)));
+    json_array_append_new (rates,
+                           json_real (flm_learning_rate (&facts->run->spec.training, first + i)));
   flm_expect_members (site, "", history, "{so}", "learning_rate", rates);
 }
 
-/** Another build may go on with a run if it first repeats preflight: to the bit,
+/** Another build may go on with a run if it first repeats its trial: to the bit,
     or with the library's matrix product within a bound.  */
 
 static void
@@ -106,20 +106,23 @@ check_resume (const Walk *walk, const char *name, json_t *manifest)
 
   json_t *change = json_object_get (manifest, "build_change");
   const FlmRun *run = walk->facts->run;
-  if (!json_is_object (change) || !run->seeded || !walk->facts->origin)
+  if (!json_is_object (change) || !walk->facts->origin)
     return;
-  json_t *preflight
-      = flm_identity_find (walk->facts->origin, "preflight", "architecture",
-                           flm_architecture_names[run->condition->blueprint.architecture]);
-  if (walk->examiner.exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT)
+  bool whole;
+
+  const FlmTrialRecord *trial = flm_identity_trial (
+      walk->facts->origin,
+      run->adopted ? run->condition->adoption->condition : run->condition->name, &whole);
+  if (!trial && !flm_traits (&run->spec).is_network)
+    return;
+  if (!trial || run->spec.arithmetic == FLM_ARITHMETIC_EXACT)
     flm_expect_text (site, "build_change.parameters_sha256",
-                     flm_member_text (preflight, "parameters_sha256"),
+                     trial ? trial->parameters_sha256.hex : NULL,
                      flm_member_text (change, "parameters_sha256"));
-  else
-    flm_expect_within (
-        site, "build_change.loss_difference", flm_member_number (change, "loss_difference"),
-        FLM_AUDIT_CBLAS_LOSS_BOUND
-            * MAX (1, json_number_value (json_array_get (json_object_get (preflight, "loss"), 0))));
+  if (trial)
+    flm_expect_within (site, "build_change.loss_difference",
+                       flm_member_number (change, "loss_difference"),
+                       flm_trial_bound (trial, run->spec.arithmetic));
 }
 
 static void
@@ -137,7 +140,7 @@ check_link (const Walk *walk, const char *name, const FlmAuditedCheckpoint *chec
             : NULL;
   flm_expect_members (site, "", manifest, "{ss? ss* sI}", "previous_sha256", previous, "run",
                       facts->origin_name, "update", (json_int_t)checkpoint->update);
-  if (walk->previous > 0 || !facts->run->seeded)
+  if (walk->previous > 0 || !flm_traits (&facts->run->spec).is_network)
     flm_expect_members (site, "", manifest, "{sn}", "initial_validation_sha256");
 }
 
@@ -163,13 +166,14 @@ check_best (const Walk *walk, const char *name, const FlmAuditedCheckpoint *chec
 }
 
 static void
-check_commit (const Walk *walk, const FlmSpecimen *specimen, const char *name, uint32_t update)
+check_commit (const Walk *walk, const FlmInitialModel *initial, const char *name, uint32_t update)
 {
   FlmRunFacts *facts = walk->facts;
   FlmAuditedCheckpoint checkpoint = { .update = update };
-  json_t *manifest = checkpoint.manifest = flm_exam_record (
-      walk->examiner, name, FLM_SCHEMA_MANIFEST, FLM_PART_MANIFEST, &checkpoint.manifest_digest);
-  flm_check_checkpoint (walk->examiner, facts, specimen, &checkpoint);
+  json_t *manifest = checkpoint.manifest
+      = flm_exam_record (walk->examiner, name, FLM_SCHEMA (FlmManifest), FLM_PART_MANIFEST,
+                         &checkpoint.manifest_digest);
+  flm_check_checkpoint (walk->examiner, facts, initial, &checkpoint);
   if (manifest)
     {
       g_autofree char *file = flm_run_file_name (facts->run, FLM_RUN_CHECKPOINT, update);
@@ -179,7 +183,7 @@ check_commit (const Walk *walk, const FlmSpecimen *specimen, const char *name, u
       check_link (walk, name, &checkpoint);
       check_resume (walk, name, manifest);
     }
-  if (walk->previous == 0 && facts->run->seeded)
+  if (walk->previous == 0 && flm_traits (&facts->run->spec).is_network)
     facts->initial_validation = check_validation (walk, 0, manifest);
   checkpoint.validation = check_validation (walk, update, manifest);
   check_history (walk, &checkpoint);
@@ -189,18 +193,19 @@ check_commit (const Walk *walk, const FlmSpecimen *specimen, const char *name, u
 }
 
 static void
-walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *specimen)
+walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmInitialModel *initial)
 {
   const FlmExamination *exam = examiner.exam;
   const FlmRun *run = facts->run;
-  g_autoptr (FlmPassages) bytes
-      = exam->tokenizer && !run->seeded ? flm_exam_byte_prefixes (exam) : NULL;
-  Walk walk = { examiner, facts, run->seeded ? exam->prefixes : bytes, 0 };
+  g_autoptr (FlmPassages) prefixes
+      = exam->tokenizer ? flm_validation_passages (&run->spec, exam->tokens[FLM_SPLIT_VALIDATION])
+                        : NULL;
+  Walk walk = { examiner, facts, prefixes, 0 };
   g_autofree char *missing = NULL;
   bool whole = true;
-  while (walk.previous < flm_run_last_update (exam->declaration, run))
+  while (walk.previous < flm_spec_last_update (&run->spec))
     {
-      const uint32_t update = flm_run_next_checkpoint (exam->declaration, run, walk.previous);
+      const uint32_t update = flm_spec_next_checkpoint (&run->spec, walk.previous);
       g_autofree char *name = flm_run_file_name (run, FLM_RUN_MANIFEST, update);
       if (flm_exam_has (exam, name))
         {
@@ -208,7 +213,7 @@ walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *spe
             flm_expect (FLM_SITE (examiner, CHAIN, missing), "the file", false,
                         "a manifest, since a later one is there", "no such file");
           g_clear_pointer (&missing, g_free);
-          check_commit (&walk, specimen, name, update);
+          check_commit (&walk, initial, name, update);
         }
       else if (!missing)
         {
@@ -234,10 +239,10 @@ check_run (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
   flm_check_origin (examiner, facts);
   if (flm_check_is_known (examiner, run) || begun)
     {
-      g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, run);
-      flm_check_start (examiner, run, &specimen);
+      g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
+      flm_check_start (examiner, run, &initial);
       if (begun)
-        walk_manifests (examiner, facts, &specimen);
+        walk_manifests (examiner, facts, &initial);
     }
   if (run->adopted)
     flm_check_adoption (examiner, facts);
@@ -246,6 +251,6 @@ check_run (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
 void
 flm_check_runs (FlmExaminer examiner)
 {
-  flm_exam_spread (examiner, examiner.exam->declaration->run_count,
-                   flm_specimen_memory (examiner.exam), "runs", check_run);
+  flm_exam_run_tasks (examiner, examiner.exam->declaration->run_count,
+                      flm_initial_model_memory (examiner.exam), "runs", check_run);
 }

@@ -2,14 +2,12 @@
 
 /** The sampler, drawn again
 
-    One pass for each seed serves the identity and the checkpoints of all that
-    seed's runs.  A few digits in a declaration can ask for years of drawing.  So
+    One pass for each seed and class of conditions serves the identity and the checkpoints of all
+    their runs.  A few digits in a declaration can ask for years of drawing.  So
     no pass begins unless some record has windows of the declared size, and none
     goes far beyond the updates that some history logs.  */
 
 #include "audit/checks.h"
-
-#include "corpus/sampler.h"
 
 enum
 {
@@ -17,31 +15,32 @@ enum
 };
 
 bool
-flm_has_declared_windows (const FlmTraining *training, const json_t *state)
+flm_audit_has_declared_windows (const FlmTraining *training, const FlmSamplerAudit *audit)
 {
-  const double update = flm_member_number (state, "update");
-  return update > 0
-         && flm_member_number (state, "presented_tokens")
-                == update * training->batch * training->sequence;
+  const FlmSamplerRecord *first = audit ? audit->checkpoints.items : NULL;
+  return first
+         && flm_has_declared_windows (training, first->update, (double)first->presented_tokens);
 }
 
-/* The runs of seeds[INDEX], as FlmRunFacts.  */
+/* The runs of seeds[INDEX] that share the sampler of SPEC, as FlmRunFacts.  */
 static GPtrArray *
-runs_of_seed (const FlmExamination *exam, size_t index)
+runs_of_seed (const FlmExamination *exam, const FlmRunSpec *spec, size_t index)
 {
   const FlmDeclaration *declaration = exam->declaration;
   GPtrArray *runs = g_ptr_array_new ();
   for (size_t i = 0; i < declaration->condition_count; i++)
     {
       const FlmRun *run = flm_declaration_run_of (declaration, &declaration->conditions[i], index);
-      if (run->seeded)
+      if (flm_traits (&run->spec).is_network
+          && !flm_spec_difference (spec, &run->spec, FLM_CLASS_SAMPLER))
         g_ptr_array_add (runs, &exam->runs[run->index]);
     }
   return runs;
 }
 
 static uint64_t
-furthest_update (const FlmTraining *training, const GPtrArray *runs, const json_t *recorded)
+furthest_update (const FlmTraining *training, const GPtrArray *runs,
+                 const FlmSamplerAudit *recorded)
 {
   uint64_t logged = 0;
   for (guint i = 0; i < runs->len; i++)
@@ -49,7 +48,7 @@ furthest_update (const FlmTraining *training, const GPtrArray *runs, const json_
       const FlmRunFacts *facts = runs->pdata[i];
       logged = MAX (logged, facts->has_declared_windows ? facts->logged_updates : 0);
     }
-  if (logged == 0 && !flm_has_declared_windows (training, json_array_get (recorded, 0)))
+  if (logged == 0 && !flm_audit_has_declared_windows (training, recorded))
     return 0;
   return logged + MOST_UNTRAINED_TOKENS / ((uint64_t)training->batch * training->sequence);
 }
@@ -76,19 +75,20 @@ check_checkpoints (FlmExaminer examiner, const FlmRunFacts *facts, json_t *state
 }
 
 static json_t *
-draw (FlmExaminer examiner, uint32_t seed, uint64_t furthest, json_t *recorded)
+draw (FlmExaminer examiner, const FlmRunSpec *spec, uint64_t furthest,
+      const FlmSamplerAudit *recorded)
 {
-  const FlmDeclaration *declaration = examiner.exam->declaration;
+  g_auto (FlmArena) arena = { 0 };
   const FlmSite site = FLM_SITE (examiner, SAMPLER, FLM_IDENTITY_FILE);
   json_t *states = json_object ();
   g_autoptr (FlmSampler) sampler = NULL;
-  for (uint32_t update = 0; update < declaration->training.updates;)
+  for (uint32_t update = 0; update < spec->training.updates;)
     {
-      update = flm_declaration_next_checkpoint (declaration, update);
+      update = flm_spec_next_checkpoint (spec, update);
       g_autoptr (GError) error = NULL;
       if (update <= furthest && !sampler)
-        sampler = flm_sampler_new (examiner.exam->tokens[FLM_SPLIT_TRAIN], &declaration->training,
-                                   seed, &error);
+        sampler = flm_sampler_new (examiner.exam->tokens[FLM_SPLIT_TRAIN],
+                                   flm_training_windows (&spec->training), spec->seed, &error);
       if (error)
         flm_expect_success (site, "the training text", "windows to draw", error);
       if (update > furthest || error)
@@ -98,43 +98,41 @@ draw (FlmExaminer examiner, uint32_t seed, uint64_t furthest, json_t *recorded)
           break;
         }
       flm_sampler_advance (sampler, update);
-      const FlmSamplerState state = flm_sampler_state (sampler);
-      json_t *expected = flm_sampler_state_to_json (&state);
+      const FlmSamplerRecord state = flm_sampler_record (sampler, &arena);
+      const size_t place = json_object_size (states);
       g_autofree char *key = g_strdup_printf ("%u", update);
-      g_autofree char *subject = g_strdup_printf ("sampler of seed %u at update %u", seed, update);
+      g_autofree char *subject
+          = g_strdup_printf ("sampler of seed %u at update %u", spec->seed, update);
       if (recorded)
-        flm_expect_json (site, subject, expected,
-                         json_array_get (recorded, json_object_size (states)), 0);
-      json_object_set_new (states, key, expected);
+        flm_expect_record (site, subject, FLM_SCHEMA (FlmSamplerRecord), &state,
+                           place < recorded->checkpoints.count ? &recorded->checkpoints.items[place]
+                                                               : NULL);
+      json_object_set_new (states, key, flm_record_to_json (FLM_SCHEMA (FlmSamplerRecord), &state));
     }
   return states;
 }
 
 static void
-check_seed (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
+check_seed (FlmExaminer examiner, size_t task, G_GNUC_UNUSED uint32_t threads)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmDeclaration *declaration = exam->declaration;
-  g_autoptr (GPtrArray) runs = runs_of_seed (exam, index);
-  if (runs->len == 0)
-    return;
-  const uint32_t seed = declaration->seeds[index];
-  json_t *audits = json_object_get (exam->audit->identity, "sampler");
-  json_t *recorded = json_object_get (json_array_get (audits, index), "checkpoints");
-  if (audits)
+  const size_t index = task % exam->declaration->seed_count;
+  const FlmCondition *first = exam->samplers.items[task / exam->declaration->seed_count].first;
+  const FlmRunSpec *spec = &flm_declaration_run_of (exam->declaration, first, index)->spec;
+  const FlmSamplerAudit *recorded = flm_identity_sampler (exam->identity, first->name, spec->seed);
+  if (exam->identity)
     {
       const FlmSite site = FLM_SITE (examiner, SAMPLER, FLM_IDENTITY_FILE);
-      flm_expect_members (site, "sampler", json_array_get (audits, index), "{sI}", "seed",
-                          (json_int_t)seed);
       flm_expect_count (site, "checkpoints in sampler",
-                        (declaration->training.updates - 1) / declaration->checkpoint_every + 1,
-                        json_array_size (recorded));
-      if (!flm_has_declared_windows (&declaration->training, json_array_get (recorded, 0)))
+                        flm_spec_checkpoints (spec, spec->training.updates),
+                        recorded ? recorded->checkpoints.count : 0);
+      if (!flm_audit_has_declared_windows (&spec->training, recorded))
         flm_expect (site, "sampler: presented_tokens", false, "those of the declared windows",
                     "others");
     }
+  g_autoptr (GPtrArray) runs = runs_of_seed (exam, spec, index);
   g_autoptr (json_t) states
-      = draw (examiner, seed, furthest_update (&declaration->training, runs, recorded), recorded);
+      = draw (examiner, spec, furthest_update (&spec->training, runs, recorded), recorded);
   for (guint i = 0; i < runs->len; i++)
     check_checkpoints (examiner, runs->pdata[i], states);
 }
@@ -143,5 +141,7 @@ void
 flm_check_samplers (FlmExaminer examiner)
 {
   if (examiner.exam->tokenizer)
-    flm_exam_spread (examiner, examiner.exam->declaration->seed_count, 0, "samplers", check_seed);
+    flm_exam_run_tasks (examiner,
+                        examiner.exam->samplers.count * examiner.exam->declaration->seed_count, 0,
+                        "samplers", check_seed);
 }

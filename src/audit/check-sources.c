@@ -9,8 +9,8 @@
 
 #include "audit/checks.h"
 
-#include "study/input.h"
-#include "study/sources.h"
+#include "store/input.h"
+#include "store/sources.h"
 
 static bool
 is_inside (const FlmExamination *exam, const FlmInput *input, const char *path)
@@ -75,8 +75,7 @@ check_input (FlmExaminer examiner, FlmCheckId check, const FlmInput *input)
 static void
 expect_bytes (FlmExaminer examiner, const char *name, GBytes *made)
 {
-  const FlmDigest digest
-      = flm_digest_bytes (g_bytes_get_data (made, NULL), g_bytes_get_size (made));
+  const FlmDigest digest = flm_digest_of (made);
   flm_expect_text (FLM_SITE (examiner, SOURCE_TEXT, name), "SHA-256", digest.hex,
                    g_hash_table_lookup (examiner.findings->digests, name));
 }
@@ -88,7 +87,7 @@ check_text (FlmExaminer examiner)
   const FlmDeclaration *declaration = exam->declaration;
   bool at_hand = true;
   for (const FlmInput *const *input = declaration->inputs; *input; input++)
-    if (*input != declaration->graph.input)
+    if (!g_str_has_prefix ((*input)->key, "graph"))
       at_hand &= check_input (examiner, FLM_CHECK_SOURCE_TEXT, *input);
   if (!at_hand)
     return;
@@ -108,27 +107,28 @@ check_text (FlmExaminer examiner)
 }
 
 static void
-check_graph (FlmExaminer examiner)
+check_graph (FlmExaminer examiner, uint32_t index)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmDeclaredGraph *declared = &exam->declaration->graph;
-  const FlmSite site = FLM_SITE (examiner, SOURCE_GRAPH, FLM_PREPARED_GRAPH);
+  const FlmDeclaredGraph *declared = &exam->declaration->graphs.items[index];
+  const FlmGraph *prepared = exam->graphs->pdata[index];
+  g_autofree char *name = flm_prepared_graph_name (index, NULL);
+  const FlmSite site = FLM_SITE (examiner, SOURCE_GRAPH, name);
   if (!check_input (examiner, FLM_CHECK_SOURCE_GRAPH, declared->input)
-      || (declared->synthetic
-          && !(flm_expect_count (site, "neurons", declared->neurons, exam->graph->neurons)
-               && flm_expect_count (site, "edges", declared->edges, exam->graph->edges))))
+      || (!declared->input
+          && !(flm_expect_count (site, "neurons", declared->neurons, prepared->neurons)
+               && flm_expect_count (site, "edges", declared->edges, prepared->edges))))
     return;
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmGraph) graph = flm_sources_graph (exam->audit->folder, exam->declaration, &error);
+  g_autoptr (FlmGraph) graph = flm_sources_graph (exam->audit->folder, declared, &error);
   if (!graph)
     {
       expect_readable (examiner, site, error);
       return;
     }
   const FlmDigest wiring[]
-      = { flm_graph_wiring_digest (graph), flm_graph_wiring_digest (exam->graph) };
-  const FlmDigest pools[]
-      = { flm_graph_pools_digest (graph), flm_graph_pools_digest (exam->graph) };
+      = { flm_graph_wiring_digest (graph), flm_graph_wiring_digest (prepared) };
+  const FlmDigest pools[] = { flm_graph_pools_digest (graph), flm_graph_pools_digest (prepared) };
   flm_expect_text (site, "digest of the wiring", wiring[0].hex, wiring[1].hex);
   flm_expect_text (site, "digest of the pools", pools[0].hex, pools[1].hex);
 }
@@ -139,6 +139,7 @@ flm_check_sources (FlmExaminer examiner)
   if (!examiner.exam->audit->identity)
     return;
   check_text (examiner);
-  if (examiner.exam->graph)
-    check_graph (examiner);
+  for (uint32_t i = 0; i < examiner.exam->graphs->len; i++)
+    if (examiner.exam->graphs->pdata[i])
+      check_graph (examiner, i);
 }

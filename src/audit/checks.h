@@ -34,10 +34,10 @@ void flm_form_opinion (const FlmExamination *exam);
 
 /* Whether the identity has a start and an inventory for RUN, as it must unless that is an n-gram.  */
 bool flm_check_is_known (FlmExaminer examiner, const FlmRun *run);
-void flm_check_start (FlmExaminer examiner, const FlmRun *run, const FlmSpecimen *specimen);
+void flm_check_start (FlmExaminer examiner, const FlmRun *run, const FlmInitialModel *initial);
 
 /* Sets the digest of CHECKPOINT, and adds to FACTS what later steps need of it.  */
-void flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmSpecimen *specimen,
+void flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmInitialModel *initial,
                            FlmAuditedCheckpoint *checkpoint);
 void flm_check_inventory (FlmExaminer examiner, const char *name, const FlmRun *run,
                           const FlmTensors *tensors, json_t *optimized);
@@ -57,14 +57,12 @@ void flm_check_reuse (FlmExaminer examiner, const FlmRunFacts *facts);
    The result is NULL unless it has a possible loss for each document.  */
 FlmScores *flm_check_sums (FlmSite site, json_t *score, const FlmPassages *passages);
 
-/* What an n-gram is validated on: use its names and denominators, not its sequences.  */
-FlmPassages *flm_exam_byte_prefixes (const FlmExamination *exam);
+/* Whether PRESENTED_TOKENS are those of UPDATE updates, at least one, of the declared windows.  */
+static inline bool
+flm_has_declared_windows (const FlmTraining *training, double update, double presented_tokens)
+{
+  return update > 0 && presented_tokens == update * training->batch * training->sequence;
+}
 
-/* Whether the sampler state STATE counts the tokens of the declared batch and sequence.  */
-bool flm_has_declared_windows (const FlmTraining *training, const json_t *state);
-
-/* The declared settings, as a checkpoint's optimizer gives them.  */
-json_t *flm_exam_settings (const FlmTraining *training);
-
-/* How far the library's matrix product may move a loss, as a share of it or of 1 nat.  */
-#define FLM_AUDIT_CBLAS_LOSS_BOUND 1e-3
+/* The same of the first checkpoint in AUDIT, which may be NULL.  */
+bool flm_audit_has_declared_windows (const FlmTraining *training, const FlmSamplerAudit *audit);

@@ -20,11 +20,9 @@
 #pragma once
 
 #include "audit/findings.h"
-#include "audit/schema.h"
-#include "corpus/passages.h"
-#include "model/model.h"
-#include "stats/scores.h"
-#include "study/records.h"
+#include "store/identity.h"
+#include "store/record-file.h"
+#include "store/records.h"
 
 typedef struct
 {
@@ -32,7 +30,8 @@ typedef struct
   FlmAuditedRun *audited;
 
   /* The study that trained the run: this one, unless it is adopted.  */
-  json_t *origin;
+  const FlmIdentity *origin;
+  FlmStored adopted_identity;
   const char *origin_name; /* the run's, there */
 
   json_t *initial_validation;
@@ -52,6 +51,8 @@ typedef struct
   const FlmAuditOptions *options;
   FlmAudit *audit;
   const FlmDeclaration *declaration;
+  const FlmIdentity *identity; /* or NULL */
+  FlmStored stored_identity;
   GHashTable *listing; /* of FlmEntryKind, by relative name */
   bool is_prepared;    /* there is an identity, or something that needs one */
   bool is_same_build;  /* the identity has the numerical sources of this program */
@@ -60,10 +61,10 @@ typedef struct
   FlmTokenizer *tokenizer;
   FlmTokens *tokens[FLM_SPLIT_COUNT];
   FlmDigest cache_digests[FLM_SPLIT_COUNT];
-  FlmPassages *prefixes; /* of the validation split */
 
-  FlmGraph *graph;   /* the measured one */
-  GPtrArray *nulls;  /* of const FlmNull, each once */
+  GPtrArray *graphs;  /* the measured ones; each may be NULL */
+  GPtrArray *wirings; /* of const FlmRunSpec: one for each measured graph and each null */
+  FlmPartition samplers;
   FlmPassages *test; /* only once a score is there to check */
   FlmRunFacts *runs; /* as declared */
   bool gate_is_open;
@@ -102,46 +103,51 @@ FlmDigest flm_exam_enter (FlmExaminer examiner, const char *name, GBytes *bytes,
                           const GError *error);
 
 /* Both set DIGEST whenever there were bytes to hash.  */
-json_t *flm_exam_record (FlmExaminer examiner, const char *name, FlmSchema schema, FlmPart part,
-                         FlmDigest *digest);
-FlmDeclaration *flm_exam_declaration (FlmExaminer examiner, const char *name, FlmPart part,
-                                      FlmDigest *digest);
+json_t *flm_exam_record (FlmExaminer examiner, const char *name, const FlmSchema *schema,
+                         FlmPart part, FlmDigest *digest);
+FlmDeclaration *flm_exam_declaration (FlmExaminer examiner, const char *name,
+                                      const FlmIdentity *identity, FlmPart part, FlmDigest *digest);
 
-/* The prepared graph of NULL, or the measured one.  */
-FlmGraph *flm_exam_graph (FlmExaminer examiner, const FlmNull *null);
+/* The result belongs to STORED.  */
+const FlmIdentity *flm_exam_identity (FlmExaminer examiner, const char *name, FlmPart part,
+                                      FlmStored *stored);
+
+/* As records give it.  */
+json_t *flm_exam_seed (const FlmRun *run);
+
+/* As flm_prepared_graph_name finds it.  */
+FlmGraph *flm_exam_graph (FlmExaminer examiner, uint32_t graph, const FlmNull *null);
 
 /* Calls TASK for 0 to COUNT - 1, in parallel if each can have MEMORY bytes.
-   A task may itself use THREADS threads.  DOING is shown as progress.  */
+   A task may itself use THREADS threads.  ACTIVITY is shown as progress.  */
 typedef void (*FlmExamTask) (FlmExaminer examiner, size_t index, uint32_t threads);
-void flm_exam_spread (FlmExaminer examiner, size_t count, uint64_t memory, const char *doing,
-                      FlmExamTask task);
+void flm_exam_run_tasks (FlmExaminer examiner, size_t count, uint64_t memory, const char *activity,
+                         FlmExamTask task);
 
 /** A run's model at its seeded start is what its checkpoints are held to.  */
 
 typedef struct
 {
-  FlmBlueprint blueprint;
+  FlmRunSpec spec;       /* with the tokenizer's vocabulary */
   const FlmGraph *graph; /* or NULL */
-  FlmGraph *null_graph;  /* that graph, if it is the specimen's own */
-  FlmModel *model;       /* NULL if it is lacking, and for an n-gram */
-} FlmSpecimen;
+  FlmGraph *null_graph;  /* that graph, if it is this model's own */
+  FlmLearner *learner;   /* NULL if something is lacking */
+} FlmInitialModel;
 
-FlmSpecimen flm_specimen_make (FlmExaminer examiner, const FlmBlueprint *blueprint,
-                               const FlmNull *null, uint32_t seed);
-FlmSpecimen flm_specimen_of (FlmExaminer examiner, const FlmRun *run);
-void flm_specimen_clear (FlmSpecimen *specimen);
+FlmInitialModel flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec);
+void flm_initial_model_clear (FlmInitialModel *initial);
 
 /* The most that training any declared model needs.  */
-uint64_t flm_specimen_memory (const FlmExamination *exam);
+uint64_t flm_initial_model_memory (const FlmExamination *exam);
 
 /* The tensors of a run's checkpoint.  DIGEST and METADATA are set as far as it can be read.  */
 FlmTensors *flm_exam_checkpoint (FlmExaminer examiner, const FlmRun *run,
-                                 const FlmSpecimen *specimen, uint32_t update, FlmDigest *digest,
+                                 const FlmInitialModel *initial, uint32_t update, FlmDigest *digest,
                                  json_t **metadata);
 
 /* The same again, for a deeper level; NULL unless it is still what was checked.  */
 FlmTensors *flm_exam_checkpoint_again (FlmExaminer examiner, const FlmRun *run,
-                                       const FlmSpecimen *specimen,
+                                       const FlmInitialModel *initial,
                                        const FlmAuditedCheckpoint *checkpoint, json_t **metadata);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmSpecimen, flm_specimen_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmInitialModel, flm_initial_model_clear)

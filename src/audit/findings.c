@@ -4,6 +4,8 @@
 
 #include "audit/findings.h"
 
+#include "base/json-compare.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -227,8 +229,7 @@ flm_expect_within (FlmSite site, const char *subject, double difference, double 
   return holds;
 }
 
-/** Most checks build the record that ought to be there, and compare.  The walk
-    descends only where both sides do, so its depth is that of the expectation.  */
+/** Most checks build the record that ought to be there, and compare.    */
 
 static char *
 describe (const json_t *value, double tolerance)
@@ -244,91 +245,32 @@ describe (const json_t *value, double tolerance)
   return json_is_object (value) ? g_strdup ("an object") : g_strchomp (flm_json_format (value));
 }
 
-static bool
-compare_leaf (FlmSite site, const char *path, json_t *expected, json_t *found, double tolerance)
+typedef struct
 {
-  bool holds = json_equal (expected, found);
-  if (json_is_real (expected) && json_is_number (found))
-    holds = fabs (json_number_value (found) - json_real_value (expected))
-            <= tolerance * fmax (1, fabs (json_real_value (expected)));
-  else if (json_is_array (expected) && json_is_array (found))
-    holds = json_array_size (expected) == json_array_size (found);
-  if (admit (site, holds,
-             json_is_real (expected) ? DBL_MIN : interest (json_string_value (expected))))
-    {
-      g_autofree char *wanted = describe (expected, tolerance);
-      g_autofree char *seen = describe (found, tolerance);
-      keep (site, path, wanted, seen);
-    }
-  return holds;
-}
+  FlmSite site;
+  double tolerance;
+} Comparison;
 
-static bool compare (FlmSite site, GString *path, json_t *expected, json_t *found,
-                     double tolerance);
-
-/** A later release must accept a study although it words a reason anew, or
-    takes the exponential of a perplexity with other last bits.  */
-
-static bool
-compare_value (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
-               double tolerance)
+static void
+enter_leaf (const FlmJsonLeaf *leaf, void *data)
 {
-  if (json_is_string (expected) && json_is_string (found)
-      && (strcmp (key, "no_interval") == 0 || strcmp (key, "no_test") == 0))
-    return true;
-  return compare (site, path, expected, found,
-                  strcmp (key, "token_perplexity") == 0 ? 1e-9 : tolerance);
-}
-
-/* A key follows a path after a dot, but a phrase after a colon.  */
-static bool
-compare_member (FlmSite site, GString *path, const char *key, json_t *expected, json_t *found,
-                double tolerance)
-{
-  const size_t length = path->len;
-  if (length > 0)
-    g_string_append (path,
-                     memchr (path->str, ' ', length) && !strchr (path->str, ':') ? ": " : ".");
-  g_string_append (path, key);
-  const bool holds
-      = compare_value (site, path, key, expected, json_object_get (found, key), tolerance);
-  g_string_truncate (path, length);
-  return holds;
-}
-
-static bool
-compare (FlmSite site, GString *path, json_t *expected, json_t *found, double tolerance)
-{
-  bool holds = true;
-  const char *key;
-  json_t *value;
-  if (json_is_object (expected) && json_is_object (found))
-    {
-      json_object_foreach (expected, key, value)
-        holds &= compare_member (site, path, key, value, found, tolerance);
-      json_object_foreach (found, key, value)
-        if (!json_object_get (expected, key))
-          holds &= compare_member (site, path, key, NULL, found, tolerance);
-      return holds;
-    }
-  holds = compare_leaf (site, path->str, expected, found, tolerance);
-  const size_t length = path->len;
-  for (size_t i = 0; i < MIN (json_array_size (expected), json_array_size (found)); i++)
-    {
-      g_string_append_printf (path, "[%zu]", i);
-      holds &= compare (site, path, json_array_get (expected, i), json_array_get (found, i),
-                        tolerance);
-      g_string_truncate (path, length);
-    }
-  return holds;
+  const Comparison *comparison = data;
+  if (!admit (comparison->site, leaf->agrees,
+              json_is_real (leaf->expected) ? DBL_MIN
+                                            : interest (json_string_value (leaf->expected))))
+    return;
+  g_autofree char *wanted = describe (leaf->expected, comparison->tolerance);
+  g_autofree char *seen = describe (leaf->found, comparison->tolerance);
+  keep (comparison->site, leaf->path, wanted, seen);
 }
 
 bool
 flm_expect_json (FlmSite site, const char *subject, json_t *expected, json_t *found,
                  double tolerance)
 {
-  g_autoptr (GString) path = g_string_new (subject);
-  return compare (site, path, expected, found, tolerance);
+  const FlmJsonComparison how
+      = { { tolerance, tolerance }, false, enter_leaf, &(Comparison){ site, tolerance } };
+  return flm_json_compare (&how, subject, expected, found);
 }
 
 bool
@@ -342,11 +284,15 @@ flm_expect_members (FlmSite site, const char *subject, json_t *record, const cha
   if (!expected)
     return flm_expect (site, subject, false, "values that can be derived", cause.text);
 
-  g_autoptr (GString) path = g_string_new (subject);
-  bool holds = true;
-  const char *key;
-  json_t *value;
-  json_object_foreach (expected, key, value)
-    holds &= compare_member (site, path, key, value, record, 0);
-  return holds;
+  const FlmJsonComparison how = { { 0, 0 }, true, enter_leaf, &(Comparison){ site, 0 } };
+  return flm_json_compare (&how, subject, expected, record);
+}
+
+bool
+flm_expect_record (FlmSite site, const char *subject, const FlmSchema *schema, const void *expected,
+                   const void *found)
+{
+  g_autoptr (json_t) wanted = flm_record_to_json (schema, expected);
+  g_autoptr (json_t) seen = found ? flm_record_to_json (schema, found) : NULL;
+  return flm_expect_json (site, subject, wanted, seen, 0);
 }

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "audit/catalogue.h"
+#include "base/record.h"
 
 typedef struct
 {
@@ -60,6 +61,10 @@ bool flm_expect_within (FlmSite site, const char *subject, double difference, do
    Reasons for a missing interval or test may differ, and a perplexity in its last bits.  */
 bool flm_expect_json (FlmSite site, const char *subject, json_t *expected, json_t *found,
                       double tolerance);
+
+/* As flm_expect_json, exactly, for two records of SCHEMA.  FOUND may be NULL.  */
+bool flm_expect_record (FlmSite site, const char *subject, const FlmSchema *schema,
+                        const void *expected, const void *found);
 
 /* Holds RECORD to the members that json_pack makes of FORMAT; it may have others.  */
 bool flm_expect_members (FlmSite site, const char *subject, json_t *record, const char *format,

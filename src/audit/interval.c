@@ -18,6 +18,16 @@
 
 #define CBLAS_STEP_BOUND 0.01
 
+/* How far the library's matrix product may move a loss within an interval, as a share of it or of 1 nat.  */
+#define CBLAS_DRIFT_BOUND 1e-3
+
+typedef struct
+{
+  FlmExaminer examiner;
+  const FlmInitialModel *initial;
+  uint32_t threads;
+} Replay;
+
 void
 flm_replay_omit (FlmFindings *findings, const char *subject, const char *reason)
 {
@@ -25,42 +35,15 @@ flm_replay_omit (FlmFindings *findings, const char *subject, const char *reason)
   flm_findings_omit (findings, FLM_CHECK_REPLAY_HISTORY, "%s %s", subject, reason);
 }
 
-json_t *
-flm_replay_train (FlmTrainer *trainer, FlmSampler *sampler, uint32_t first, uint32_t last,
-                  GError **error)
-{
-  g_autoptr (json_t) log = json_pack ("{s[] s[]}", "loss", "gradient_norm");
-  flm_sampler_advance (sampler, first);
-  for (uint32_t done = first; done < last; done++)
-    {
-      FlmUpdate update;
-      if (!flm_trainer_update (trainer, flm_sampler_next (sampler), &update, error))
-        return NULL;
-      json_array_append_new (json_object_get (log, "loss"), json_real (update.loss));
-      json_array_append_new (json_object_get (log, "gradient_norm"),
-                             json_real (update.gradient_norm));
-    }
-  return g_steal_pointer (&log);
-}
-
-void
-flm_replay_expect_list (FlmSite site, const char *key, json_t *log, json_t *recorded,
-                        FlmArithmetic arithmetic)
-{
-  flm_expect_json (site, key, json_object_get (log, key), json_object_get (recorded, key),
-                   arithmetic == FLM_ARITHMETIC_EXACT ? 0 : FLM_AUDIT_CBLAS_LOSS_BOUND);
-}
-
 /** The metadata was checked with the records, so the replayed tensors are given
     the stored metadata, and then the whole file must be the same.  */
 
-void
-flm_replay_expect_bytes (FlmSite site, const FlmTensors *const *lists, const json_t *metadata,
-                         const FlmTensors *stored, const FlmDigest *digest)
+static void
+expect_bytes (FlmSite site, const FlmTensors *const *lists, const json_t *metadata,
+              const FlmTensors *stored, const FlmDigest *digest)
 {
   g_autoptr (GBytes) file = flm_safetensors_encode (lists, metadata);
-  const FlmDigest replayed
-      = flm_digest_bytes (g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+  const FlmDigest replayed = flm_digest_of (file);
   if (flm_expect_text (site, "SHA-256", replayed.hex, digest->hex))
     return;
   for (; *lists; lists++)
@@ -117,12 +100,12 @@ moment_gap (const FlmTensors *moments, const FlmTensors *other, char kind)
 
 /* The history in the file NAME, if it has an entry for each of UPDATES.  That bounds the work.  */
 static json_t *
-history_of (const FlmReplay *replay, const char *name, uint32_t updates)
+history_of (const Replay *replay, const char *name, uint32_t updates)
 {
   g_autoptr (FlmFindings) repeated = flm_findings_new ();
   FlmDigest digest;
   g_autoptr (json_t) history = flm_exam_record ((FlmExaminer){ replay->examiner.exam, repeated },
-                                                name, FLM_SCHEMA_HISTORY, 0, &digest);
+                                                name, FLM_SCHEMA (FlmHistory), 0, &digest);
   if (json_array_size (json_object_get (history, "loss")) == updates)
     return g_steal_pointer (&history);
   flm_replay_omit (replay->examiner.findings, name, "does not log its interval");
@@ -148,17 +131,27 @@ clear_interval (Interval *interval)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Interval, clear_interval)
 
-/* At update 0 the trainer is new.  */
+/* Gives "loss" and "gradient_norm" as a history has them.  START is NULL for a counted model.  */
 static json_t *
-train_from (const FlmReplay *replay, const Interval *interval, const FlmTensors *start,
-            GError **error)
+train_from (FlmLearner *learner, const Interval *interval, const FlmTensors *start,
+            uint32_t threads, GError **error)
 {
-  if (!flm_model_load (replay->specimen->model, start, error)
-      || (interval->first > 0
-          && !flm_trainer_resume (replay->trainer, start, interval->first, error)))
+  if (start
+      && !(interval->first > 0 ? flm_learner_resume : flm_learner_load) (learner, start,
+                                                                         interval->first, error))
     return NULL;
-  return flm_replay_train (replay->trainer, replay->sampler, interval->first, interval->last,
-                           error);
+  g_autoptr (GArray) history = g_array_new (FALSE, FALSE, sizeof (FlmUpdate));
+  while (learner->update < interval->last)
+    if (!flm_learner_step (learner, threads, history, error))
+      return NULL;
+  json_t *losses = json_array (), *norms = json_array ();
+  for (guint i = 0; i < history->len; i++)
+    {
+      json_array_append_new (losses, json_real (g_array_index (history, FlmUpdate, i).loss));
+      json_array_append_new (norms,
+                             json_real (g_array_index (history, FlmUpdate, i).gradient_norm));
+    }
+  return json_pack ("{so so}", "loss", losses, "gradient_norm", norms);
 }
 
 typedef struct
@@ -184,38 +177,33 @@ excess (const Interval *interval, Outcome own, Outcome rival)
         const double one = json_real_value (json_array_get (list, i));
         const double other
             = json_number_value (json_array_get (json_object_get (rival.log, key), i));
-        most = fmax (most, fabs (one - other) / (FLM_AUDIT_CBLAS_LOSS_BOUND * fmax (1, one)));
+        most = fmax (most, fabs (one - other) / (CBLAS_DRIFT_BOUND * fmax (1, one)));
       }
   return most;
 }
 
 /* Whether REPLAYED misses what is stored by no more than rounding does here.  */
 static bool
-is_inconclusive (const FlmReplay *replay, const Interval *interval, Outcome replayed)
+is_inconclusive (const Replay *replay, const Interval *interval, Outcome replayed)
 {
   const double found
       = excess (interval, replayed, (Outcome){ interval->end, interval->end, interval->history });
   if (!(found > 1))
     return false;
-  const FlmExamination *exam = replay->examiner.exam;
-  const FlmTraining *training = &exam->declaration->training;
+  const FlmInitialModel *initial = replay->initial;
   g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (interval->start);
-  g_autoptr (FlmTrainer) trainer = flm_trainer_new (replay->specimen->model, training, 1);
-  g_autoptr (FlmSampler) sampler
-      = flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], training, replay->run->seed, NULL);
-  const FlmReplay twin = { replay->examiner, replay->run, replay->specimen, trainer, sampler };
-  g_autoptr (json_t) twin_log = train_from (&twin, interval, disturbed, NULL);
-  const Outcome moved
-      = { flm_model_parameters (twin.specimen->model), flm_trainer_moments (trainer), twin_log };
+  g_autoptr (FlmLearner) twin
+      = flm_learner_new (&initial->spec, initial->graph, initial->learner->text, NULL);
+  g_autoptr (json_t) twin_log = train_from (twin, interval, disturbed, replay->threads, NULL);
+  const Outcome moved = { flm_learner_parameters (twin), flm_learner_moments (twin), twin_log };
   return twin_log && flm_rounding_explains (found, excess (interval, replayed, moved));
 }
 
 static bool
-compare_within_bound (const FlmReplay *replay, FlmSite site, const Interval *interval, json_t *log)
+compare_within_bound (const Replay *replay, FlmSite site, const Interval *interval, json_t *log)
 {
-  g_autoptr (FlmTensors) replayed
-      = flm_tensors_copy (flm_model_parameters (replay->specimen->model));
-  const FlmTensors *moments = flm_trainer_moments (replay->trainer);
+  const FlmTensors *replayed = flm_learner_parameters (replay->initial->learner);
+  const FlmTensors *moments = flm_learner_moments (replay->initial->learner);
   if (is_inconclusive (replay, interval, (Outcome){ replayed, moments, log }))
     {
       flm_replay_omit (site.findings, site.file,
@@ -233,40 +221,46 @@ compare_within_bound (const FlmReplay *replay, FlmSite site, const Interval *int
 }
 
 bool
-flm_replay_between (const FlmReplay *replay, const FlmAuditedCheckpoint *from,
-                    const FlmAuditedCheckpoint *to)
+flm_replay_between (FlmExaminer examiner, const FlmRun *run, const FlmInitialModel *initial,
+                    const FlmAuditedCheckpoint *from, const FlmAuditedCheckpoint *to,
+                    uint32_t threads)
 {
-  const FlmExaminer examiner = replay->examiner;
-  const FlmTensors *parameters = flm_model_parameters (replay->specimen->model);
-  g_autofree char *name = flm_run_file_name (replay->run, FLM_RUN_CHECKPOINT, to->update);
-  g_autofree char *log_name = flm_run_file_name (replay->run, FLM_RUN_HISTORY, to->update);
+  const Replay replay = { examiner, initial, threads };
+  FlmLearner *learner = initial->learner;
+  const bool is_network = flm_traits (&run->spec).is_network;
+  g_autofree char *name = flm_run_file_name (run, FLM_RUN_CHECKPOINT, to->update);
+  g_autofree char *log_name = flm_run_file_name (run, FLM_RUN_HISTORY, to->update);
   g_auto (Interval) interval = { .first = from ? from->update : 0, .last = to->update };
-  interval.history = history_of (replay, log_name, interval.last - interval.first);
-  interval.start
-      = from ? flm_exam_checkpoint_again (examiner, replay->run, replay->specimen, from, NULL)
-             : flm_tensors_copy (parameters);
-  interval.end
-      = flm_exam_checkpoint_again (examiner, replay->run, replay->specimen, to, &interval.metadata);
-  if (!interval.history || !interval.start || !interval.end)
+  interval.history
+      = history_of (&replay, log_name, is_network ? interval.last - interval.first : 0);
+  if (is_network)
+    interval.start = from ? flm_exam_checkpoint_again (examiner, run, initial, from, NULL)
+                          : flm_tensors_copy (flm_learner_parameters (learner));
+  interval.end = flm_exam_checkpoint_again (examiner, run, initial, to, &interval.metadata);
+  if (!interval.history || (is_network && !interval.start) || !interval.end)
     return false;
 
   const FlmSite site = FLM_SITE (examiner, REPLAY_CHECKPOINTS, name);
   g_autoptr (GError) error = NULL;
-  g_autoptr (json_t) log = train_from (replay, &interval, interval.start, &error);
+  g_autoptr (json_t) log = train_from (learner, &interval, interval.start, threads, &error);
   if (!log)
     {
       flm_findings_omit (site.findings, FLM_CHECK_REPLAY_HISTORY, "%s was not reached", name);
       return flm_expect_success (site, "its interval", "one that can be trained", error);
     }
-  const FlmArithmetic arithmetic = examiner.exam->declaration->arithmetic;
-  if (arithmetic == FLM_ARITHMETIC_EXACT)
-    flm_replay_expect_bytes (
-        site, (const FlmTensors *[]){ parameters, flm_trainer_moments (replay->trainer), NULL },
-        interval.metadata, interval.end, &to->checkpoint_digest);
-  else if (!compare_within_bound (replay, site, &interval, log))
+  const bool exact = !is_network || run->spec.arithmetic == FLM_ARITHMETIC_EXACT;
+  if (exact)
+    expect_bytes (site,
+                  (const FlmTensors *[]){ flm_learner_parameters (learner),
+                                          flm_learner_moments (learner), NULL },
+                  interval.metadata, interval.end, &to->checkpoint_digest);
+  else if (!compare_within_bound (&replay, site, &interval, log))
     return false;
-  const FlmSite log_site = FLM_SITE (examiner, REPLAY_HISTORY, log_name);
-  flm_replay_expect_list (log_site, "loss", log, interval.history, arithmetic);
-  flm_replay_expect_list (log_site, "gradient_norm", log, interval.history, arithmetic);
+  const char *key;
+  json_t *list;
+  json_object_foreach (log, key, list)
+    if (is_network)
+      flm_expect_json (FLM_SITE (examiner, REPLAY_HISTORY, log_name), key, list,
+                       json_object_get (interval.history, key), exact ? 0 : CBLAS_DRIFT_BOUND);
   return true;
 }

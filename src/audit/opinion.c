@@ -66,7 +66,7 @@ had_dirty_build (const FlmExamination *exam)
   for (guint i = 0; i < exam->audit->runs->len; i++)
     {
       const FlmAuditedRun *run = exam->runs[i].audited;
-      dirty |= json_is_true (flm_member (exam->runs[i].origin, "build.dirty"))
+      dirty |= json_is_true (flm_member (exam->runs[i].adopted_identity.json, "build.dirty"))
                || json_is_true (flm_member (run->score, "build.dirty"));
       for (guint k = 0; k < run->checkpoints->len; k++)
         dirty |= json_is_true (
@@ -115,10 +115,12 @@ name_replay (const FlmExamination *exam)
 {
   FlmAudit *audit = exam->audit;
   guint replayed = 0, intervals = 0;
+  bool exact = true;
   for (guint i = 0; i < audit->runs->len; i++)
     {
       replayed += exam->runs[i].audited->replayed->len;
       intervals += exam->runs[i].audited->checkpoints->len;
+      exact &= exam->runs[i].run->spec.arithmetic == FLM_ARITHMETIC_EXACT;
     }
   if (replayed == 0)
     {
@@ -129,10 +131,9 @@ name_replay (const FlmExamination *exam)
     }
   say (audit,
        g_strdup_printf ("%u of %u intervals were trained again, and gave %s.", replayed, intervals,
-                        exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT
-                            ? "the same bytes"
-                            : "the same parameters within a bound, since the arithmetic "
-                              "is cblas"));
+                        exact ? "the same bytes"
+                              : "the same parameters within a bound, since the arithmetic "
+                                "is cblas"));
   if (replayed < intervals && audit->replay_seed == 0)
     say (audit, g_strdup ("They were picked by the default seed, which an author can foresee."));
 }
@@ -145,7 +146,7 @@ name_scope (const FlmExamination *exam)
                         "confirms every test score."));
   name_replay (exam);
   const char *sources = check_of (audit, FLM_CHECK_SOURCE_TEXT)->omission;
-  if (!sources && exam->graph)
+  if (!sources && exam->graphs->len > 0)
     sources = check_of (audit, FLM_CHECK_SOURCE_GRAPH)->omission;
   if (sources)
     say (audit, g_strdup_printf (

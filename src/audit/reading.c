@@ -90,7 +90,7 @@ flm_exam_enter (FlmExaminer examiner, const char *name, GBytes *bytes, FlmPart p
 {
   FlmDigest digest = { "" };
   if (bytes)
-    digest = flm_digest_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+    digest = flm_digest_of (bytes);
   g_hash_table_insert (examiner.findings->digests, g_strdup (name), g_strdup (digest.hex));
   if (!flm_expect_success (FLM_SITE (examiner, READABLE, name), "the file", "a well-formed file",
                            error))
@@ -98,23 +98,50 @@ flm_exam_enter (FlmExaminer examiner, const char *name, GBytes *bytes, FlmPart p
   return digest;
 }
 
-json_t *
-flm_exam_record (FlmExaminer examiner, const char *name, FlmSchema schema, FlmPart part,
-                 FlmDigest *digest)
+static bool
+read_record (FlmExaminer examiner, const char *name, const FlmSchema *schema, FlmPart part,
+             void *record, FlmStored *stored)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) text = flm_exam_map (examiner, name, FLM_JSON_LIMIT, &error);
-  json_t *record = text ? flm_schema_parse (text, name, schema, &error) : NULL;
-  *digest = flm_exam_enter (examiner, name, text, part, error);
-  return record;
+  const bool sound = text && flm_record_parse (text, name, schema, record, stored, &error);
+  flm_exam_enter (examiner, name, text, part, error);
+  return sound;
+}
+
+json_t *
+flm_exam_record (FlmExaminer examiner, const char *name, const FlmSchema *schema, FlmPart part,
+                 FlmDigest *digest)
+{
+  g_auto (FlmStored) stored = { 0 };
+  read_record (examiner, name, schema, part, NULL, &stored);
+  *digest = stored.digest;
+  return json_incref (stored.json);
+}
+
+const FlmIdentity *
+flm_exam_identity (FlmExaminer examiner, const char *name, FlmPart part, FlmStored *stored)
+{
+  FlmIdentity *identity = flm_arena_allocate (&stored->arena, 1, sizeof *identity);
+  return read_record (examiner, name, FLM_SCHEMA (FlmIdentity), part, identity, stored) ? identity
+                                                                                        : NULL;
+}
+
+json_t *
+flm_exam_seed (const FlmRun *run)
+{
+  return flm_traits (&run->spec).is_network ? json_integer (run->spec.seed) : json_null ();
 }
 
 FlmDeclaration *
-flm_exam_declaration (FlmExaminer examiner, const char *name, FlmPart part, FlmDigest *digest)
+flm_exam_declaration (FlmExaminer examiner, const char *name, const FlmIdentity *identity,
+                      FlmPart part, FlmDigest *digest)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) text = flm_exam_map (examiner, name, FLM_DECLARATION_LIMIT, &error);
-  FlmDeclaration *declaration = text ? flm_declaration_parse (text, name, &error) : NULL;
+  FlmDeclaration *declaration
+      = text ? flm_declaration_parse (text, name, identity ? identity->defaults : NULL, &error)
+             : NULL;
   *digest = flm_exam_enter (examiner, name, text, part, error);
   return declaration;
 }
@@ -123,9 +150,9 @@ flm_exam_declaration (FlmExaminer examiner, const char *name, FlmPart part, FlmD
     size costs no time.  */
 
 FlmGraph *
-flm_exam_graph (FlmExaminer examiner, const FlmNull *null)
+flm_exam_graph (FlmExaminer examiner, uint32_t index, const FlmNull *null)
 {
-  g_autofree char *name = flm_prepared_graph_name (null);
+  g_autofree char *name = flm_prepared_graph_name (index, null);
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) file = flm_exam_map (examiner, name, FLM_GRAPH_FILE_LIMIT, &error);
   FlmGraph *graph = file ? flm_graph_parse (file, name, &error) : NULL;

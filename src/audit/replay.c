@@ -11,34 +11,7 @@
 
 #include "audit/interval.h"
 
-#include "model/ngram.h"
-#include "study/preflight.h"
-
 #define OTHER_BUILD "a build whose bits this one does not repeat"
-
-static bool
-count_again (FlmExaminer examiner, const FlmRun *run, const FlmSpecimen *specimen,
-             const FlmAuditedCheckpoint *checkpoint)
-{
-  const FlmExamination *exam = examiner.exam;
-  g_autoptr (json_t) metadata = NULL;
-  g_autoptr (FlmTensors) stored
-      = flm_exam_checkpoint_again (examiner, run, specimen, checkpoint, &metadata);
-  if (!stored)
-    return false;
-  g_autoptr (GPtrArray) text = flm_tokens_decode (exam->tokens[FLM_SPLIT_TRAIN], exam->tokenizer);
-  g_autoptr (GPtrArray) held_out
-      = flm_tokens_decode (exam->tokens[FLM_SPLIT_VALIDATION], exam->tokenizer);
-  g_autoptr (FlmNgram) model
-      = flm_ngram_count ((GBytes **)text->pdata, text->len, specimen->blueprint.ngram.context);
-  flm_ngram_choose_strength (model, (GBytes **)held_out->pdata, held_out->len,
-                             exam->declaration->validation_tokens);
-  g_autofree char *name = flm_run_file_name (run, FLM_RUN_CHECKPOINT, checkpoint->update);
-  flm_replay_expect_bytes (FLM_SITE (examiner, REPLAY_CHECKPOINTS, name),
-                           (const FlmTensors *[]){ flm_ngram_tensors (model), NULL }, metadata,
-                           stored, &checkpoint->checkpoint_digest);
-  return true;
-}
 
 /** Run @math{i} takes draw @math{i} of the seed's generator, whatever the other
     runs have to choose from.  */
@@ -55,7 +28,7 @@ pick (const FlmAuditOptions *options, size_t run, guint intervals)
 static const char *
 obstacle_to (const FlmRunFacts *facts)
 {
-  if (facts->run->seeded && !facts->has_declared_windows)
+  if (flm_traits (&facts->run->spec).is_network && !facts->has_declared_windows)
     return "was not trained on the declared windows";
   return facts->has_other_rounding ? "was trained by " OTHER_BUILD : NULL;
 }
@@ -64,7 +37,7 @@ static void
 replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmTraining *training = &exam->declaration->training;
+
   const FlmRun *run = exam->runs[index].run;
   FlmAuditedRun *audited = exam->runs[index].audited;
   if (audited->checkpoints->len == 0)
@@ -76,78 +49,88 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
       return;
     }
   const FlmAuditedCheckpoint *all = &g_array_index (audited->checkpoints, FlmAuditedCheckpoint, 0);
-  g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, run);
-  if (!run->seeded && count_again (examiner, run, &specimen, all))
-    g_array_append_val (audited->replayed, all->update);
-  g_autoptr (FlmSampler) sampler
-      = specimen.model ? flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], training, run->seed, NULL)
-                       : NULL;
-  if (specimen.model && !sampler)
-    flm_replay_omit (examiner.findings, run->name, "has no window to draw");
-  if (!sampler)
+  g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
+  if (!initial.learner)
     return;
-
-  g_autoptr (FlmTrainer) trainer = flm_trainer_new (specimen.model, training, threads);
-  const FlmReplay replay = { examiner, run, &specimen, trainer, sampler };
   const guint picked = pick (exam->options, index, audited->checkpoints->len);
   for (guint i = 0; i < audited->checkpoints->len; i++)
     if ((exam->options->replay_all || i == picked)
-        && flm_replay_between (&replay, i > 0 ? &all[i - 1] : NULL, &all[i]))
+        && flm_replay_between (examiner, run, &initial, i > 0 ? &all[i - 1] : NULL, &all[i],
+                               threads))
       g_array_append_val (audited->replayed, all[i].update);
 }
 
-/** Preflight is repeated for the first condition of each architecture, with
-    nothing switched off.  It also shows whether this build can replay at all: one
-    from other sources may round differently, and that is no fault of the study.  */
+/** The trials are repeated first.  They also show whether this build can replay at all: one from
+    other sources may round differently, and that is no fault of the study.  */
 
 static void
-replay_preflight (FlmExaminer examiner, size_t architecture, uint32_t threads)
+compare_trial (FlmExaminer examiner, const FlmRunSpec *spec, const FlmTrialRecord *recorded,
+               const FlmTrialRecord *found)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmDeclaration *declaration = exam->declaration;
-  if (!flm_declaration_uses (declaration, (FlmArchitecture)architecture))
-    return;
-  const FlmCondition *condition = declaration->conditions;
-  while (condition->blueprint.architecture != architecture)
-    condition++;
-  FlmBlueprint blueprint = condition->blueprint;
-  blueprint.frozen = NULL;
-  blueprint.flm.lateral = blueprint.flm.temporal = blueprint.flm.slow = true;
-  g_auto (FlmSpecimen) specimen
-      = flm_specimen_make (examiner, &blueprint, NULL, declaration->seeds[0]);
-  if (!specimen.model)
-    return;
-
-  const char *name = flm_architecture_names[architecture];
   const FlmSite site = FLM_SITE (examiner, REPLAY_PREFLIGHT, FLM_IDENTITY_FILE);
-  g_autoptr (GError) error = NULL;
-  FlmTraining training = declaration->training;
-  training.updates = MAX (training.updates, FLM_PREFLIGHT_UPDATES);
-  g_autoptr (FlmSampler) sampler
-      = flm_sampler_new (exam->tokens[FLM_SPLIT_TRAIN], &training, declaration->seeds[0], &error);
-  g_autoptr (FlmTrainer) trainer = flm_trainer_new (specimen.model, &training, threads);
-  g_autoptr (json_t) log
-      = sampler ? flm_replay_train (trainer, sampler, 0, FLM_PREFLIGHT_UPDATES, &error) : NULL;
-  if (!log)
-    {
-      flm_expect_success (site, name, "ten updates that can be trained", error);
-      return;
-    }
-  json_t *recorded = flm_identity_find (exam->audit->identity, "preflight", "architecture", name);
-  const bool exact = declaration->arithmetic == FLM_ARITHMETIC_EXACT;
-  const FlmDigest parameters = flm_tensors_digest (flm_model_parameters (specimen.model));
+  const char *name = recorded->conditions.items[0];
+  const bool exact = spec->arithmetic == FLM_ARITHMETIC_EXACT;
   if (exact && !exam->is_same_build
-      && g_strcmp0 (parameters.hex, flm_member_text (recorded, "parameters_sha256")) != 0)
+      && !flm_digest_equal (&found->parameters_sha256, &recorded->parameters_sha256))
     {
-      flm_findings_omit (site.findings, site.check, "the %s was trained by " OTHER_BUILD, name);
-      for (size_t i = 0; i < declaration->run_count; i++)
-        if (declaration->runs[i].condition->blueprint.architecture == architecture)
-          exam->runs[i].has_other_rounding = true;
+      flm_findings_omit (site.findings, site.check, "%s was trained by " OTHER_BUILD, name);
+      for (size_t i = 0; i < exam->declaration->run_count; i++)
+        {
+          bool whole;
+          if (flm_identity_trial (exam->identity, exam->runs[i].run->condition->name, &whole)
+              == recorded)
+            exam->runs[i].has_other_rounding = true;
+        }
       return;
     }
+  g_autofree char *parameters = g_strdup_printf ("trial of %s: parameters_sha256", name);
+  g_autofree char *losses = g_strdup_printf ("trial of %s: losses", name);
   if (exact)
-    flm_expect_members (site, name, recorded, "{ss}", "parameters_sha256", parameters.hex);
-  flm_replay_expect_list (site, "loss", log, recorded, declaration->arithmetic);
+    flm_expect_text (site, parameters, found->parameters_sha256.hex,
+                     recorded->parameters_sha256.hex);
+  flm_expect_within (site, losses, flm_trial_difference (recorded, found),
+                     flm_trial_bound (found, spec->arithmetic));
+}
+
+/* The preflights come first, and then the other trials.  */
+static void
+replay_trial (FlmExaminer examiner, size_t index, uint32_t threads)
+{
+  const FlmIdentity *identity = examiner.exam->identity;
+  const bool whole = index < identity->preflight.count;
+  const FlmTrialRecord *recorded = whole
+                                       ? &identity->preflight.items[index].trial
+                                       : &identity->trials.items[index - identity->preflight.count];
+  const FlmCondition *first
+      = recorded->conditions.count
+            ? flm_declaration_condition (examiner.exam->declaration, recorded->conditions.items[0])
+            : NULL;
+  if (!first
+      || (flm_traits (&first->spec).is_network
+          && !flm_audit_has_declared_windows (
+              &first->spec.training,
+              flm_identity_sampler (identity, first->name, first->spec.seed))))
+    {
+      flm_findings_omit (examiner.findings, FLM_CHECK_REPLAY_PREFLIGHT,
+                         "the identity has no sampler of the declared windows");
+      return;
+    }
+  const FlmRunSpec spec = flm_trial_spec (&first->spec, whole);
+  g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &spec);
+  g_autoptr (GError) error = NULL;
+  g_auto (FlmTrial) trial = { 0 };
+  if (!initial.learner)
+    return;
+  if (!flm_trial_run (&initial.spec, initial.graph, initial.learner->text, threads, &trial, &error))
+    {
+      flm_expect_success (FLM_SITE (examiner, REPLAY_PREFLIGHT, FLM_IDENTITY_FILE), first->name,
+                          "ten updates that can be trained", error);
+      return;
+    }
+  g_auto (FlmArena) arena = { 0 };
+  const FlmTrialRecord found = flm_trial_record (&trial, &arena);
+  compare_trial (examiner, &spec, recorded, &found);
 }
 
 void
@@ -156,12 +139,9 @@ flm_check_by_replay (FlmExaminer examiner)
   const FlmExamination *exam = examiner.exam;
   if (!exam->tokenizer)
     return;
-  const uint64_t memory = flm_specimen_memory (exam);
-  json_t *first = flm_member (exam->audit->identity, "sampler.0.checkpoints.0");
-  if (flm_has_declared_windows (&exam->declaration->training, first))
-    flm_exam_spread (examiner, FLM_ARCHITECTURE_NGRAM, memory, "preflight", replay_preflight);
-  else
-    flm_findings_omit (examiner.findings, FLM_CHECK_REPLAY_PREFLIGHT,
-                       "the identity has no sampler of the declared windows");
-  flm_exam_spread (examiner, exam->declaration->run_count, memory, "replaying", replay_run);
+  const uint64_t memory = flm_initial_model_memory (exam);
+  if (exam->identity)
+    flm_exam_run_tasks (examiner, exam->identity->preflight.count + exam->identity->trials.count,
+                        memory, "trials", replay_trial);
+  flm_exam_run_tasks (examiner, exam->declaration->run_count, memory, "replaying", replay_run);
 }

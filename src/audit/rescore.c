@@ -22,7 +22,8 @@ typedef struct
 {
   FlmExaminer examiner;
   const FlmRunFacts *facts;
-  const FlmSpecimen *specimen;
+  const FlmInitialModel *initial;
+  const FlmPassages *prefixes;
   uint32_t threads;
 } Rescoring;
 
@@ -49,7 +50,7 @@ by_reference_ngram (const Rescoring *job, const Claim *claim, GError **error)
     g_ptr_array_add (prefixes,
                      g_bytes_new_from_bytes (texts->pdata[i], 0, claim->passages->bytes[i]));
   g_autofree double *nll = g_new0 (double, prefixes->len);
-  return flm_oracle_ngram_score (claim->tensors, job->specimen->blueprint.ngram.context,
+  return flm_oracle_ngram_score (claim->tensors, job->initial->spec.model.ngram.context,
                                  (GBytes **)prefixes->pdata, prefixes->len, nll, error)
              ? g_steal_pointer (&nll)
              : NULL;
@@ -59,7 +60,7 @@ static double *
 by_reference (const Rescoring *job, const Claim *claim, GError **error)
 {
   g_autoptr (FlmOracle) oracle
-      = flm_oracle_new (&job->specimen->blueprint, job->specimen->graph, claim->tensors, error);
+      = flm_oracle_new (&job->initial->spec.model, job->initial->graph, claim->tensors, error);
   if (!oracle)
     return NULL;
   double *nll = g_new0 (double, claim->passages->count);
@@ -70,10 +71,10 @@ by_reference (const Rescoring *job, const Claim *claim, GError **error)
 static double *
 by_tuned_model (const Rescoring *job, const Claim *claim, GError **error)
 {
-  if (!flm_model_load (job->specimen->model, claim->tensors, error))
+  if (!flm_model_load (job->initial->learner->model, claim->tensors, error))
     return NULL;
   double *nll = g_new0 (double, claim->passages->count);
-  flm_model_score (job->specimen->model, claim->passages->sequences, claim->passages->count,
+  flm_model_score (job->initial->learner->model, claim->passages->sequences, claim->passages->count,
                    job->threads, nll, NULL);
   return nll;
 }
@@ -138,12 +139,13 @@ judge (const Rescoring *job, const Claim *claim, Scorer scorer)
   for (size_t i = 0; i < passages->count; i++)
     recorded[i] = flm_member_number (json_array_get (documents, i), "nll");
   const double found = excess (passages, recorded, nll);
-  g_autofree double *tuned = found > 1 && job->specimen->model ? explain (job, claim, found) : NULL;
+  g_autofree double *tuned
+      = found > 1 && job->initial->learner->model ? explain (job, claim, found) : NULL;
   if (tuned)
     flm_findings_omit (claim->site.findings, claim->site.check,
                        "the model of %s magnifies rounding beyond the bound",
                        job->facts->run->name);
-  if (tuned && !(exam->is_same_build && exam->declaration->arithmetic == FLM_ARITHMETIC_EXACT))
+  if (tuned && !(exam->is_same_build && job->initial->spec.arithmetic == FLM_ARITHMETIC_EXACT))
     return;
   for (size_t i = 0; i < passages->count; i++)
     {
@@ -159,18 +161,17 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
   const FlmExamination *exam = job->examiner.exam;
   const FlmRunFacts *facts = job->facts;
   g_autoptr (FlmTensors) tensors
-      = flm_exam_checkpoint_again (job->examiner, facts->run, job->specimen, checkpoint, NULL);
+      = flm_exam_checkpoint_again (job->examiner, facts->run, job->initial, checkpoint, NULL);
   if (!tensors || !checkpoint->validation)
     return;
   const bool selected = checkpoint->update == facts->best.update;
-  const Scorer scorer = !facts->run->seeded ? by_reference_ngram
-                        : selected          ? by_reference
-                                            : by_tuned_model;
-  g_autoptr (FlmPassages) bytes = facts->run->seeded ? NULL : flm_exam_byte_prefixes (exam);
+  const Scorer scorer = !flm_traits (&facts->run->spec).is_network ? by_reference_ngram
+                        : selected                                 ? by_reference
+                                                                   : by_tuned_model;
+
   g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);
-  const Claim validation
-      = { FLM_SITE (job->examiner, RESCORE_VALIDATION, name), checkpoint->validation, tensors,
-          FLM_SPLIT_VALIDATION, bytes ? bytes : exam->prefixes };
+  const Claim validation = { FLM_SITE (job->examiner, RESCORE_VALIDATION, name),
+                             checkpoint->validation, tensors, FLM_SPLIT_VALIDATION, job->prefixes };
   judge (job, &validation, scorer);
 
   g_autofree char *score = flm_score_file_name (facts->run);
@@ -184,10 +185,11 @@ static void
 rescore_start (const Rescoring *job)
 {
   g_autofree char *name = flm_run_file_name (job->facts->run, FLM_RUN_VALIDATION, 0);
-  g_autoptr (FlmTensors) seeded = flm_tensors_copy (flm_model_parameters (job->specimen->model));
+  g_autoptr (FlmTensors) seeded
+      = flm_tensors_copy (flm_model_parameters (job->initial->learner->model));
   const Claim claim
       = { FLM_SITE (job->examiner, RESCORE_START, name), job->facts->initial_validation, seeded,
-          FLM_SPLIT_VALIDATION, job->examiner.exam->prefixes };
+          FLM_SPLIT_VALIDATION, job->prefixes };
   judge (job, &claim, by_tuned_model);
 }
 
@@ -198,10 +200,12 @@ rescore_run (FlmExaminer examiner, size_t index, uint32_t threads)
   const GArray *checkpoints = facts->audited->checkpoints;
   if (checkpoints->len == 0)
     return;
-  g_auto (FlmSpecimen) specimen = flm_specimen_of (examiner, facts->run);
-  if (facts->run->seeded && !specimen.model)
+  g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &facts->run->spec);
+  if (!initial.learner)
     return;
-  const Rescoring job = { examiner, facts, &specimen, threads };
+  g_autoptr (FlmPassages) prefixes
+      = flm_validation_passages (&initial.spec, initial.learner->text.validation);
+  const Rescoring job = { examiner, facts, &initial, prefixes, threads };
   if (facts->initial_validation)
     rescore_start (&job);
   for (guint i = 0; i < checkpoints->len; i++)
@@ -216,6 +220,6 @@ flm_check_by_rescoring (FlmExaminer examiner)
     flm_findings_omit (examiner.findings, FLM_CHECK_RESCORE_TEST,
                        "the gate is closed, so the test set stays sealed");
   if (exam->tokenizer)
-    flm_exam_spread (examiner, exam->declaration->run_count, flm_specimen_memory (exam),
-                     "rescoring", rescore_run);
+    flm_exam_run_tasks (examiner, exam->declaration->run_count, flm_initial_model_memory (exam),
+                        "rescoring", rescore_run);
 }

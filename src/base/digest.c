@@ -108,3 +108,9 @@ flm_hasher_free (FlmHasher *hasher)
 {
   gcry_md_close (hasher);
 }
+
+FlmDigest
+flm_digest_of (GBytes *bytes)
+{
+  return flm_digest_bytes (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}

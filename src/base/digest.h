@@ -17,6 +17,7 @@ typedef struct
 typedef struct gcry_md_handle FlmHasher;
 
 FlmDigest flm_digest_bytes (const void *bytes, size_t size);
+FlmDigest flm_digest_of (GBytes *bytes);
 bool flm_digest_file (const char *path, FlmDigest *digest, GError **error);
 bool flm_digest_equal (const FlmDigest *first, const FlmDigest *second);
 

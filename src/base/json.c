@@ -6,6 +6,8 @@
 
 #include "base/file.h"
 
+#include <math.h>
+
 json_t *
 flm_json_parse (GBytes *text, const char *name, GError **error)
 {
@@ -52,13 +54,57 @@ flm_json_write (const char *path, const json_t *value, GError **error)
   return flm_file_write (path, text, strlen (text), error);
 }
 
+/** Two bytes of JSON can ask for a hundred of memory, so values are counted
+    before they are parsed.  Each follows a comma or an opening bracket.  */
+
 bool
-flm_json_unpack (json_t *value, const char *name, GError **error, const char *format, ...)
+flm_json_has_room (GBytes *text, const char *name, GError **error)
 {
-  json_error_t cause;
-  va_list arguments;
-  va_start (arguments, format);
-  const int status = json_vunpack_ex (value, &cause, 0, format, arguments);
-  va_end (arguments);
-  return status == 0 || flm_fail (error, FLM_ERROR_INPUT, "%s: %s", name, cause.text);
+  size_t size = 0, values = 0;
+  const char *bytes = g_bytes_get_data (text, &size);
+  for (size_t i = 0; i < size; i++)
+    values += bytes[i] == ',' || bytes[i] == '[' || bytes[i] == '{';
+  return values <= FLM_JSON_MOST_VALUES
+         || flm_fail (error, FLM_ERROR_LIMIT, "%s: more than %d values", name,
+                      FLM_JSON_MOST_VALUES);
+}
+
+json_t *
+flm_json_finite (double value)
+{
+  return isfinite (value) ? json_real (value) : json_null ();
+}
+
+json_t *
+flm_member (const json_t *record, const char *path)
+{
+  const size_t length = strcspn (path, ".");
+  if (*path == '\0')
+    return (json_t *)record;
+  json_t *member = json_is_array (record) && g_ascii_isdigit (*path)
+                       ? json_array_get (record, (size_t)g_ascii_strtoull (path, NULL, 10))
+                       : json_object_getn (record, path, length);
+  return path[length] ? flm_member (member, path + length + 1) : member;
+}
+
+const char *
+flm_member_text (const json_t *record, const char *path)
+{
+  return json_string_value (flm_member (record, path));
+}
+
+double
+flm_member_number (const json_t *record, const char *path)
+{
+  return json_number_value (flm_member (record, path));
+}
+
+json_t *
+flm_json_find (const json_t *parent, const char *list, const char *key, const char *text)
+{
+  const json_t *entries = json_object_get (parent, list);
+  for (size_t i = 0; i < json_array_size (entries); i++)
+    if (g_strcmp0 (flm_member_text (json_array_get (entries, i), key), text) == 0)
+      return json_array_get (entries, i);
+  return NULL;
 }

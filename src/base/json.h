@@ -2,8 +2,7 @@
 
 /** JSON records
 
-    Records are Jansson values, built with @code{json_pack} and read with
-    @code{flm_json_unpack}.  They are written with their keys in the order of
+    JSON values are Jansson's.  They are written with their keys in the order of
     insertion and their reals in 17 digits, so equal values give equal bytes
     and every double comes back exactly.  */
 
@@ -25,5 +24,23 @@ json_t *flm_json_read (const char *path, GError **error);
 char *flm_json_format (const json_t *value);
 bool flm_json_write (const char *path, const json_t *value, GError **error);
 
-/* json_unpack, with a message that begins with NAME.  */
-bool flm_json_unpack (json_t *value, const char *name, GError **error, const char *format, ...);
+enum
+{
+  FLM_JSON_MOST_VALUES = 1 << 23
+};
+
+/* Whether TEXT has no more values than that.  */
+bool flm_json_has_room (GBytes *text, const char *name, GError **error);
+
+/* Null unless VALUE is finite.  */
+json_t *flm_json_finite (double value);
+
+/** These follow @var{path}, which is keys and indices joined by dots, or is
+    empty for the record itself.  Where nothing is, they give @code{NULL} or 0.  */
+
+json_t *flm_member (const json_t *record, const char *path);
+const char *flm_member_text (const json_t *record, const char *path);
+double flm_member_number (const json_t *record, const char *path);
+
+/* The first entry of PARENT's LIST that has TEXT under KEY, or NULL.  */
+json_t *flm_json_find (const json_t *parent, const char *list, const char *key, const char *text);

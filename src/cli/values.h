@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "study/declaration.h"
+#include "declaration/declaration.h"
 
 /* Sets INDEX to the place of TEXT, the value of OPTION, in NAMES, which ends in
    NULL.  If TEXT is NULL, INDEX keeps its default.  */

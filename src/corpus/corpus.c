@@ -69,44 +69,27 @@ flm_corpus_free (FlmCorpus *corpus)
   g_free (corpus);
 }
 
-static json_t *
-source_to_json (const FlmSourceFacts *facts)
+static FlmSplitFacts
+describe_split (const FlmCorpus *corpus, FlmSplit split, FlmArena *arena)
 {
-  return json_pack ("{ss sI sI sI sI sI}", "sha256", facts->digest.hex, "files",
-                    (json_int_t)facts->files, "bytes", (json_int_t)facts->bytes,
-                    "byte_order_marks_removed", (json_int_t)facts->byte_order_marks,
-                    "carriage_returns_removed", (json_int_t)facts->carriage_returns,
-                    "empty_documents", (json_int_t)facts->empty_documents);
-}
-
-static json_t *
-split_to_json (const FlmCorpus *corpus, size_t split)
-{
-  const FlmTextCount count = flm_tokens_count (corpus->tokens[split]);
-  const FlmOverlap overlap = corpus->overlap[split];
-  json_t *record = json_pack ("{sI sI sI ss sI}", "documents", (json_int_t)count.documents,
-                              "tokens", (json_int_t)count.tokens, "bytes", (json_int_t)count.bytes,
-                              "text_sha256", corpus->text_digests[split].hex, "repeats_left_out",
-                              (json_int_t)corpus->repeats_left_out[split]);
-  if (split != FLM_SPLIT_TRAIN)
-    json_object_set_new (record, "overlap",
-                         json_pack ("{sI sI sf}", "documents", (json_int_t)overlap.documents,
-                                    "bytes", (json_int_t)overlap.bytes, "share", overlap.share));
-  return record;
+  json_t *overlap = split == FLM_SPLIT_TRAIN
+                        ? NULL
+                        : flm_record_to_json (FLM_SCHEMA (FlmOverlap), &corpus->overlap[split]);
+  return (FlmSplitFacts){ flm_tokens_count (corpus->tokens[split]), corpus->text_digests[split],
+                          corpus->repeats_left_out[split], flm_arena_take_json (arena, overlap) };
 }
 
 json_t *
 flm_corpus_to_json (const FlmCorpus *corpus)
 {
-  json_t *sources = json_array (), *splits = json_object ();
-  for (size_t i = 0; i < corpus->source_count; i++)
-    json_array_append_new (sources, source_to_json (&corpus->sources[i]));
-  for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
-    json_object_set_new (splits, flm_split_names[split], split_to_json (corpus, split));
-  const FlmDigest digest = flm_digest_bytes (g_bytes_get_data (corpus->tokenizer_json, NULL),
-                                             g_bytes_get_size (corpus->tokenizer_json));
-  return json_pack ("{so s{ss sI sI} so}", "sources", sources, "tokenizer", "sha256", digest.hex,
-                    "vocabulary", (json_int_t)flm_tokenizer_vocabulary (corpus->tokenizer),
-                    "thinning", (json_int_t)flm_tokenizer_thinning (corpus->tokenizer), "splits",
-                    splits);
+  g_auto (FlmArena) arena = { 0 };
+  const FlmCorpusFacts facts = {
+    { (FlmSourceFacts *)corpus->sources, corpus->source_count },
+    { flm_digest_of (corpus->tokenizer_json), flm_tokenizer_vocabulary (corpus->tokenizer),
+      flm_tokenizer_thinning (corpus->tokenizer) },
+    { describe_split (corpus, FLM_SPLIT_TRAIN, &arena),
+      describe_split (corpus, FLM_SPLIT_VALIDATION, &arena),
+      describe_split (corpus, FLM_SPLIT_TEST, &arena) },
+  };
+  return flm_record_to_json (FLM_SCHEMA (FlmCorpusFacts), &facts);
 }

@@ -84,17 +84,30 @@ typedef struct
 FlmCorpus *flm_corpus_build (const FlmCorpusSettings *settings, GError **error);
 void flm_corpus_free (FlmCorpus *corpus);
 
-/** The facts that an identity records, which hold no path:
+/** The facts that an identity records, which hold no path.  */
 
-    @example
-    @{"sources": [@{"sha256", "files", "bytes", "byte_order_marks_removed",
-                  "carriage_returns_removed", "empty_documents"@}, @dots{}],
-     "tokenizer": @{"sha256", "vocabulary", "thinning"@},
-     "splits": @{"train": @{"documents", "tokens", "bytes", "text_sha256",
-                          "repeats_left_out"@},
-                "validation": @{@dots{}, "overlap": @{"documents", "bytes", "share"@}@},
-                "test": @{@dots{}@}@}@}
-    @end example  */
+/* clang-format off */
+FLM_RECORD (FlmTokenizerFacts,
+  (FlmDigest, sha256, ONE),
+  (uint32_t, vocabulary, ONE),
+  (uint32_t, thinning, ONE))
+
+FLM_RECORD (FlmSplitFacts,
+  (FlmTextCount, count, FLAT),
+  (FlmDigest, text_sha256, ONE),
+  (uint64_t, repeats_left_out, ONE),
+  (FlmOverlap, overlap, OPTIONAL_JSON))
+
+FLM_RECORD (FlmSplitsFacts,
+  (FlmSplitFacts, train, ONE),
+  (FlmSplitFacts, validation, ONE),
+  (FlmSplitFacts, test, ONE))
+
+FLM_RECORD (FlmCorpusFacts,
+  (FlmSourceFacts, sources, LIST),
+  (FlmTokenizerFacts, tokenizer, ONE),
+  (FlmSplitsFacts, splits, ONE))
+/* clang-format on */
 
 json_t *flm_corpus_to_json (const FlmCorpus *corpus);
 

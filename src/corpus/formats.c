@@ -57,7 +57,7 @@ remove_returns (char *bytes, size_t size, FlmSourceFacts *facts)
         kept--;
       bytes[kept++] = bytes[i];
     }
-  facts->carriage_returns += size - kept;
+  facts->carriage_returns_removed += size - kept;
   return kept;
 }
 
@@ -69,7 +69,7 @@ replace_bare_returns (char *bytes, size_t size, FlmSourceFacts *facts)
   for (char *at = bytes; (at = memchr (at, '\r', size - (size_t)(at - bytes)));)
     {
       *at = '\n';
-      facts->carriage_returns++;
+      facts->carriage_returns_removed++;
     }
 }
 
@@ -77,7 +77,7 @@ static FlmText
 remove_mark (FlmText text, FlmSourceFacts *facts)
 {
   const FlmText rest = flm_text_skip_mark (text);
-  facts->byte_order_marks += rest.size < text.size;
+  facts->byte_order_marks_removed += rest.size < text.size;
   return rest;
 }
 

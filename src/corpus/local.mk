@@ -7,7 +7,7 @@ libflm_a_SOURCES += \
   src/corpus/formats.h src/corpus/formats.c \
   src/corpus/synthetic.h src/corpus/synthetic.c \
   src/corpus/overlap.h src/corpus/overlap.c \
-  src/corpus/tokenizer.h \
+  src/corpus/sequence.h src/corpus/tokenizer.h \
   src/corpus/lexicon.h src/corpus/lexicon.c \
   src/corpus/heap.h \
   src/corpus/pieces.h src/corpus/pieces.c \

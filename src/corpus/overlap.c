@@ -17,7 +17,6 @@
 #include "corpus/overlap.h"
 
 #define FACTOR UINT64_C (0x9e3779b97f4a7c15)
-#define UNSEEN UINT32_MAX
 
 enum
 {
@@ -89,8 +88,9 @@ typedef struct
   GArray *passages;
   uint32_t bits;     /* the table has 2^bits slots, and the map 16 times as many bits */
   uint64_t *hashes;  /* 0 in a free slot */
-  uint32_t *finders; /* the first known document that had the hash, or UNSEEN */
+  uint32_t *finders; /* the first known document that had the hash, or FLM_NOT_FOUND */
   uint8_t *map;
+  uint64_t departures[256]; /* what a byte adds to the hash when it is the window's oldest */
 } Search;
 
 static size_t
@@ -103,19 +103,19 @@ slot_of (const Search *search, uint64_t hash)
 }
 
 static void
-index_passages (Search *search, const FlmDocuments *documents, size_t least)
+add_passages (Search *search, FlmText text)
 {
-  search->passages = g_array_new (FALSE, FALSE, sizeof (Passage));
-  for (size_t i = 0; i < flm_documents_count (documents); i++)
+  for (size_t start = 0; start < text.size;)
     {
-      const FlmText text = flm_documents_text (documents, i);
-      for (size_t start = 0; text.size >= least && start < text.size;)
-        {
-          const Passage passage = cut_passage (text, start, search->width);
-          g_array_append_val (search->passages, passage);
-          start += passage.bytes;
-        }
+      const Passage passage = cut_passage (text, start, search->width);
+      g_array_append_val (search->passages, passage);
+      start += passage.bytes;
     }
+}
+
+static void
+index_passages (Search *search)
+{
   search->bits = MAX (14, g_bit_storage (search->passages->len / 2 * 3));
   const size_t slots = (size_t)1 << search->bits;
   search->hashes = g_new0 (uint64_t, slots);
@@ -128,6 +128,11 @@ index_passages (Search *search, const FlmDocuments *documents, size_t least)
       search->hashes[slot_of (search, hash)] = hash;
       search->map[bit / 8] |= (uint8_t)(1 << bit % 8);
     }
+  uint64_t power = 1;
+  for (size_t i = 0; i < search->width; i++)
+    power *= FACTOR;
+  for (uint64_t byte = 0; byte < 256; byte++)
+    search->departures[byte] = (byte + 1) * power;
 }
 
 static void
@@ -141,13 +146,13 @@ mark (const Search *search, uint64_t hash, uint32_t document)
 /* Slides the window over the COUNT bytes at ENTERING, behind which its bytes lie.  */
 static uint64_t
 slide (const Search *search, const uint8_t *entering, size_t count, uint64_t hash,
-       const uint64_t departures[256], uint32_t document)
+       uint32_t document)
 {
   const uint8_t *leaving = entering - search->width, *map = search->map;
   const uint32_t shift = 60 - search->bits;
   for (size_t i = 0; i < count; i++)
     {
-      hash = (hash + (entering[i] + 1u - departures[leaving[i]])) * FACTOR;
+      hash = (hash + (entering[i] + 1u - search->departures[leaving[i]])) * FACTOR;
       const uint64_t bit = hash >> shift;
       if (map[bit / 8] & 1 << bit % 8)
         mark (search, hash, document);
@@ -156,8 +161,7 @@ slide (const Search *search, const uint8_t *entering, size_t count, uint64_t has
 }
 
 static void
-scan_document (const Search *search, FlmText text, const uint64_t departures[256],
-               uint32_t document)
+scan_document (const Search *search, FlmText text, uint32_t document)
 {
   const size_t width = search->width;
   uint8_t kept[WHOLE_PASSAGE + CHUNK + 1];
@@ -177,7 +181,7 @@ scan_document (const Search *search, FlmText text, const uint64_t departures[256
           kept[width + count] = byte;
           count += is_visible (byte);
         }
-      hash = slide (search, kept + width, count, hash, departures, document);
+      hash = slide (search, kept + width, count, hash, document);
       memmove (kept, kept + count, width);
     }
 }
@@ -186,18 +190,13 @@ scan_document (const Search *search, FlmText text, const uint64_t departures[256
 static Search
 search_run (const FlmDocuments *documents, const FlmDocuments *known, size_t width, size_t least)
 {
-  Search search = { .width = width };
-  index_passages (&search, documents, least);
-
-  /* What a byte adds to the hash when it is the window's oldest.  */
-  uint64_t departures[256], power = 1;
-  for (size_t i = 0; i < width; i++)
-    power *= FACTOR;
-  for (uint64_t byte = 0; byte < 256; byte++)
-    departures[byte] = (byte + 1) * power;
-
+  Search search = { .width = width, .passages = g_array_new (FALSE, FALSE, sizeof (Passage)) };
+  for (size_t i = 0; i < flm_documents_count (documents); i++)
+    if (flm_documents_text (documents, i).size >= least)
+      add_passages (&search, flm_documents_text (documents, i));
+  index_passages (&search);
   for (size_t i = 0; i < flm_documents_count (known); i++)
-    scan_document (&search, flm_documents_text (known, i), departures, (uint32_t)i);
+    scan_document (&search, flm_documents_text (known, i), (uint32_t)i);
   return search;
 }
 
@@ -230,7 +229,7 @@ sum_up (const Search *search, size_t size, size_t *next)
       const uint32_t finder = search->finders[slot_of (search, passage.hash)];
       if (start == 0)
         finding.finder = finder;
-      finding.found += finder != UNSEEN ? passage.bytes : 0;
+      finding.found += finder != FLM_NOT_FOUND ? passage.bytes : 0;
       finding.visible += passage.visible;
       start += passage.bytes;
     }
@@ -268,4 +267,21 @@ flm_overlap_find_whole (const FlmDocuments *documents, const FlmDocuments *known
         g_array_append_vals (repeats, &((const FlmRepeat){ i, finding.finder }), 1);
     }
   return repeats;
+}
+
+uint32_t *
+flm_overlap_locate (const GArray *passages, const GArray *known, size_t width)
+{
+  g_auto (Search) search
+      = { .width = width, .passages = g_array_new (FALSE, FALSE, sizeof (Passage)) };
+  for (guint i = 0; i < passages->len; i++)
+    add_passages (&search, g_array_index (passages, FlmText, i));
+  index_passages (&search);
+  for (guint i = 0; i < known->len; i++)
+    scan_document (&search, g_array_index (known, FlmText, i), i);
+  uint32_t *finders = g_new (uint32_t, passages->len + 1);
+  for (guint i = 0; i < passages->len; i++)
+    finders[i]
+        = search.finders[slot_of (&search, g_array_index (search.passages, Passage, i).hash)];
+  return finders;
 }

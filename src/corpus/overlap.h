@@ -9,6 +9,7 @@
 
 #pragma once
 
+#include "base/record.h"
 #include "corpus/documents.h"
 
 enum
@@ -20,15 +21,22 @@ enum
 /* The share from which a reader is warned.  */
 #define FLM_OVERLAP_NOTABLE 0.05
 
-typedef struct
-{
-  uint64_t documents; /* all of whose passages were found */
-  uint64_t bytes;     /* in passages that were found */
-  double share;       /* those bytes over all bytes */
-} FlmOverlap;
+/* clang-format off */
+FLM_RECORD (FlmOverlap,
+  (uint64_t, documents, ONE), /* all of whose passages were found */
+  (uint64_t, bytes, ONE), /* in passages that were found */
+  (double, share, ONE)) /* those bytes over all bytes */
+/* clang-format on */
 
 /* How much of DOCUMENTS also stands in KNOWN.  */
 FlmOverlap flm_overlap_measure (const FlmDocuments *documents, const FlmDocuments *known);
+
+#define FLM_NOT_FOUND UINT32_MAX
+
+/* Both arrays are of FlmText, and no passage has white space or more than WIDTH bytes, which is at
+   most 200.  Gives, for each passage, the first KNOWN text that holds it or, if it is shorter than
+   WIDTH, equals it; or FLM_NOT_FOUND.  */
+uint32_t *flm_overlap_locate (const GArray *passages, const GArray *known, size_t width);
 
 typedef struct
 {

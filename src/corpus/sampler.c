@@ -24,7 +24,8 @@ struct FlmSampler
   uint32_t *windows;
   int64_t *hashed; /* an update's inputs, then its targets */
   FlmHasher *hasher;
-  FlmSamplerState state; /* but for its digest */
+  FlmPcg64 generator;
+  FlmSamplerRecord state; /* its counts alone */
 };
 
 /* The places at which a window can start; 0 if the document takes no part.  */
@@ -83,27 +84,26 @@ refuse_short_documents (const FlmTokens *tokens, uint32_t sequence, GError **err
 }
 
 FlmSampler *
-flm_sampler_new (const FlmTokens *tokens, const FlmTraining *training, uint64_t seed,
-                 GError **error)
+flm_sampler_new (const FlmTokens *tokens, FlmWindows windows, uint64_t seed, GError **error)
 {
-  const size_t batch = training->batch, sequence = training->sequence;
+  const size_t batch = windows.batch, sequence = windows.sequence;
   g_autoptr (GArray) choices = list_choices (tokens, sequence);
   if (choices->len == 0)
     {
-      refuse_short_documents (tokens, training->sequence, error);
+      refuse_short_documents (tokens, windows.sequence, error);
       return NULL;
     }
   FlmSampler *sampler = g_new (FlmSampler, 1);
   *sampler = (FlmSampler){ .tokens = tokens,
                            .batch = batch,
                            .sequence = sequence,
-                           .burn_in = training->burn_in,
+                           .burn_in = windows.burn_in,
                            .choices = g_steal_pointer (&choices),
                            .picks = g_new (size_t, batch),
                            .windows = g_new (uint32_t, (sequence + 1) * batch),
                            .hashed = g_new (int64_t, 2 * batch * sequence),
                            .hasher = flm_hasher_new (),
-                           .state = { .generator = flm_pcg64_seed (seed) } };
+                           .generator = flm_pcg64_seed (seed) };
   return sampler;
 }
 
@@ -141,7 +141,7 @@ account_for_window (FlmSampler *sampler, size_t row)
       inputs[t] = window[t];
       targets[t] = window[t + 1];
     }
-  FlmSamplerState *state = &sampler->state;
+  FlmSamplerRecord *state = &sampler->state;
   state->presented_tokens += sequence;
   state->presented_bytes += flm_tokens_bytes_of (sampler->tokens, window, sequence);
   state->scored_bytes
@@ -151,7 +151,7 @@ account_for_window (FlmSampler *sampler, size_t row)
 const uint32_t *
 flm_sampler_next (FlmSampler *sampler)
 {
-  FlmPcg64 *generator = &sampler->state.generator;
+  FlmPcg64 *generator = &sampler->generator;
   const size_t length = sampler->sequence + 1;
   for (size_t row = 0; row < sampler->batch; row++)
     sampler->picks[row] = pick_document (sampler->choices, flm_pcg64_real (generator));
@@ -166,35 +166,27 @@ flm_sampler_next (FlmSampler *sampler)
     account_for_window (sampler, row);
   flm_hasher_add (sampler->hasher, sampler->hashed,
                   2 * sampler->batch * sampler->sequence * sizeof *sampler->hashed);
-  sampler->state.updates++;
+  sampler->state.update++;
   return sampler->windows;
 }
 
 void
 flm_sampler_advance (FlmSampler *sampler, uint32_t updates)
 {
-  while (sampler->state.updates < updates)
+  while (sampler->state.update < updates)
     flm_sampler_next (sampler);
 }
 
-FlmSamplerState
-flm_sampler_state (const FlmSampler *sampler)
+FlmSamplerRecord
+flm_sampler_record (const FlmSampler *sampler, FlmArena *arena)
 {
-  FlmSamplerState state = sampler->state;
-  state.stream = flm_hasher_digest (sampler->hasher);
-  return state;
-}
-
-json_t *
-flm_sampler_state_to_json (const FlmSamplerState *state)
-{
-  const FlmPcg64 *generator = &state->generator;
-  const FlmDecimal128 position = flm_word128_format (generator->state);
-  const FlmDecimal128 increment = flm_word128_format (generator->increment);
-  return json_pack (
-      "{sI ss sI sI sI s{ss ss si sI}}", "update", (json_int_t)state->updates, "stream_sha256",
-      state->stream.hex, "presented_tokens", (json_int_t)state->presented_tokens, "presented_bytes",
-      (json_int_t)state->presented_bytes, "scored_bytes", (json_int_t)state->scored_bytes, "pcg64",
-      "state", position.digits, "inc", increment.digits, "has_uint32", (int)generator->has_spare,
-      "uinteger", (json_int_t)generator->spare);
+  const FlmPcg64 *generator = &sampler->generator;
+  FlmSamplerRecord record = sampler->state;
+  record.stream_sha256 = flm_hasher_digest (sampler->hasher);
+  record.pcg64 = (FlmPcg64Record){
+    flm_arena_format (arena, "%s", flm_word128_format (generator->state).digits),
+    flm_arena_format (arena, "%s", flm_word128_format (generator->increment).digits),
+    generator->has_spare, generator->spare
+  };
+  return record;
 }

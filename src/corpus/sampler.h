@@ -12,24 +12,14 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 #include "corpus/tokens.h"
 #include "random/pcg64.h"
-
-typedef struct
-{
-  uint32_t updates;
-  FlmDigest stream; /* of each update's inputs, then its targets, as little-endian int64 */
-  uint64_t presented_tokens;
-  uint64_t presented_bytes; /* of the inputs */
-  uint64_t scored_bytes;    /* of the targets after the burn-in */
-  FlmPcg64 generator;
-} FlmSamplerState;
 
 typedef struct FlmSampler FlmSampler;
 
 /* TOKENS must outlive it.  Fails if no document is long enough.  */
-FlmSampler *flm_sampler_new (const FlmTokens *tokens, const FlmTraining *training, uint64_t seed,
+FlmSampler *flm_sampler_new (const FlmTokens *tokens, FlmWindows windows, uint64_t seed,
                              GError **error);
 void flm_sampler_free (FlmSampler *sampler);
 
@@ -38,12 +28,27 @@ const uint32_t *flm_sampler_next (FlmSampler *sampler);
 
 /* Draws until UPDATES have been drawn in all.  */
 void flm_sampler_advance (FlmSampler *sampler, uint32_t updates);
-FlmSamplerState flm_sampler_state (const FlmSampler *sampler);
 
-/* Two states are equal when json_equal holds of these.  The keys are update,
-   stream_sha256, presented_tokens, presented_bytes, scored_bytes and pcg64,
-   which has NumPy's state, inc, has_uint32 and uinteger.  */
-json_t *flm_sampler_state_to_json (const FlmSamplerState *state);
+/* Where a sampler stands.  The stream is each update's inputs, then its targets, as little-endian
+   int64.  Presented are the inputs, and scored the targets after the burn-in.  It is recorded with NumPy's names for the generator's part.  */
+/* clang-format off */
+FLM_RECORD (FlmPcg64Record,
+  (FlmString, state, ONE),
+  (FlmString, inc, ONE),
+  (uint32_t, has_uint32, ONE),
+  (uint32_t, uinteger, ONE))
+
+FLM_RECORD (FlmSamplerRecord,
+  (uint32_t, update, ONE),
+  (FlmDigest, stream_sha256, ONE),
+  (uint64_t, presented_tokens, ONE),
+  (uint64_t, presented_bytes, ONE),
+  (uint64_t, scored_bytes, ONE),
+  (FlmPcg64Record, pcg64, ONE))
+/* clang-format on */
+
+/* The strings of the result belong to ARENA.  */
+FlmSamplerRecord flm_sampler_record (const FlmSampler *sampler, FlmArena *arena);
 
 /* The documents that are long enough to take part; training sees no others.  */
 FlmTextCount flm_sampler_reach (const FlmTokens *tokens, uint32_t sequence);

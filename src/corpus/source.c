@@ -34,7 +34,7 @@ cut_file (Reader *reader, GError **error)
 {
   const FlmTextDraft *draft = reader->draft;
   const size_t size = draft->text->len - draft->end;
-  reader->facts.digest = flm_digest_bytes (draft->text->str + draft->end, size);
+  reader->facts.sha256 = flm_digest_bytes (draft->text->str + draft->end, size);
   reader->facts.files++;
   reader->facts.bytes += size;
   return flm_format_cut (reader->draft, reader->layout, &reader->facts, error);
@@ -143,7 +143,7 @@ read_and_digest (const char *path, void *data, FlmDigest *digest, GError **error
 {
   Reader *reader = data;
   const bool read = read_file (reader, path, NULL, error);
-  *digest = reader->facts.digest;
+  *digest = reader->facts.sha256;
   return read;
 }
 
@@ -185,7 +185,7 @@ flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout
   Reader reader = { .draft = flm_text_draft_new (), .layout = layout, .memory = memory };
   const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
                         ? flm_source_digest_folder (source->path, read_and_digest, &reader,
-                                                    &reader.facts.digest, error)
+                                                    &reader.facts.sha256, error)
                         : read_file (&reader, source->path, source->member, error);
   return finish (&reader, read, source->path, facts, error);
 }

@@ -9,6 +9,7 @@
 
 #pragma once
 
+#include "base/record.h"
 #include "corpus/documents.h"
 
 typedef enum
@@ -45,15 +46,15 @@ typedef struct
     before anything is removed.  That of a folder is the digest of the lines
     @samp{@var{digest}  @var{relative-name}}, in the order of reading.  */
 
-typedef struct
-{
-  FlmDigest digest;
-  uint64_t files;
-  uint64_t bytes;            /* as read */
-  uint64_t byte_order_marks; /* removed */
-  uint64_t carriage_returns; /* removed from line ends */
-  uint64_t empty_documents;  /* files and records without text, left out */
-} FlmSourceFacts;
+/* clang-format off */
+FLM_RECORD (FlmSourceFacts,
+  (FlmDigest, sha256, ONE),
+  (uint64_t, files, ONE),
+  (uint64_t, bytes, ONE), /* as read */
+  (uint64_t, byte_order_marks_removed, ONE),
+  (uint64_t, carriage_returns_removed, ONE),
+  (uint64_t, empty_documents, ONE)) /* files and records without text, left out */
+/* clang-format on */
 
 /* FACTS may be NULL.  A source without any text is an error.  */
 FlmDocuments *flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout,

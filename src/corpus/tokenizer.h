@@ -14,8 +14,8 @@
 
 #pragma once
 
-#include "base/settings.h"
 #include "corpus/documents.h"
+#include "corpus/sequence.h"
 
 enum
 {

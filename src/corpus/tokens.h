@@ -10,15 +10,16 @@
 
 #pragma once
 
+#include "base/record.h"
 #include "corpus/tokenizer.h"
 
 /* Boundaries are not counted.  */
-typedef struct
-{
-  uint64_t documents;
-  uint64_t tokens;
-  uint64_t bytes;
-} FlmTextCount;
+/* clang-format off */
+FLM_RECORD (FlmTextCount,
+  (uint64_t, documents, ONE),
+  (uint64_t, tokens, ONE),
+  (uint64_t, bytes, ONE))
+/* clang-format on */
 
 typedef struct FlmTokens FlmTokens;
 

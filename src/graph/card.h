@@ -8,8 +8,17 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 #include "graph/graph.h"
+
+/* clang-format off */
+FLM_RECORD (FlmCardGraph,
+  (FlmDigest, wiring_sha256, ONE))
+
+/* What a reader may rely on.  The rest is the account of whoever wrote the card.  */
+FLM_RECORD (FlmCard,
+  (FlmCardGraph, graph, ONE))
+/* clang-format on */
 
 /* Fails if writing a graph to PATH would replace the file INPUT, or anything but a file.  */
 bool flm_card_check_destination (const char *path, const char *input, GError **error);

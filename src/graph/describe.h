@@ -24,7 +24,19 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 #include "graph/graph.h"
+
+/* The members that other records rely on.  */
+/* clang-format off */
+FLM_RECORD (FlmGraphDescription,
+  (uint32_t, neurons, ONE),
+  (uint32_t, edges, ONE),
+  (uint32_t, pools, ONE),
+  (double, reciprocity, NULLABLE),
+  (double, spectral_radius, NULLABLE),
+  (FlmDigest, wiring_sha256, ONE),
+  (FlmDigest, pools_sha256, ONE))
+/* clang-format on */
 
 json_t *flm_graph_describe (const FlmGraph *graph);

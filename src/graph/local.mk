@@ -2,21 +2,21 @@
 
 libflm_a_SOURCES += \
   src/graph/graph.h src/graph/graph.c \
-  src/graph/groups.h src/graph/groups.c src/graph/invariants.c \
-  src/graph/npz.h src/graph/npy.h src/graph/npy.c src/graph/npz.c \
+  src/graph/groups.h src/graph/groups.c \
+  src/graph/invariants.c \
+  src/graph/npz.h \
+  src/graph/npy.h src/graph/npy.c \
+  src/graph/npz.c \
   src/graph/synthetic.h src/graph/synthetic.c \
   src/graph/null.h src/graph/null.c \
-  src/graph/rewire.h src/graph/pairs.h src/graph/rewire.c src/graph/promises.c \
+  src/graph/rewire.h \
+  src/graph/pairs.h \
+  src/graph/rewire.c \
+  src/graph/promises.c \
   src/graph/describe.h src/graph/describe.c \
   src/graph/components.h src/graph/components.c \
-  src/graph/radius.h src/graph/radius.c src/graph/arnoldi.h src/graph/arnoldi.c \
-  src/graph/import.h src/graph/import.c \
-  src/graph/table.h src/graph/rows.h src/graph/rows.c src/graph/table.c \
-  src/graph/cell.h src/graph/cell.c src/graph/columns.h src/graph/columns.c \
-  src/graph/filter.h src/graph/filter.c \
-  src/graph/transmitters.h src/graph/transmitters.c \
-  src/graph/roster.h src/graph/roster.c \
-  src/graph/connectome.h src/graph/connectome.c \
-  src/graph/neuron-table.c src/graph/edge-list.c src/graph/matrix.c \
-  src/graph/select.c src/graph/account.c \
+  src/graph/radius.h src/graph/radius.c \
+  src/graph/arnoldi.h src/graph/arnoldi.c \
   src/graph/card.h src/graph/card.c
+
+include src/graph/import/local.mk

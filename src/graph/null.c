@@ -95,3 +95,10 @@ flm_null_make (const FlmGraph *measured, FlmNull null, json_t **record, GError *
     *record = g_steal_pointer (&account);
   return g_steal_pointer (&graph);
 }
+
+bool
+flm_null_equal (const FlmNull *first, const FlmNull *second)
+{
+  return first && second ? first->kind == second->kind && first->seed == second->seed
+                         : first == second;
+}

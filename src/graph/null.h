@@ -25,7 +25,7 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 #include "graph/graph.h"
 
 typedef enum
@@ -41,6 +41,9 @@ typedef struct
   FlmNullKind kind;
   uint64_t seed;
 } FlmNull;
+
+/* Either may be NULL, for the measured graph.  */
+bool flm_null_equal (const FlmNull *first, const FlmNull *second);
 
 /* The names in the table above.  */
 const char *flm_null_kind_name (FlmNullKind kind);
@@ -60,6 +63,18 @@ bool flm_null_kind_parse (const char *name, FlmNullKind *kind);
     @code{kind}, @code{edges}, @code{surviving_edges} and
     @code{changed_weights}.  A null that cannot differ from the measured graph
     is an error.  */
+
+/* clang-format off */
+FLM_RECORD (FlmNullProgress,
+  (uint64_t, proposals, ONE),
+  (uint64_t, accepted, ONE),
+  (uint64_t, surviving_edges, ONE))
+
+FLM_RECORD (FlmNullMaking,
+  (uint64_t, edges, ONE),
+  (uint64_t, surviving_edges, ONE),
+  (FlmNullProgress, trace, OPTIONAL_LIST))
+/* clang-format on */
 
 FlmGraph *flm_null_make (const FlmGraph *measured, FlmNull null, json_t **record, GError **error);
 

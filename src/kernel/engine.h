@@ -8,8 +8,8 @@
 
 #pragma once
 
-#include "base/settings.h"
 #include "kernel/kernels.h"
+#include "spec/settings.h"
 
 #include <glib.h>
 

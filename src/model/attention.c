@@ -47,9 +47,9 @@ struct FlmAttention
 FlmAttention *
 flm_attention_build (FlmPass *pass)
 {
-  const FlmBlueprint *blueprint = &pass->model->blueprint;
-  const size_t width = blueprint->transformer.width, heads = blueprint->transformer.heads;
-  const size_t window = blueprint->transformer.window, size = width / heads;
+  const FlmModelSpec *spec = &pass->model->spec;
+  const size_t width = spec->transformer.width, heads = spec->transformer.heads;
+  const size_t window = spec->transformer.window, size = width / heads;
   const size_t places = pass->steps + (pass->learning ? 0 : window - 1);
   const size_t reach = MIN (places, window - 1 + QUERIES);
   const size_t head_floats = flm_round_up (6 * places * size, FLM_LANES)

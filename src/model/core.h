@@ -21,7 +21,7 @@ typedef struct FlmCore FlmCore;
 
 struct FlmModel
 {
-  FlmBlueprint blueprint; /* without the frozen names, which are in the table */
+  FlmModelSpec spec; /* without the frozen names, which are in the table */
   const FlmGraph *graph;
   const FlmCore *core;
   size_t features;
@@ -60,7 +60,7 @@ typedef struct
 struct FlmCore
 {
   /* Appends every row but the readout's, and returns the number of features.  */
-  size_t (*declare) (GArray *table, const FlmBlueprint *blueprint, const FlmGraph *graph);
+  size_t (*declare) (GArray *table, const FlmModelSpec *spec, const FlmGraph *graph);
 
   void *(*build) (FlmPass *pass);
 
@@ -78,7 +78,8 @@ struct FlmCore
   void (*backward) (void *core, const FlmBatch *batch, float *by_features);
 };
 
-extern const FlmCore flm_core_flm, flm_core_gru, flm_core_transformer;
+#define FLM_DECLARE_CORE(NAME, name) extern const FlmCore flm_core_##name;
+FLM_NETWORKS (FLM_DECLARE_CORE)
 
 /* A parameter as a pass sees it.  */
 typedef struct

@@ -65,10 +65,10 @@ enum
 };
 
 static size_t
-declare (GArray *table, const FlmBlueprint *blueprint, const FlmGraph *graph)
+declare (GArray *table, const FlmModelSpec *spec, const FlmGraph *graph)
 {
   const FlmShape by_neuron = { 1, { graph->neurons } };
-  const bool isolated = !blueprint->flm.lateral;
+  const bool isolated = !spec->flm.lateral;
   flm_declare (table, "edge_log_gain", "",
                (FlmParameter){ .shape = { 1, { graph->edges } }, .disconnected = isolated });
   flm_declare (table, "alpha_logit", "",
@@ -76,11 +76,11 @@ declare (GArray *table, const FlmBlueprint *blueprint, const FlmGraph *graph)
   flm_declare (table, "beta_logit", "",
                (FlmParameter){ .shape = by_neuron,
                                .built = { FLM_START_SPACED, -2.5, 0.5 },
-                               .disconnected = !blueprint->flm.slow });
+                               .disconnected = !spec->flm.slow });
   flm_declare (table, "recurrent_logit", "", (FlmParameter){ .disconnected = isolated });
-  flm_declare_vocabulary (table, blueprint);
-  const double bound = 0.7 * sqrt (6 / ((double)graph->neurons + blueprint->embedding));
-  flm_declare_affine (table, "input", blueprint->embedding, graph->neurons,
+  flm_declare_vocabulary (table, spec);
+  const double bound = 0.7 * sqrt (6 / ((double)graph->neurons + spec->embedding));
+  flm_declare_affine (table, "input", spec->embedding, graph->neurons,
                       (FlmStart){ FLM_START_UNIFORM, bound, 0 });
   flm_declare_norm (table, "norm", 2 * (size_t)graph->pools);
   return 2 * (size_t)graph->pools;
@@ -100,7 +100,7 @@ build_rate (FlmPass *pass, const char *name, float low, float range)
 static void *
 build (FlmPass *pass)
 {
-  const FlmBlueprint *blueprint = &pass->model->blueprint;
+  const FlmModelSpec *spec = &pass->model->spec;
   const FlmGraph *graph = pass->model->graph;
   const size_t padded = flm_round_up (graph->neurons, FLM_LANES), stride = (padded + 5) * FLM_LANES;
   const size_t groups = flm_parts (pass->lanes, FLM_LANES), features = 2 * (size_t)graph->pools;
@@ -109,8 +109,8 @@ build (FlmPass *pass)
   *core = (Core){
     .pass = pass,
     .graph = graph,
-    .drive = flm_lookup (pass, flm_affine (pass, "input", blueprint->embedding, graph->neurons)),
-    .wiring = blueprint->flm.lateral ? flm_wiring_build (pass) : NULL,
+    .drive = flm_lookup (pass, flm_affine (pass, "input", spec->embedding, graph->neurons)),
+    .wiring = spec->flm.lateral ? flm_wiring_build (pass) : NULL,
     .norm = flm_norm (pass, "norm", features),
     .alpha = build_rate (pass, "alpha", 0.05F, 0.9F),
     .beta = build_rate (pass, "beta", 0.002F, 0.098F),
@@ -139,7 +139,7 @@ static void
 refresh (void *state)
 {
   Core *core = state;
-  const FlmBlueprint *blueprint = &core->pass->model->blueprint;
+  const FlmModelSpec *spec = &core->pass->model->spec;
   const size_t count = core->graph->neurons;
   core->pass->engine.kernels->sigmoid (core->alpha.logit.value, count, core->alpha.sigmoid);
   core->pass->engine.kernels->sigmoid (core->beta.logit.value, count, core->beta.sigmoid);
@@ -149,9 +149,9 @@ refresh (void *state)
       const float beta = core->beta.low + core->beta.range * core->beta.sigmoid[i];
       core->neurons[i] = (FlmDynamics){ .alpha = alpha,
                                         .inverse_alpha = 1 / alpha,
-                                        .beta = blueprint->flm.slow ? beta : 0,
-                                        .keep_fast = blueprint->flm.temporal ? 1 - alpha : 0,
-                                        .keep_slow = blueprint->flm.temporal ? 1 - beta : 0,
+                                        .beta = spec->flm.slow ? beta : 0,
+                                        .keep_fast = spec->flm.temporal ? 1 - alpha : 0,
+                                        .keep_slow = spec->flm.temporal ? 1 - beta : 0,
                                         .pool = core->graph->pool[i] };
     }
   if (core->wiring)
@@ -294,7 +294,7 @@ step_backward (const Core *core, Group group, size_t step)
       engine->kernels->leak_back (&(FlmLeakGradient){
           .neurons = core->neurons + first,
           .count = MIN (FLM_SPAN, neurons - first),
-          .carry = core->pass->model->blueprint.flm.temporal,
+          .carry = core->pass->model->spec.flm.temporal,
           .before = fast_state (core, group.index, step) + first * FLM_LANES,
           .after = after,
           .heard = heard,

@@ -30,19 +30,19 @@ typedef struct
 } Core;
 
 static size_t
-declare (GArray *table, const FlmBlueprint *blueprint, G_GNUC_UNUSED const FlmGraph *graph)
+declare (GArray *table, const FlmModelSpec *spec, G_GNUC_UNUSED const FlmGraph *graph)
 {
-  const size_t size = blueprint->gru.hidden;
+  const size_t size = spec->gru.hidden;
   const FlmStart built = { FLM_START_UNIFORM, 1 / sqrt ((double)size), 0 };
   const struct
   {
     const char *name;
     FlmShape shape;
-  } rows[] = { { "weight_ih_l0", { 2, { GATES * size, blueprint->embedding } } },
+  } rows[] = { { "weight_ih_l0", { 2, { GATES * size, spec->embedding } } },
                { "weight_hh_l0", { 2, { GATES * size, size } } },
                { "bias_ih_l0", { 1, { GATES * size } } },
                { "bias_hh_l0", { 1, { GATES * size } } } };
-  flm_declare_vocabulary (table, blueprint);
+  flm_declare_vocabulary (table, spec);
   for (size_t i = 0; i < G_N_ELEMENTS (rows); i++)
     flm_declare (table, "core.", rows[i].name,
                  (FlmParameter){ .shape = rows[i].shape, .built = built });
@@ -54,18 +54,18 @@ gate_affine (FlmPass *pass, const char *suffix, size_t inputs)
 {
   return flm_affine_of (pass, flm_pass_weight (pass, "core.weight_", suffix),
                         flm_pass_weight (pass, "core.bias_", suffix), inputs,
-                        GATES * (size_t)pass->model->blueprint.gru.hidden);
+                        GATES * (size_t)pass->model->spec.gru.hidden);
 }
 
 static void *
 build (FlmPass *pass)
 {
-  const size_t size = pass->model->blueprint.gru.hidden, rows = pass->lanes * pass->steps;
+  const size_t size = pass->model->spec.gru.hidden, rows = pass->lanes * pass->steps;
   Core *core = flm_pass_record (pass, sizeof *core);
   *core = (Core){
     .pass = pass,
     .size = size,
-    .input = flm_lookup (pass, gate_affine (pass, "ih_l0", pass->model->blueprint.embedding)),
+    .input = flm_lookup (pass, gate_affine (pass, "ih_l0", pass->model->spec.embedding)),
     .recurrent = gate_affine (pass, "hh_l0", size),
     .across = flm_pass_floats (pass, size, flm_round_up (GATES * size, FLM_LANES)),
     .carried = flm_pass_floats (pass, pass->lanes, size),

@@ -51,8 +51,8 @@ struct FlmHead
 FlmHead *
 flm_head_build (FlmPass *pass, size_t features)
 {
-  const size_t vocabulary = pass->model->blueprint.vocabulary;
-  const size_t width = pass->model->blueprint.embedding, rows = pass->lanes * pass->steps;
+  const size_t vocabulary = pass->model->spec.vocabulary;
+  const size_t width = pass->model->spec.embedding, rows = pass->lanes * pass->steps;
   const size_t words = flm_round_up (flm_parts (vocabulary, flm_parts (vocabulary, MOST_WORDS)), 8);
   const size_t slices = flm_parts (vocabulary, words);
   pass->multiply_adds += (double)rows * (double)vocabulary * (double)width;

@@ -33,17 +33,35 @@ moves_the_loss (FlmTensor *tensor, FlmTrainer *trainer, const uint32_t *windows,
   return moved;
 }
 
-GArray *
-flm_inventory_take (FlmModel *model)
+void
+flm_inventory_add (FlmInventory *inventory, const FlmTensor *tensor, bool frozen, bool connected,
+                   uint64_t nonzero, FlmArena *arena)
+{
+  const uint64_t count = tensor->count;
+  FlmTensorCounts *row = FLM_APPEND (arena, inventory->tensors);
+  row->name = flm_arena_format (arena, "%s", tensor->name);
+  for (uint32_t axis = 0; axis < tensor->shape.rank; axis++)
+    *FLM_APPEND (arena, row->shape) = tensor->shape.extent[axis];
+  inventory->total.allocated += row->counts.allocated = count;
+  inventory->total.trainable += row->counts.trainable = frozen ? 0 : count;
+  inventory->total.frozen += row->counts.frozen = frozen ? count : 0;
+  inventory->total.connected += row->counts.connected = connected ? count : 0;
+  inventory->total.nonzero += row->counts.nonzero = nonzero;
+  if (!frozen)
+    *FLM_APPEND (arena, inventory->optimizer) = row->name;
+}
+
+FlmInventory
+flm_inventory_take (FlmModel *model, FlmArena *arena)
 {
   uint32_t windows[PROBE_WINDOWS * (PROBE_STEPS + 1)];
   for (uint32_t i = 0; i < G_N_ELEMENTS (windows); i++)
-    windows[i] = (FLM_TOKEN_FIRST_PIECE + i * PROBE_STRIDE) % model->blueprint.vocabulary;
+    windows[i] = (FLM_TOKEN_FIRST_PIECE + i * PROBE_STRIDE) % model->spec.vocabulary;
   const FlmTraining probe = { .batch = PROBE_WINDOWS, .sequence = PROBE_STEPS };
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &probe, 1);
   const double loss = flm_trainer_differentiate (trainer, windows);
 
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (FlmInventoryRow));
+  FlmInventory inventory = { 0 };
   for (size_t i = 0; i < model->parameters->count; i++)
     {
       FlmTensor *tensor = model->parameters->items[i];
@@ -51,15 +69,10 @@ flm_inventory_take (FlmModel *model)
       const bool frozen = flm_model_is_frozen (model, i);
       const bool connected
           = gradient || (!frozen && moves_the_loss (tensor, trainer, windows, loss));
-      FlmInventoryRow row = { .name = tensor->name,
-                              .shape = tensor->shape,
-                              .allocated = tensor->count,
-                              .trainable = frozen ? 0 : tensor->count,
-                              .frozen = frozen ? tensor->count : 0,
-                              .connected = connected ? tensor->count : 0 };
+      uint64_t nonzero = 0;
       for (size_t entry = 0; gradient && entry < gradient->count; entry++)
-        row.nonzero += gradient->f32[entry] != 0;
-      g_array_append_val (rows, row);
+        nonzero += gradient->f32[entry] != 0;
+      flm_inventory_add (&inventory, tensor, frozen, connected, nonzero, arena);
     }
-  return rows;
+  return inventory;
 }

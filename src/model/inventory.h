@@ -11,12 +11,28 @@
 
 #include "model/model.h"
 
-typedef struct
-{
-  const char *name; /* belongs to the model */
-  FlmShape shape;
-  uint64_t allocated, trainable, frozen, connected, nonzero;
-} FlmInventoryRow;
+/* clang-format off */
+FLM_RECORD (FlmCounts,
+  (uint64_t, allocated, ONE),
+  (uint64_t, trainable, ONE),
+  (uint64_t, frozen, ONE),
+  (uint64_t, connected, ONE),
+  (uint64_t, nonzero, ONE))
 
-/* An array of FlmInventoryRow, in the order of the parameters.  */
-GArray *flm_inventory_take (FlmModel *model);
+FLM_RECORD (FlmTensorCounts,
+  (FlmString, name, ONE),
+  (uint64_t, shape, LIST),
+  (FlmCounts, counts, FLAT))
+
+FLM_RECORD (FlmInventory,
+  (FlmCounts, total, FLAT),
+  (FlmString, optimizer, LIST), /* the tensors that are not frozen */
+  (FlmTensorCounts, tensors, LIST))
+/* clang-format on */
+
+/* In the order of the parameters.  The result belongs to ARENA.  */
+FlmInventory flm_inventory_take (FlmModel *model, FlmArena *arena);
+
+/* Enters one more tensor.  */
+void flm_inventory_add (FlmInventory *inventory, const FlmTensor *tensor, bool frozen,
+                        bool connected, uint64_t nonzero, FlmArena *arena);

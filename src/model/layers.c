@@ -106,7 +106,7 @@ flm_norm_backward (const FlmNorm *layer, float *gradient, size_t rows)
 static size_t
 most_distinct (const FlmPass *pass)
 {
-  return MIN (pass->lanes * pass->steps, pass->model->blueprint.vocabulary);
+  return MIN (pass->lanes * pass->steps, pass->model->spec.vocabulary);
 }
 
 FlmDistinct
@@ -115,7 +115,7 @@ flm_distinct (FlmPass *pass)
   return (FlmDistinct){
     .tokens = flm_pass_take (pass, most_distinct (pass) + pass->lanes, sizeof (uint32_t)),
     .place = flm_pass_take (pass, pass->lanes * pass->steps, sizeof (uint32_t)),
-    .seen = flm_pass_take (pass, pass->model->blueprint.vocabulary, sizeof (uint32_t)),
+    .seen = flm_pass_take (pass, pass->model->spec.vocabulary, sizeof (uint32_t)),
   };
 }
 

@@ -10,4 +10,5 @@ libflm_a_SOURCES += \
   src/model/inventory.h src/model/inventory.c \
   src/model/score.h src/model/score.c \
   src/model/gru.c src/model/transformer.c src/model/attention.h src/model/attention.c \
-  src/model/ngram.h src/model/ngram-map.h src/model/ngram-map.c src/model/ngram.c
+  src/model/ngram.h src/model/ngram-map.h src/model/ngram-map.c src/model/ngram.c \
+  src/model/learner.h src/model/learner.c src/model/trial.h src/model/trial.c

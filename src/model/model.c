@@ -2,35 +2,34 @@
 
 /** Making and sizing a model  */
 
-#include "kernel/dispatch.h"
+#include "kernel/cpu/dispatch.h"
 #include "model/network.h"
 
 static FlmModel *
-declare_model (const FlmBlueprint *blueprint, const FlmGraph *graph)
+declare_model (const FlmModelSpec *spec, const FlmGraph *graph)
 {
-  static const FlmCore *const cores[] = { [FLM_ARCHITECTURE_FLM] = &flm_core_flm,
-                                          [FLM_ARCHITECTURE_GRU] = &flm_core_gru,
-                                          [FLM_ARCHITECTURE_TRANSFORMER] = &flm_core_transformer };
-  g_assert (blueprint->architecture < G_N_ELEMENTS (cores));
+#define CORE(NAME, name) &flm_core_##name,
+  static const FlmCore *const cores[] = { FLM_NETWORKS (CORE) };
+  g_assert (spec->architecture < G_N_ELEMENTS (cores));
   FlmModel *model = g_new (FlmModel, 1);
-  *model = (FlmModel){ .blueprint = *blueprint,
+  *model = (FlmModel){ .spec = *spec,
                        .graph = graph,
-                       .core = cores[blueprint->architecture],
+                       .core = cores[spec->architecture],
                        .table = g_array_new (FALSE, FALSE, sizeof (FlmParameter)) };
-  model->blueprint.frozen = NULL;
-  model->features = model->core->declare (model->table, blueprint, graph);
-  flm_declare_affine (model->table, "readout", model->features, blueprint->embedding,
+  model->spec.frozen = NULL;
+  model->features = model->core->declare (model->table, spec, graph);
+  flm_declare_affine (model->table, "readout", model->features, spec->embedding,
                       (FlmStart){ FLM_START_NORMAL, 0.025, 0 });
   return model;
 }
 
 FlmModel *
-flm_model_new (const FlmBlueprint *blueprint, const FlmGraph *graph, FlmArithmetic arithmetic,
+flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic,
                uint32_t seed, GError **error)
 {
   const FlmInstructionSet *set = flm_instruction_set_choose (error);
-  g_autoptr (FlmModel) model = declare_model (blueprint, graph);
-  if (!set || !flm_parameters_freeze (model->table, blueprint->frozen, error))
+  g_autoptr (FlmModel) model = declare_model (spec, graph);
+  if (!set || !flm_parameters_freeze (model->table, spec->frozen, error))
     return NULL;
   model->engine = (FlmEngine){ set->kernels, arithmetic, 1 };
   model->parameters = flm_parameters_draw (model->table, seed, &model->generator, error);
@@ -75,9 +74,9 @@ flm_model_generator_digest (const FlmModel *model)
     the way forward, and a multiply-add is two operations.  */
 
 FlmCost
-flm_model_cost (const FlmBlueprint *blueprint, const FlmGraph *graph, const FlmTraining *training)
+flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraining *training)
 {
-  g_autoptr (FlmModel) model = declare_model (blueprint, graph);
+  g_autoptr (FlmModel) model = declare_model (spec, graph);
   g_autoptr (FlmNetwork) learning
       = flm_network_new (model, training->batch, training->sequence, true, 1);
   g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);

@@ -2,23 +2,23 @@
 
 /** Models
 
-    A model is a blueprint, a graph if its architecture reads one, and a list
+    A model is a spec, a graph if its architecture reads one, and a list
     of named parameters.  It holds no state of a computation: trainers and
     scorers bring their own.  */
 
 #pragma once
 
-#include "base/settings.h"
 #include "base/tensors.h"
 #include "graph/graph.h"
+#include "spec/settings.h"
 
 typedef struct FlmModel FlmModel;
 
 /* The model at its seeded start.  GRAPH must outlive it, and is NULL for an
    architecture without one.  Fails if a frozen name is no tensor, if nothing
    is left to train, or if a size cannot be initialised.  */
-FlmModel *flm_model_new (const FlmBlueprint *blueprint, const FlmGraph *graph,
-                         FlmArithmetic arithmetic, uint32_t seed, GError **error);
+FlmModel *flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic,
+                         uint32_t seed, GError **error);
 void flm_model_free (FlmModel *model);
 
 /* In the optimizer's order, frozen ones included.  */
@@ -44,7 +44,7 @@ typedef struct
   double update_flops; /* multiplications and additions of one update */
 } FlmCost;
 
-FlmCost flm_model_cost (const FlmBlueprint *blueprint, const FlmGraph *graph,
+FlmCost flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph,
                         const FlmTraining *training);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmModel, flm_model_free)

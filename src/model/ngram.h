@@ -18,15 +18,14 @@
 
 #pragma once
 
-#include "base/settings.h"
 #include "base/tensors.h"
+#include "spec/settings.h"
 
 enum
 {
   FLM_NGRAM_OPEN = 256,
   FLM_NGRAM_CLOSE = 257,
-  FLM_NGRAM_SYMBOLS = 258,
-  FLM_NGRAM_MOST_CONTEXT = 6 /* seven symbols fill a key */
+  FLM_NGRAM_SYMBOLS = 258
 };
 
 typedef struct FlmNgram FlmNgram;

@@ -16,12 +16,11 @@ flm_declare (GArray *table, const char *prefix, const char *suffix, FlmParameter
 }
 
 void
-flm_declare_vocabulary (GArray *table, const FlmBlueprint *blueprint)
+flm_declare_vocabulary (GArray *table, const FlmModelSpec *spec)
 {
-  flm_declare (table, "output_bias", "",
-               (FlmParameter){ .shape = { 1, { blueprint->vocabulary } } });
+  flm_declare (table, "output_bias", "", (FlmParameter){ .shape = { 1, { spec->vocabulary } } });
   flm_declare (table, "embedding", ".weight",
-               (FlmParameter){ .shape = { 2, { blueprint->vocabulary, blueprint->embedding } },
+               (FlmParameter){ .shape = { 2, { spec->vocabulary, spec->embedding } },
                                .built = { FLM_START_NORMAL, 1, 0 },
                                .redone = { FLM_START_NORMAL, 0.2, 0 } });
 }

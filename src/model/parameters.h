@@ -7,8 +7,8 @@
 
 #pragma once
 
-#include "base/settings.h"
 #include "base/tensors.h"
+#include "spec/settings.h"
 
 typedef enum
 {
@@ -42,7 +42,7 @@ typedef struct
 void flm_declare (GArray *table, const char *prefix, const char *suffix, FlmParameter row);
 
 /* The rows of common layers.  An affine layer's bias is redone as zero if its weight is redone.  */
-void flm_declare_vocabulary (GArray *table, const FlmBlueprint *blueprint);
+void flm_declare_vocabulary (GArray *table, const FlmModelSpec *spec);
 void flm_declare_affine (GArray *table, const char *name, size_t inputs, size_t outputs,
                          FlmStart redone);
 void flm_declare_norm (GArray *table, const char *name, size_t size);

@@ -131,10 +131,10 @@ static double
 differentiate (FlmTrainer *trainer, const uint32_t *windows)
 {
   FlmNetwork *network = trainer->network;
-  const FlmBlueprint *blueprint = &trainer->model->blueprint;
+  const FlmModelSpec *spec = &trainer->model->spec;
   FlmBatch batch = arrange_batch (trainer, windows);
   const size_t count = flm_batch_scored (&batch);
-  if (blueprint->architecture == FLM_ARCHITECTURE_FLM && !blueprint->flm.temporal)
+  if (spec->architecture == FLM_ARCHITECTURE_FLM && !spec->flm.temporal)
     batch = fold_batch (trainer, &batch);
 
   const FlmTensors *gradients = network->pass.gradients;

@@ -42,13 +42,13 @@ name_in (size_t block, const char *layer)
 }
 
 static size_t
-declare (GArray *table, const FlmBlueprint *blueprint, G_GNUC_UNUSED const FlmGraph *graph)
+declare (GArray *table, const FlmModelSpec *spec, G_GNUC_UNUSED const FlmGraph *graph)
 {
-  const size_t width = blueprint->transformer.width, wide = blueprint->transformer.feed_forward;
+  const size_t width = spec->transformer.width, wide = spec->transformer.feed_forward;
   const FlmStart as_built = { .kind = FLM_START_UNSET };
-  flm_declare_vocabulary (table, blueprint);
-  flm_declare_affine (table, "input_projection", blueprint->embedding, width, as_built);
-  for (size_t i = 0; i < blueprint->transformer.layers; i++)
+  flm_declare_vocabulary (table, spec);
+  flm_declare_affine (table, "input_projection", spec->embedding, width, as_built);
+  for (size_t i = 0; i < spec->transformer.layers; i++)
     {
       flm_declare_norm (table, name_in (i, "norm1").text, width);
       flm_declare_norm (table, name_in (i, "norm2").text, width);
@@ -64,16 +64,16 @@ declare (GArray *table, const FlmBlueprint *blueprint, G_GNUC_UNUSED const FlmGr
 static void *
 build (FlmPass *pass)
 {
-  const FlmBlueprint *blueprint = &pass->model->blueprint;
-  const size_t width = blueprint->transformer.width, wide = blueprint->transformer.feed_forward;
+  const FlmModelSpec *spec = &pass->model->spec;
+  const size_t width = spec->transformer.width, wide = spec->transformer.feed_forward;
   const size_t rows = pass->lanes * pass->steps;
   Core *core = flm_pass_record (pass, sizeof *core);
   *core = (Core){
     .pass = pass,
     .width = width,
-    .depth = blueprint->transformer.layers,
-    .input = flm_lookup (pass, flm_affine (pass, "input_projection", blueprint->embedding, width)),
-    .blocks = flm_pass_record (pass, blueprint->transformer.layers * sizeof (Block)),
+    .depth = spec->transformer.layers,
+    .input = flm_lookup (pass, flm_affine (pass, "input_projection", spec->embedding, width)),
+    .blocks = flm_pass_record (pass, spec->transformer.layers * sizeof (Block)),
     .last = flm_norm (pass, "norm", width),
     .stream = flm_pass_floats (pass, rows, width),
     .branch = flm_pass_floats (pass, rows, width),

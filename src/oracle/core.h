@@ -41,11 +41,12 @@ typedef struct
   void (*end) (void *pass);
 } FlmOracleCore;
 
-extern const FlmOracleCore flm_oracle_flm, flm_oracle_gru, flm_oracle_transformer;
+#define FLM_DECLARE_ORACLE(NAME, name) extern const FlmOracleCore flm_oracle_##name;
+FLM_NETWORKS (FLM_DECLARE_ORACLE)
 
 struct FlmOracle
 {
-  FlmBlueprint blueprint;
+  FlmModelSpec spec;
   const FlmGraph *graph;
   const FlmOracleCore *core;
   FlmTensors *parameters;

@@ -42,7 +42,7 @@ typedef struct
 static bool
 is_lateral (const FlmOracle *oracle)
 {
-  return oracle->blueprint.flm.lateral && oracle->blueprint.flm.temporal;
+  return oracle->spec.flm.lateral && oracle->spec.flm.temporal;
 }
 
 static void
@@ -50,10 +50,10 @@ declare (FlmOracle *oracle)
 {
   const FlmGraph *graph = oracle->graph;
   const FlmShape by_edge = { 1, { graph->edges } }, by_neuron = { 1, { graph->neurons } };
-  const size_t embedding = oracle->blueprint.embedding, features = 2 * (size_t)graph->pools;
+  const size_t embedding = oracle->spec.embedding, features = 2 * (size_t)graph->pools;
   flm_oracle_declare (oracle, "edge_log_gain", by_edge, is_lateral (oracle));
   flm_oracle_declare (oracle, "alpha_logit", by_neuron, true);
-  flm_oracle_declare (oracle, "beta_logit", by_neuron, oracle->blueprint.flm.slow);
+  flm_oracle_declare (oracle, "beta_logit", by_neuron, oracle->spec.flm.slow);
   flm_oracle_declare (oracle, "recurrent_logit", (FlmShape){ 0 }, is_lateral (oracle));
   flm_oracle_declare_vocabulary (oracle);
   flm_oracle_declare_affine (oracle, "input", graph->neurons, embedding);
@@ -87,13 +87,13 @@ static void *
 begin (const FlmOracle *oracle, size_t lanes)
 {
   const FlmGraph *graph = oracle->graph;
-  const double slow = oracle->blueprint.flm.slow;
+  const double slow = oracle->spec.flm.slow;
   Pass *pass = g_new (Pass, 1);
   *pass = (Pass){ .graph = graph,
                   .input = flm_oracle_layer (oracle, "input"),
                   .norm = flm_oracle_layer (oracle, "norm"),
                   .wiring = is_lateral (oracle) ? flm_oracle_wiring_new (oracle) : NULL,
-                  .carry = oracle->blueprint.flm.temporal,
+                  .carry = oracle->spec.flm.temporal,
                   .alpha = rate_new (oracle, "alpha_logit", 0.05, 0.90),
                   .beta = rate_new (oracle, "beta_logit", slow * 0.002, slow * 0.098),
                   .pool_share = g_new0 (double, graph->pools),

@@ -33,7 +33,7 @@ typedef struct
 static void
 declare (FlmOracle *oracle)
 {
-  const size_t width = oracle->blueprint.gru.hidden, embedding = oracle->blueprint.embedding;
+  const size_t width = oracle->spec.gru.hidden, embedding = oracle->spec.embedding;
   flm_oracle_declare_vocabulary (oracle);
   flm_oracle_declare (oracle, "core.weight_ih_l0", (FlmShape){ 2, { 3 * width, embedding } }, true);
   flm_oracle_declare (oracle, "core.weight_hh_l0", (FlmShape){ 2, { 3 * width, width } }, true);
@@ -45,19 +45,19 @@ declare (FlmOracle *oracle)
 static size_t
 footprint (const FlmOracle *oracle)
 {
-  return 9 * (size_t)oracle->blueprint.gru.hidden;
+  return 9 * (size_t)oracle->spec.gru.hidden;
 }
 
 static void *
 begin (const FlmOracle *oracle, size_t lanes)
 {
   Pass *pass = g_new (Pass, 1);
-  *pass = (Pass){ .width = oracle->blueprint.gru.hidden,
+  *pass = (Pass){ .width = oracle->spec.gru.hidden,
                   .from_input = { flm_oracle_parameter (oracle, "core.weight_ih_l0"),
                                   flm_oracle_parameter (oracle, "core.bias_ih_l0") },
                   .from_state = { flm_oracle_parameter (oracle, "core.weight_hh_l0"),
                                   flm_oracle_parameter (oracle, "core.bias_hh_l0") },
-                  .hidden = flm_oracle_history_new (lanes, oracle->blueprint.gru.hidden) };
+                  .hidden = flm_oracle_history_new (lanes, oracle->spec.gru.hidden) };
   return pass;
 }
 

@@ -66,7 +66,7 @@ flm_oracle_run (const FlmOracle *oracle, void *pass, const uint32_t *const *wind
 {
   const FlmOracleLayer vocabulary = vocabulary_layer (oracle);
   const FlmOracleLayer readout = flm_oracle_layer (oracle, "readout");
-  const size_t positions = chunk.lanes * chunk.steps, width = oracle->blueprint.embedding;
+  const size_t positions = chunk.lanes * chunk.steps, width = oracle->spec.embedding;
 
   g_autoptr (gsl_matrix) embedded = flm_oracle_matrix (positions, width);
   for (size_t at = 0; at < positions; at++)

@@ -9,15 +9,15 @@
 
 #pragma once
 
-#include "base/settings.h"
 #include "base/tensors.h"
 #include "graph/graph.h"
+#include "spec/settings.h"
 
 typedef struct FlmOracle FlmOracle;
 
 /* Widens the float32 PARAMETERS, which may hold other tensors too.  Fails if
    one is missing or has another shape.  GRAPH must outlive the oracle.  */
-FlmOracle *flm_oracle_new (const FlmBlueprint *blueprint, const FlmGraph *graph,
+FlmOracle *flm_oracle_new (const FlmModelSpec *spec, const FlmGraph *graph,
                            const FlmTensors *parameters, GError **error);
 void flm_oracle_free (FlmOracle *oracle);
 

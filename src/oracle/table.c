@@ -41,7 +41,7 @@ flm_oracle_declare (FlmOracle *oracle, const char *name, FlmShape shape, bool co
   if (!widen (given, flm_tensors_add (oracle->parameters, name, FLM_FLOAT64, shape),
               &oracle->fault))
     return;
-  const bool frozen = oracle->blueprint.frozen && g_strv_contains (oracle->blueprint.frozen, name);
+  const bool frozen = oracle->spec.frozen && g_strv_contains (oracle->spec.frozen, name);
   flm_tensors_add (connected && !frozen ? oracle->gradients : oracle->discarded, name, FLM_FLOAT64,
                    shape);
 }
@@ -70,10 +70,10 @@ flm_oracle_declare_norm (FlmOracle *oracle, const char *layer, size_t width)
 void
 flm_oracle_declare_vocabulary (FlmOracle *oracle)
 {
-  const size_t vocabulary = oracle->blueprint.vocabulary;
+  const size_t vocabulary = oracle->spec.vocabulary;
   flm_oracle_declare (oracle, "output_bias", (FlmShape){ 1, { vocabulary } }, true);
   flm_oracle_declare (oracle, "embedding.weight",
-                      (FlmShape){ 2, { vocabulary, oracle->blueprint.embedding } }, true);
+                      (FlmShape){ 2, { vocabulary, oracle->spec.embedding } }, true);
 }
 
 static gsl_matrix
@@ -100,56 +100,4 @@ flm_oracle_layer (const FlmOracle *oracle, const char *layer)
   g_autofree char *bias = g_strconcat (layer, ".bias", NULL);
   return (FlmOracleLayer){ flm_oracle_parameter (oracle, weight),
                            flm_oracle_parameter (oracle, bias) };
-}
-
-FlmOracle *
-flm_oracle_new (const FlmBlueprint *blueprint, const FlmGraph *graph, const FlmTensors *parameters,
-                GError **error)
-{
-  static const FlmOracleCore *const cores[] = {
-    [FLM_ARCHITECTURE_FLM] = &flm_oracle_flm,
-    [FLM_ARCHITECTURE_GRU] = &flm_oracle_gru,
-    [FLM_ARCHITECTURE_TRANSFORMER] = &flm_oracle_transformer,
-  };
-  g_assert (blueprint->architecture < G_N_ELEMENTS (cores));
-  g_autoptr (FlmOracle) oracle = g_new (FlmOracle, 1);
-  *oracle = (FlmOracle){ .blueprint = *blueprint,
-                         .graph = graph,
-                         .core = cores[blueprint->architecture],
-                         .parameters = flm_tensors_new (),
-                         .gradients = flm_tensors_new (),
-                         .discarded = flm_tensors_new (),
-                         .source = parameters };
-  oracle->core->declare (oracle);
-  oracle->source = NULL;
-  oracle->blueprint.frozen = NULL;
-  if (!oracle->fault)
-    return g_steal_pointer (&oracle);
-  g_propagate_error (error, oracle->fault);
-  return NULL;
-}
-
-void
-flm_oracle_free (FlmOracle *oracle)
-{
-  if (!oracle)
-    return;
-  flm_tensors_free (oracle->parameters);
-  flm_tensors_free (oracle->gradients);
-  flm_tensors_free (oracle->discarded);
-  flm_tensors_free (oracle->means);
-  flm_tensors_free (oracle->squares);
-  g_free (oracle);
-}
-
-FlmTensors *
-flm_oracle_parameters (FlmOracle *oracle)
-{
-  return oracle->parameters;
-}
-
-const FlmTensors *
-flm_oracle_gradients (const FlmOracle *oracle)
-{
-  return oracle->gradients;
 }

@@ -48,11 +48,11 @@ layer_name (size_t block, LayerRole role)
 static void
 declare (FlmOracle *oracle)
 {
-  const size_t width = oracle->blueprint.transformer.width;
-  const size_t inner = oracle->blueprint.transformer.feed_forward;
+  const size_t width = oracle->spec.transformer.width;
+  const size_t inner = oracle->spec.transformer.feed_forward;
   flm_oracle_declare_vocabulary (oracle);
-  flm_oracle_declare_affine (oracle, "input_projection", width, oracle->blueprint.embedding);
-  for (size_t block = 0; block < oracle->blueprint.transformer.layers; block++)
+  flm_oracle_declare_affine (oracle, "input_projection", width, oracle->spec.embedding);
+  for (size_t block = 0; block < oracle->spec.transformer.layers; block++)
     for (LayerRole role = 0; role < LAYERS; role++)
       {
         g_autofree char *name = layer_name (block, role);
@@ -65,31 +65,30 @@ declare (FlmOracle *oracle)
                                      role == CONTRACT ? inner : width);
       }
   flm_oracle_declare_norm (oracle, "norm", width);
-  flm_oracle_declare_affine (oracle, "readout", oracle->blueprint.embedding, width);
+  flm_oracle_declare_affine (oracle, "readout", oracle->spec.embedding, width);
 }
 
 static size_t
 footprint (const FlmOracle *oracle)
 {
-  const size_t width = oracle->blueprint.transformer.width;
-  const size_t inner = oracle->blueprint.transformer.feed_forward;
-  return (oracle->blueprint.transformer.layers + (size_t)1) * (8 * width + 2 * inner);
+  const size_t width = oracle->spec.transformer.width;
+  const size_t inner = oracle->spec.transformer.feed_forward;
+  return (oracle->spec.transformer.layers + (size_t)1) * (8 * width + 2 * inner);
 }
 
 static void *
 begin (const FlmOracle *oracle, G_GNUC_UNUSED size_t lanes)
 {
-  const size_t width = oracle->blueprint.transformer.width,
-               heads = oracle->blueprint.transformer.heads;
+  const size_t width = oracle->spec.transformer.width, heads = oracle->spec.transformer.heads;
   const FlmOracleAttention attention = { .width = width,
                                          .heads = heads,
                                          .head_size = width / heads,
-                                         .window = oracle->blueprint.transformer.window };
+                                         .window = oracle->spec.transformer.window };
   Pass *pass = g_new (Pass, 1);
   *pass = (Pass){ .projection = flm_oracle_layer (oracle, "input_projection"),
                   .norm = flm_oracle_layer (oracle, "norm"),
-                  .depth = oracle->blueprint.transformer.layers,
-                  .blocks = g_new0 (Block, oracle->blueprint.transformer.layers) };
+                  .depth = oracle->spec.transformer.layers,
+                  .blocks = g_new0 (Block, oracle->spec.transformer.layers) };
   for (size_t i = 0; i < pass->depth; i++)
     {
       pass->blocks[i].attention = attention;

@@ -22,7 +22,8 @@ typedef struct
 static int
 compare_names (const void *first, const void *second)
 {
-  return strcmp (((const FlmDocumentScore *)first)->name, ((const FlmDocumentScore *)second)->name);
+  return strcmp (((const FlmDocumentScore *)first)->document,
+                 ((const FlmDocumentScore *)second)->document);
 }
 
 /* The names still belong to SCORES.  */
@@ -50,15 +51,15 @@ pair_documents (const FlmScores *first, const FlmScores *second, Pair *pairs, GE
   for (size_t i = 0; i < MAX (first->count, second->count); i++)
     {
       if (i == second->count || (i < first->count && compare_names (&left[i], &right[i]) < 0))
-        return fail_on_document (error, left[i].name, "is in the first score only");
+        return fail_on_document (error, left[i].document, "is in the first score only");
       if (i == first->count || compare_names (&left[i], &right[i]) > 0)
-        return fail_on_document (error, right[i].name, "is in the second score only");
+        return fail_on_document (error, right[i].document, "is in the second score only");
       if (left[i].bytes != right[i].bytes)
         {
           g_autofree char *cause
               = g_strdup_printf ("has %ju bytes in the first score and %ju in the second",
                                  (uintmax_t)left[i].bytes, (uintmax_t)right[i].bytes);
-          return fail_on_document (error, left[i].name, cause);
+          return fail_on_document (error, left[i].document, cause);
         }
       pairs[i] = (Pair){ left[i].nll - right[i].nll, left[i].bytes };
     }
@@ -120,8 +121,7 @@ flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, 
   if (sum.bytes == 0)
     return flm_fail (error, FLM_ERROR_INPUT, "the documents hold no bytes");
 
-  *result = (FlmBootstrap){ .documents = first->count,
-                            .difference = flm_bits_per_byte (sum.difference, sum.bytes),
+  *result = (FlmBootstrap){ .difference = flm_bits_per_byte (sum.difference, sum.bytes),
                             .lower = NAN,
                             .upper = NAN };
   if (first->count < FLM_BOOTSTRAP_LEAST_DOCUMENTS)
@@ -129,12 +129,4 @@ flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, 
   else
     resample (pairs, (uint32_t)first->count, draws, seed, result);
   return true;
-}
-
-json_t *
-flm_bootstrap_to_json (const FlmBootstrap *result)
-{
-  return json_pack ("{s:o, s:o, s:o, s:s*}", "difference", flm_json_finite (result->difference),
-                    "lower", flm_json_finite (result->lower), "upper",
-                    flm_json_finite (result->upper), "no_interval", result->no_interval);
 }

@@ -21,20 +21,16 @@ enum
   FLM_BOOTSTRAP_MOST_DRAWS = 10000000
 };
 
-typedef struct
-{
-  size_t documents;
-  double difference;
-  double lower, upper;     /* the 95% interval; NaN if there is none */
-  const char *no_interval; /* why there is none, as static text; or NULL */
-} FlmBootstrap;
+/* clang-format off */
+FLM_RECORD (FlmBootstrap,
+  (double, difference, ONE),
+  (double, lower, NULLABLE), /* the 95% interval; NaN if there is none */
+  (double, upper, NULLABLE),
+  (FlmString, no_interval, OPTIONAL)) /* why there is none, as static text */
+/* clang-format on */
 
 /* Pairs documents by name, in whatever order they come.  Fails, naming one,
    if the documents or their byte counts differ; tokens may.  The result has
    the same bits on every machine.  */
 bool flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, uint64_t seed,
                     FlmBootstrap *result, GError **error);
-
-/* "difference", "lower" and "upper"; without an interval the last two are
-   null, and "no_interval" gives the reason.  */
-json_t *flm_bootstrap_to_json (const FlmBootstrap *result);

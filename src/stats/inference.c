@@ -152,31 +152,3 @@ flm_interaction (const FlmFamily *first, const FlmFamily *second)
   g_autofree double *null = subtract (first->null, second->null, first->nulls * first->seeds);
   return flm_wiring_effect (&(FlmFamily){ first->nulls, first->seeds, measured, null });
 }
-
-json_t *
-flm_paired_t_to_json (const FlmPairedT *test)
-{
-  return json_pack ("{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:s*}", "seeds", (json_int_t)test->seeds,
-                    "mean", flm_json_finite (test->mean), "standard_error",
-                    flm_json_finite (test->standard_error), "lower", flm_json_finite (test->lower),
-                    "upper", flm_json_finite (test->upper), "t", flm_json_finite (test->t), "p",
-                    flm_json_finite (test->p), "no_test", test->no_test);
-}
-
-json_t *
-flm_equivalence_to_json (const FlmEquivalence *test)
-{
-  return json_pack ("{s:f, s:o, s:o, s:o, s:b}", "margin", test->margin, "lower",
-                    flm_json_finite (test->lower), "upper", flm_json_finite (test->upper), "p",
-                    flm_json_finite (test->p), "equivalent", test->equivalent);
-}
-
-json_t *
-flm_wiring_effect_to_json (const FlmWiringEffect *effect)
-{
-  const FlmRank *rank = &effect->over_graphs;
-  return json_pack ("{s:o, s:{s:I, s:I, s:I, s:f, s:f}}", "over_seeds",
-                    flm_paired_t_to_json (&effect->over_seeds), "over_graphs", "nulls",
-                    (json_int_t)rank->nulls, "rank", (json_int_t)rank->rank, "ties",
-                    (json_int_t)rank->ties, "p", rank->p, "smallest_p", rank->smallest_p);
-}

@@ -12,7 +12,7 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 
 #define FLM_TEST_LEVEL 0.05
 
@@ -27,15 +27,17 @@ double flm_mean (const double *values, size_t count);
 /** The paired t test takes one difference for each seed.  With too few seeds,
     or differences that do not vary, it has no estimate of noise and declines.  */
 
-typedef struct
-{
-  size_t seeds;
-  double mean;
-  const char *no_test; /* why the rest is NaN, as static text; or NULL */
-  double standard_error;
-  double lower, upper; /* the 95% interval of the mean */
-  double t, p;         /* against a mean of zero, two-sided */
-} FlmPairedT;
+/* clang-format off */
+FLM_RECORD (FlmPairedT,
+  (uint64_t, seeds, ONE),
+  (double, mean, ONE),
+  (double, standard_error, NULLABLE),
+  (double, lower, NULLABLE), /* the 95% interval of the mean */
+  (double, upper, NULLABLE),
+  (double, t, NULLABLE), /* against a mean of zero, two-sided */
+  (double, p, NULLABLE),
+  (FlmString, no_test, OPTIONAL)) /* why those are NaN, as static text */
+/* clang-format on */
 
 FlmPairedT flm_paired_t (const double *differences, size_t seeds);
 
@@ -48,13 +50,14 @@ void flm_holm (const double *p, size_t count, double *adjusted);
 /** Two one-sided tests show equivalence: that the mean lies within a margin
     of zero.  They succeed just when the 90% interval does.  */
 
-typedef struct
-{
-  double margin;
-  double lower, upper; /* the 90% interval; like p, NaN if the t test declined */
-  double p;            /* the larger of the two */
-  bool equivalent;
-} FlmEquivalence;
+/* clang-format off */
+FLM_RECORD (FlmEquivalence,
+  (double, margin, ONE),
+  (double, lower, NULLABLE), /* the 90% interval; like p, NaN if the t test declined */
+  (double, upper, NULLABLE),
+  (double, p, NULLABLE), /* the larger of the two */
+  (bool, equivalent, ONE))
+/* clang-format on */
 
 FlmEquivalence flm_equivalence (const FlmPairedT *test, double margin);
 
@@ -63,13 +66,14 @@ FlmEquivalence flm_equivalence (const FlmPairedT *test, double margin);
     as good, @math{p = (k + 1) / (n + 1)}.  The test is one-sided, and a tie
     counts against the measured graph.  */
 
-typedef struct
-{
-  size_t nulls;
-  size_t rank; /* k + 1; the best is 1 */
-  size_t ties; /* nulls with the very same score */
-  double p, smallest_p;
-} FlmRank;
+/* clang-format off */
+FLM_RECORD (FlmRank,
+  (uint64_t, nulls, ONE),
+  (uint64_t, rank, ONE), /* k + 1; the best is 1 */
+  (uint64_t, ties, ONE), /* nulls with the very same score */
+  (double, p, ONE),
+  (double, smallest_p, ONE))
+/* clang-format on */
 
 FlmRank flm_rank (double measured, const double *nulls, size_t count);
 
@@ -82,11 +86,11 @@ typedef struct
   const double *null;     /* [nulls][seeds] */
 } FlmFamily;
 
-typedef struct
-{
-  FlmPairedT over_seeds; /* of measured less the mean of these nulls */
-  FlmRank over_graphs;   /* by each graph's mean over seeds */
-} FlmWiringEffect;
+/* clang-format off */
+FLM_RECORD (FlmWiringEffect,
+  (FlmPairedT, over_seeds, ONE), /* of measured less the mean of these nulls */
+  (FlmRank, over_graphs, ONE)) /* by each graph's mean over seeds */
+/* clang-format on */
 
 FlmWiringEffect flm_wiring_effect (const FlmFamily *family);
 
@@ -96,10 +100,3 @@ FlmWiringEffect flm_wiring_effect (const FlmFamily *family);
     measured graph gains more from FIRST than its nulls do.  */
 
 FlmWiringEffect flm_interaction (const FlmFamily *first, const FlmFamily *second);
-
-/** In records each field keeps its name, NaN is null, and @code{no_test} is
-    there only if it applies.  */
-
-json_t *flm_paired_t_to_json (const FlmPairedT *test);
-json_t *flm_equivalence_to_json (const FlmEquivalence *test);
-json_t *flm_wiring_effect_to_json (const FlmWiringEffect *effect);

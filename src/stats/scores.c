@@ -32,7 +32,7 @@ flm_scores_free (FlmScores *scores)
   if (!scores)
     return;
   for (size_t i = 0; i < scores->count; i++)
-    g_free (scores->documents[i].name);
+    g_free ((char *)scores->documents[i].document);
   g_free (scores->documents);
   g_free (scores);
 }
@@ -58,31 +58,17 @@ flm_scores_totals (const FlmScores *scores)
   return totals;
 }
 
-json_t *
-flm_json_finite (double value)
+FlmScore
+flm_scores_record (const FlmScores *scores)
 {
-  return isfinite (value) ? json_real (value) : json_null ();
+  return (FlmScore){ flm_scores_totals (scores), { scores->documents, scores->count } };
 }
 
 json_t *
 flm_scores_to_json (const FlmScores *scores)
 {
-  json_t *documents = json_array ();
-  for (size_t i = 0; i < scores->count; i++)
-    {
-      const FlmDocumentScore *document = &scores->documents[i];
-      json_array_append_new (documents,
-                             json_pack ("{s:s, s:o, s:I, s:I}", "document", document->name, "nll",
-                                        flm_json_finite (document->nll), "tokens",
-                                        (json_int_t)document->tokens, "bytes",
-                                        (json_int_t)document->bytes));
-    }
-  const FlmTotals totals = flm_scores_totals (scores);
-  return json_pack ("{s:o, s:o, s:o, s:I, s:I, s:o}", "bits_per_byte",
-                    flm_json_finite (totals.bits_per_byte), "token_perplexity",
-                    flm_json_finite (totals.token_perplexity), "nll", flm_json_finite (totals.nll),
-                    "tokens", (json_int_t)totals.tokens, "bytes", (json_int_t)totals.bytes,
-                    "documents", documents);
+  const FlmScore record = flm_scores_record (scores);
+  return flm_record_to_json (FLM_SCHEMA (FlmScore), &record);
 }
 
 static bool
@@ -98,7 +84,6 @@ read_number (json_t *object, const char *key, bool whole, const char *place, dou
   return true;
 }
 
-/* A document and the totals both have these three numbers.  */
 static bool
 read_sums (json_t *object, const char *place, FlmTotals *sums, GError **error)
 {
@@ -113,15 +98,6 @@ read_sums (json_t *object, const char *place, FlmTotals *sums, GError **error)
 }
 
 static bool
-read_ratio (json_t *score, const char *key, const char *source, double *ratio, GError **error)
-{
-  const json_t *value = json_object_get (score, key);
-  *ratio = json_is_number (value) ? json_number_value (value) : NAN;
-  return json_is_number (value) || json_is_null (value)
-         || flm_fail (error, FLM_ERROR_INPUT, "%s: '%s' is missing or no number", source, key);
-}
-
-static bool
 read_documents (json_t *documents, const char *source, FlmScores *scores, GError **error)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
@@ -130,12 +106,13 @@ read_documents (json_t *documents, const char *source, FlmScores *scores, GError
     {
       json_t *document = json_array_get (documents, i);
       g_autofree char *place = g_strdup_printf ("%s: document %zu", source, i + 1);
-      char *name = NULL;
+      const char *name = flm_member_text (document, "document");
       FlmTotals sums = { 0 };
-      if (!flm_json_unpack (document, place, error, "{s:s}", "document", &name)
-          || !read_sums (document, place, &sums, error))
+      if (!name)
+        return flm_fail (error, FLM_ERROR_INPUT, "%s: it has no name under 'document'", place);
+      if (!read_sums (document, place, &sums, error))
         return false;
-      if (!g_hash_table_add (names, name))
+      if (!g_hash_table_add (names, (char *)name))
         return flm_fail (error, FLM_ERROR_INPUT, "%s: an earlier one has the same name", place);
       tokens += sums.tokens;
       bytes += sums.bytes;
@@ -148,15 +125,10 @@ read_documents (json_t *documents, const char *source, FlmScores *scores, GError
 }
 
 FlmScores *
-flm_scores_from_json (json_t *score, const char *source, FlmTotals *stated, GError **error)
+flm_scores_from_json (json_t *score, const char *source, GError **error)
 {
   g_autoptr (FlmScores) scores = flm_scores_new ();
-  if (!read_documents (json_object_get (score, "documents"), source, scores, error))
-    return NULL;
-  if (stated
-      && !(read_sums (score, source, stated, error)
-           && read_ratio (score, "bits_per_byte", source, &stated->bits_per_byte, error)
-           && read_ratio (score, "token_perplexity", source, &stated->token_perplexity, error)))
-    return NULL;
-  return g_steal_pointer (&scores);
+  return read_documents (json_object_get (score, "documents"), source, scores, error)
+             ? g_steal_pointer (&scores)
+             : NULL;
 }

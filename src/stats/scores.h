@@ -10,14 +10,15 @@
 
 #pragma once
 
-#include "base/json.h"
+#include "base/record.h"
 
-typedef struct
-{
-  char *name;
-  double nll; /* finite, and not negative */
-  uint64_t tokens, bytes;
-} FlmDocumentScore;
+/* clang-format off */
+FLM_RECORD (FlmDocumentScore,
+  (FlmString, document, ONE), /* its name */
+  (double, nll, ONE), /* finite, and not negative */
+  (uint64_t, tokens, ONE),
+  (uint64_t, bytes, ONE))
+/* clang-format on */
 
 typedef struct
 {
@@ -27,12 +28,19 @@ typedef struct
 
 /* A ratio with nothing under it is NaN, and a perplexity can overflow.  JSON
    has null for both, which reads back as NaN.  */
-typedef struct
-{
-  double nll;
-  uint64_t tokens, bytes;
-  double bits_per_byte, token_perplexity;
-} FlmTotals;
+/* clang-format off */
+FLM_RECORD (FlmTotals,
+  (double, bits_per_byte, ONE),
+  (double, token_perplexity, NULLABLE),
+  (double, nll, ONE),
+  (uint64_t, tokens, ONE),
+  (uint64_t, bytes, ONE))
+
+/* What a record holds under "score".  */
+FLM_RECORD (FlmScore,
+  (FlmTotals, totals, FLAT),
+  (FlmDocumentScore, documents, LIST))
+/* clang-format on */
 
 FlmScores *flm_scores_new (void);
 
@@ -44,16 +52,13 @@ void flm_scores_free (FlmScores *scores);
 double flm_bits_per_byte (double nll, uint64_t bytes);
 FlmTotals flm_scores_totals (const FlmScores *scores);
 
-/* The object that a score file holds under "score": totals, then "documents".  */
+/* The result points into SCORES.  */
+FlmScore flm_scores_record (const FlmScores *scores);
 json_t *flm_scores_to_json (const FlmScores *scores);
 
-/* Reads such an object; SOURCE stands for it in messages.  No documents, a
+/* Reads such an object, which another program may have written; SOURCE stands for it in messages.  No documents, a
    repeated name and a negative number are refused.  The totals that it states
-   are not judged: if STATED is not NULL they must be there, and go to it.  */
-FlmScores *flm_scores_from_json (json_t *score, const char *source, FlmTotals *stated,
-                                 GError **error);
-
-/* A number for a record: null unless VALUE is finite.  */
-json_t *flm_json_finite (double value);
+   are not read.  */
+FlmScores *flm_scores_from_json (json_t *score, const char *source, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmScores, flm_scores_free)

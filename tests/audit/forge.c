@@ -2,15 +2,15 @@
 
 #include "audit/forge.h"
 
-#include "audit/verdicts.h"
 #include "base/file.h"
 #include "base/safetensors.h"
+#include "cli/audit/verdicts.h"
 #include "graph/npz.h"
 #include "graph/synthetic.h"
-#include "study/gate.h"
-#include "study/prepare.h"
-#include "study/score.h"
-#include "study/train.h"
+#include "prepare/prepare.h"
+#include "run/gate.h"
+#include "run/score.h"
+#include "run/train.h"
 
 static void
 write_text (const Forgery *study, const char *name, uint32_t documents, uint32_t seed)
@@ -30,11 +30,11 @@ advance (const char *folder, FlmTestStage stage)
   g_autoptr (GError) error = NULL;
   g_autoptr (FlmStudy) study = flm_study_open (folder, &error);
   if (!error && stage >= FLM_TEST_TRAINED && !flm_gate_was_opened (study))
-    flm_study_train (study, NULL, &flm_test_effort, &error);
+    flm_study_train (study, NULL, &flm_test_pool, &error);
   if (!error && stage >= FLM_TEST_FROZEN)
-    json_decref (flm_study_freeze (study, &flm_test_effort, &error));
+    json_decref (flm_study_freeze (study, &flm_test_pool, &error));
   if (!error && stage >= FLM_TEST_SCORED)
-    json_decref (flm_study_score (study, &flm_test_effort, &error));
+    json_decref (flm_study_score (study, &flm_test_pool, &error));
   g_assert_no_error (error);
 }
 
@@ -271,8 +271,7 @@ void
 forge_scale_losses (const Forgery *forgery, const char *name, double factor)
 {
   g_autoptr (json_t) record = forge_load (forgery, name);
-  g_autoptr (FlmScores) scores
-      = flm_scores_from_json (forge_at (record, "score"), name, NULL, NULL);
+  g_autoptr (FlmScores) scores = flm_scores_from_json (forge_at (record, "score"), name, NULL);
   for (size_t i = 0; i < scores->count; i++)
     scores->documents[i].nll *= factor;
   forge_set (forgery, name, "score", flm_scores_to_json (scores));
@@ -370,4 +369,13 @@ forge_assert_no_failure (const FlmAudit *audit)
     return;
   g_autofree char *text = flm_verdicts_text (audit, false);
   g_error ("no check should fail, but:\n%s", text);
+}
+
+const FlmCheck *
+forge_find (const FlmAudit *audit, const char *id)
+{
+  for (guint i = 0; i < audit->checks->len; i++)
+    if (strcmp (g_array_index (audit->checks, FlmCheck, i).id, id) == 0)
+      return &g_array_index (audit->checks, FlmCheck, i);
+  return NULL;
 }

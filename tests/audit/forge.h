@@ -64,6 +64,9 @@ void forge_finish (const Forgery *forgery, FlmTestStage stage);
 
 FlmAudit *forge_audit (const char *folder, FlmAuditOptions options);
 
+/* NULL if there is no check with that id.  */
+const FlmCheck *forge_find (const FlmAudit *audit, const char *id);
+
 /* Prints the failures of AUDIT, and fails the test, if there are any.  */
 void forge_assert_no_failure (const FlmAudit *audit);
 

@@ -1,18 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-check_PROGRAMS += tests/audit/test-wording tests/audit/test-render tests/audit/test-dossier
-dist_check_SCRIPTS += tests/audit/test-report.sh
-
 forge_sources = tests/audit/forge.h tests/audit/forge.c
-check_PROGRAMS += tests/audit/test-sound tests/audit/test-faults tests/audit/test-damage \
-  tests/audit/test-outline
-tests_audit_test_outline_SOURCES = tests/audit/test-outline.c $(forge_sources)
+check_PROGRAMS += tests/audit/test-sound tests/audit/test-faults tests/audit/test-damage
 tests_audit_test_sound_SOURCES = tests/audit/test-sound.c $(forge_sources)
 tests_audit_test_faults_SOURCES = tests/audit/test-faults.c $(forge_sources)
 tests_audit_test_damage_SOURCES = tests/audit/test-damage.c $(forge_sources)
 dist_check_SCRIPTS += tests/audit/test-verify.sh
-
-dist_check_SCRIPTS += tests/audit/test-bundle.sh
 
 EXTRA_DIST += tests/support/leaks.supp
 AM_TESTS_ENVIRONMENT += \

@@ -4,8 +4,7 @@
 
 #include "audit/forge.h"
 
-#include "audit/schema.h"
-#include "audit/verdicts.h"
+#include "cli/audit/verdicts.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -170,10 +169,10 @@ static void
 test_too_many_values (void)
 {
   g_auto (Forgery) forgery = forge_begin (study ());
-  g_autofree char *commas = g_strnfill (FLM_SCHEMA_MOST_VALUES + 1, '[');
-  forge_write (&forgery, "results.json", commas, FLM_SCHEMA_MOST_VALUES + 1);
+  g_autofree char *commas = g_strnfill (FLM_JSON_MOST_VALUES + 1, '[');
+  forge_write (&forgery, "results.json", commas, FLM_JSON_MOST_VALUES + 1);
   g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
-  const FlmEvidence *evidence = flm_audit_find (audit, "records.readable")->evidence->pdata[0];
+  const FlmEvidence *evidence = forge_find (audit, "records.readable")->evidence->pdata[0];
   g_assert_cmpstr (evidence->found, ==, "results.json: more than 8388608 values");
 }
 

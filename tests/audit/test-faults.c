@@ -367,6 +367,12 @@ adopt_other_settings (const Forgery *forgery)
 }
 
 static void
+deny_adopted_score (const Forgery *forgery)
+{
+  redeclare (forgery, "seeds: [1, 2, 3]", "prior_test_access: none\nseeds: [1, 2, 3]");
+}
+
+static void
 change_build (const Forgery *forgery)
 {
   g_autoptr (json_t) identity = forge_load (forgery, IDENTITY);
@@ -400,7 +406,7 @@ flatter_validation (const Forgery *forgery)
 
 static const Fault faults[] = {
   { "missing-checkpoint", "records.readable", RECORDS, AS_PLANTED, .plant = remove_checkpoint },
-  { "newer-format", "records.readable", RECORDS, RESEALED, .edit = { SCORE, "format", "2" } },
+  { "newer-format", "records.readable", RECORDS, RESEALED, .edit = { SCORE, "format", "3" } },
   { "edited-declaration", "identity.declaration", RECORDS, AS_PLANTED, .plant = edit_declaration },
   { "other-test-cache", "identity.files", RECORDS, AS_PLANTED, .plant = swap_caches },
   { "file-outside", "identity.files", RECORDS, RESEALED,
@@ -410,6 +416,8 @@ static const Fault faults[] = {
   { "second-inventory", "identity.entries", RECORDS, RESEALED, .plant = repeat_inventory },
   { "start-not-shared", "identity.entries", RECORDS, RESEALED,
     .edit = { IDENTITY, "starts 1 conditions 1", NULL } },
+  { "trial-of-another-kind", "identity.entries", RECORDS, RESEALED,
+    .edit = { IDENTITY, "trials 0 conditions 0", "\"absent\"" } },
   { "other-test-cache-resealed", "corpus.caches", RECORDS, RESEALED, .plant = swap_caches },
   { "validation-denominator", "corpus.caches", RECORDS, RESEALED,
     .edit = { IDENTITY, "validation documents 1 bytes", "99" } },
@@ -467,6 +475,9 @@ static const Fault faults[] = {
   { "adopted-with-other-settings", "reference.run", RECORDS, WIDE, .plant = adopt_other_settings },
   { "adopted-with-other-sampler", "reference.run", RECORDS, WIDE,
     .edit = { ADOPTED IDENTITY, "sampler 0 checkpoints 0 scored_bytes", "1" } },
+  { "adopted-from-other-test-text", "reference.run", RECORDS, WIDE,
+    .edit = { ADOPTED IDENTITY, "files prepared/test.tokens", OTHER } },
+  { "adopted-score-denied", "reference.run", RECORDS, WIDE, .plant = deny_adopted_score },
   { "better-reused-score", "reference.score", RECORDS, WIDE, .plant = improve_reused_score },
   { "dropped-document", "score.sums", RECORDS, RESEALED,
     .edit = { SCORE, "score documents 3", NULL } },
@@ -505,6 +516,8 @@ static const Fault faults[] = {
 
   { "invented-preflight", "replay.preflight", REPLAY, RESEALED,
     .edit = { IDENTITY, "preflight 0 parameters_sha256", OTHER } },
+  { "invented-trial", "replay.preflight", REPLAY, RESEALED,
+    .edit = { IDENTITY, "trials 0 validation_loss", "1.5" } },
   { "weights-edited-below-the-bound", "replay.checkpoints", REPLAY, RESEALED,
     .plant = edit_weight_everywhere },
   { "other-seed-passed-off", "replay.checkpoints", REPLAY, AS_PLANTED,
@@ -555,7 +568,7 @@ test_fault (const void *data)
     }
   g_autoptr (FlmAudit) audit = audit_at (&forgery, fault->level);
   g_test_message ("%s", (const char *)audit->reasons->pdata[0]);
-  const FlmCheck *check = flm_audit_find (audit, fault->check);
+  const FlmCheck *check = forge_find (audit, fault->check);
   g_assert_cmpstr (flm_verdict_name (check->verdict), ==, "fail");
   g_assert_cmpint (audit->opinion, ==, FLM_OPINION_ADVERSE);
   const FlmEvidence *evidence = check->evidence->pdata[0];

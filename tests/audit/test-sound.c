@@ -5,7 +5,7 @@
 #include "audit/forge.h"
 
 #include "audit/checks.h"
-#include "audit/verdicts.h"
+#include "cli/audit/verdicts.h"
 
 #include <float.h>
 #include <unistd.h>
@@ -15,7 +15,7 @@ static const FlmAuditOptions deepest = { .level = FLM_LEVEL_REPLAY, .replay_all 
 static void
 assert_verdict (const FlmAudit *audit, const char *id, const char *verdict)
 {
-  if (strcmp (flm_verdict_name (flm_audit_find (audit, id)->verdict), verdict) != 0)
+  if (strcmp (flm_verdict_name (forge_find (audit, id)->verdict), verdict) != 0)
     g_error ("%s should be '%s', but:\n%s", id, verdict, flm_verdicts_text (audit, true));
 }
 
@@ -60,7 +60,7 @@ test_every_check_passes (void)
       const char *id = g_array_index (wide->checks, FlmCheck, i).id;
       const FlmAudit *audit = strcmp (id, "inventory.declared") == 0 ? small : wide;
       assert_verdict (audit, id, "pass");
-      g_assert_cmpuint (flm_audit_find (audit, id)->evidence->len, ==, 1);
+      g_assert_cmpuint (forge_find (audit, id)->evidence->len, ==, 1);
     }
   assert_verdict (small, "identity.published", "not run");
   assert_verdict (small, "null.promises", "not run");
@@ -91,7 +91,7 @@ test_name_in_latin_1 (void)
   g_auto (Forgery) forgery = forge_begin (forge_small_study ());
   forge_copy (&forgery, "scores/full-s1.json", "scores/caf\xe9.json");
   g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, (FlmAuditOptions){ 0 });
-  const FlmEvidence *evidence = flm_audit_find (audit, "files.listed")->evidence->pdata[0];
+  const FlmEvidence *evidence = forge_find (audit, "files.listed")->evidence->pdata[0];
   g_assert_cmpstr (evidence->file, ==, "scores/caf\ufffd.json");
   for (guint i = 0; i < audit->reasons->len; i++)
     g_assert_true (g_utf8_validate (audit->reasons->pdata[i], -1, NULL));
@@ -189,7 +189,7 @@ test_sealed (void)
   forge_remove (&forgery, "runs/fixed-s2/manifest-000010.json");
   g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
   assert_verdict (audit, "gate.order", "fail");
-  g_assert_cmpuint (flm_audit_find (audit, "rescore.test")->comparisons, ==, 0);
+  g_assert_cmpuint (forge_find (audit, "rescore.test")->comparisons, ==, 0);
   assert_verdict (audit, "rescore.validation", "pass");
 }
 
@@ -312,7 +312,7 @@ test_cblas (void)
   forge_finish (&slowed, FLM_TEST_TRAINED);
   g_autoptr (FlmAudit) audit = forge_audit (slowed.folder, deepest);
   g_assert_cmpuint (flm_audit_count (audit, FLM_VERDICT_FAIL), ==, 1);
-  const FlmEvidence *evidence = flm_audit_find (audit, "replay.checkpoints")->evidence->pdata[0];
+  const FlmEvidence *evidence = forge_find (audit, "replay.checkpoints")->evidence->pdata[0];
   g_assert_true (g_str_has_prefix (evidence->subject, "second moments"));
 }
 
@@ -339,7 +339,7 @@ test_chaotic_state (void)
       g_autoptr (FlmAudit) audit
           = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_RESCORE });
       assert_verdict (audit, "rescore.test", forged ? "fail" : "not run");
-      g_assert_nonnull (strstr (flm_audit_find (audit, "rescore.test")->omission, "rounding"));
+      g_assert_nonnull (strstr (forge_find (audit, "rescore.test")->omission, "rounding"));
     }
 }
 

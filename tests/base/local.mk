@@ -7,5 +7,5 @@ check_PROGRAMS += \
   tests/base/test-stream \
   tests/base/test-file
 
-check_PROGRAMS += tests/base/test-safetensors tests/base/test-process
+check_PROGRAMS += tests/base/test-safetensors tests/base/test-process tests/base/test-pool
 dist_check_SCRIPTS += tests/base/test-layers.sh

@@ -8,7 +8,7 @@
 #define FLM_BUILD_AVX2
 #endif
 
-#include "kernel/vector.h"
+#include "kernel/cpu/vector.h"
 
 #include <glib.h>
 #include <stdio.h>

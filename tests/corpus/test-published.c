@@ -101,17 +101,18 @@ test_articles (void)
 static void
 test_sampler (void)
 {
+  g_auto (FlmArena) arena = { 0 };
   g_autoptr (json_t) published = start ();
   if (!published)
     return;
-  const FlmTraining training = { .batch = 16, .sequence = 96, .burn_in = 16 };
+  const FlmWindows windows = { .batch = 16, .sequence = 96, .burn_in = 16 };
   g_autoptr (FlmSampler) sampler
-      = flm_sampler_new (wikitext->tokens[FLM_SPLIT_TRAIN], &training, 42, NULL);
+      = flm_sampler_new (wikitext->tokens[FLM_SPLIT_TRAIN], windows, 42, NULL);
   for (uint32_t update = 500; update <= 6000; update += 500)
     {
       flm_sampler_advance (sampler, update);
-      const FlmSamplerState state = flm_sampler_state (sampler);
-      g_autoptr (json_t) found = flm_sampler_state_to_json (&state);
+      const FlmSamplerRecord state = flm_sampler_record (sampler, &arena);
+      g_autoptr (json_t) found = flm_record_to_json (FLM_SCHEMA (FlmSamplerRecord), &state);
       g_autofree char *key = g_strdup_printf ("%u", update);
       assert_covers (found, json_object_get (json_object_get (published, "sampler_seed_42"), key));
     }

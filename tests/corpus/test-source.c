@@ -52,8 +52,8 @@ assert_cut (const FlmTextLayout *layout, FlmText content, FlmText expected, cons
           = flm_documents_origin (documents, flm_documents_count (documents) - 1);
       g_assert_cmpstr (origin, ==, last_origin);
       g_assert_cmpuint (facts.bytes, ==, saved->len);
-      g_assert_cmpuint (facts.byte_order_marks, ==, variant % 2);
-      g_assert_true ((facts.carriage_returns > 0) == (variant >= 2));
+      g_assert_cmpuint (facts.byte_order_marks_removed, ==, variant % 2);
+      g_assert_true ((facts.carriage_returns_removed > 0) == (variant >= 2));
     }
 }
 
@@ -95,8 +95,8 @@ test_records (void)
       &(const FlmTextLayout){ .format = FLM_TEXT_JSONL, .field = "body" }, &facts, NULL);
   assert_documents (documents, TEXT ("a\nb|"));
   g_assert_cmpuint (facts.empty_documents, ==, 1);
-  g_assert_cmpuint (facts.byte_order_marks, ==, 2);
-  g_assert_cmpuint (facts.carriage_returns, ==, 1);
+  g_assert_cmpuint (facts.byte_order_marks_removed, ==, 2);
+  g_assert_cmpuint (facts.carriage_returns_removed, ==, 1);
 }
 
 /* Holds corpus/documents.h 1, 2.  */
@@ -177,7 +177,7 @@ test_member (void)
       = flm_source_read (&(FlmTextSource){ path, "y" }, &paragraphs, &facts, NULL);
   assert_documents (documents, TEXT ("a|b|"));
   const FlmDigest digest = flm_digest_bytes ("a\r\n\r\nb", 6);
-  g_assert_true (flm_digest_equal (&facts.digest, &digest));
+  g_assert_true (flm_digest_equal (&facts.sha256, &digest));
 }
 
 static void
@@ -220,7 +220,7 @@ test_folder (void)
   g_assert_cmpuint (facts.files, ==, 4);
   g_assert_cmpuint (facts.empty_documents, ==, 1);
   /* That of sha256sum's lines for Z.txt, a/c.gz (expanded), b.txt and empty.txt.  */
-  g_assert_cmpstr (facts.digest.hex, ==,
+  g_assert_cmpstr (facts.sha256.hex, ==,
                    "b4944045968d5e86f04075dbb7a3000360465d4a9991ef5fca04d7c48593ea37");
 
   g_free (flm_test_file ("letters/d.txt", "one\ntw\xf6"));

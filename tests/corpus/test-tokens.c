@@ -147,16 +147,17 @@ test_prefixes (void)
 static void
 test_sampler (void)
 {
+  g_auto (FlmArena) arena = { 0 };
   g_autoptr (FlmTokens) tokens
       = encode_bytes (TEXT ("abcde\n\nxy\n\nThe quick brown fox\n\nwxyz\n\n0123456789\n\nxyz"));
-  FlmTraining training = { .batch = 3, .sequence = 4, .burn_in = 1 };
-  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, &training, 7, NULL);
+  FlmWindows windows = { .batch = 3, .sequence = 4, .burn_in = 1 };
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, windows, 7, NULL);
   flm_sampler_advance (sampler, 20);
-  const FlmSamplerState early = flm_sampler_state (sampler);
-  g_assert_cmpuint (early.updates, ==, 20);
+  const FlmSamplerRecord early = flm_sampler_record (sampler, &arena);
+  g_assert_cmpuint (early.update, ==, 20);
   flm_sampler_advance (sampler, 50);
-  const FlmSamplerState state = flm_sampler_state (sampler);
-  g_autoptr (json_t) found = flm_sampler_state_to_json (&state);
+  const FlmSamplerRecord state = flm_sampler_record (sampler, &arena);
+  g_autoptr (json_t) found = flm_record_to_json (FLM_SCHEMA (FlmSamplerRecord), &state);
   g_autoptr (json_t) expected = json_pack (
       "{si ss si si si s{ss ss si sI}}", "update", 50, "stream_sha256",
       "83a86d962c16b3ff58241276077b322bfb11a8eff0278c268ef316428af01acb", "presented_tokens", 600,
@@ -168,9 +169,9 @@ test_sampler (void)
   const FlmTextCount reach = flm_sampler_reach (tokens, 4), taking_part = { 4, 38, 38 };
   assert_same_bytes (&reach, sizeof reach, &taking_part, sizeof taking_part);
 
-  training.sequence = 20;
+  windows.sequence = 20;
   g_autoptr (GError) error = NULL;
-  g_assert_null (flm_sampler_new (tokens, &training, 7, &error));
+  g_assert_null (flm_sampler_new (tokens, windows, 7, &error));
   flm_test_refused (&error, "the longest has 19 tokens");
 }
 

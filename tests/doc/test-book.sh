@@ -6,12 +6,12 @@
 
 sed -n 's/^@include //p' "$top_srcdir/doc/book.texi" | (cd "${top_builddir:?}/doc" && xargs cat) >woven
 sed -n 's/^@node //p' woven | sort >sections
-(cd "$top_srcdir/src" && ls -- */*.[ch]) | sort >sources
+(cd "$top_srcdir/src" && find -- * -name '*.[ch]') | sort >sources
 check "every source is one section of the book" diff sources sections
 
 sed -n 's/^@findex //p' woven | sort -u >indexed
-cat "$top_srcdir"/src/*/*.h | grep -oE '\<(flm_[a-z0-9_]+ \(|Flm[A-Za-z0-9]+)' | tr -d ' (' | sort -u |
-  comm -23 - indexed >absent
+find "$top_srcdir/src" -name '*.h' -exec cat {} + | grep -oE '\<(flm_[a-z0-9_]+ \(|Flm[A-Za-z0-9]+)' | tr -d ' (' |
+  sed 's/\(Flm..*\)List$/\1/' | grep -vx FlmExample | sort -u | comm -23 - indexed >absent
 check "every function and type that a header names is in the index" diff /dev/null absent
 
 # Both lists have lines such as "base/lock.h 2".

@@ -13,7 +13,7 @@ page () {
 # holds_options PROGRAM: its page has an entry for each option in its commands' sources.
 holds_options () {
   sed -n 's/.*{ "\([a-z0-9-]*\)", [^,]*, [^,]*, G_OPTION_ARG.*/--\1/p' \
-    "$top_srcdir/src/cli/${1#flm-}"-*.c | sort -u >options
+    "$top_srcdir/src/cli/${1#flm-}"/*.c | sort -u >options
   grep -A1 '^\.[THI]P' "$(page "$1.1")" | sed 's/\\f.//g; s/\\//g' | grep -o -e '--[a-z0-9-]*' |
     sort -u | comm -23 options - >absent
   test -s options && diff /dev/null absent
@@ -46,8 +46,9 @@ check "  and no other" mentioned described help
 sed -n 's/^\(flm-[a-z ]*\) [A-Z].*:$/@item @code{\1} /p' help >commands
 check "its table of commands is complete" \
   test "$(grep -cF -f commands "$top_srcdir/doc/manual/overview.texi")" = "$(grep -c '^flm-.*:$' help)"
-cat "$top_srcdir"/src/study/declaration*.c | tr -d '\n' | grep -o 'FLM_WORDS ([^)]*)' |
+cat "$top_srcdir"/src/declaration/*.c | tr -d '\n' | grep -o 'FLM_WORDS ([^)]*)' |
   grep -o '"[a-z0-9_]*"' | tr -d '"' | grep -v '^http' >keys
+grep -o '"[a-z_.]*",' "$top_srcdir/src/spec/settings.h" | grep -v '^"rules' | tr -d '",' | tr . '\n' >>keys
 check "it has every key of a declaration" mentioned keys "$top_srcdir/doc/manual/declaration.texi"
 
 check "no Texinfo is left in the declaration's page" exits 1 grep @ "$(page flm-declaration.5)"

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/libraries.h"
-#include "graph/import.h"
+#include "graph/import/import.h"
 
 #include <stdio.h>
 

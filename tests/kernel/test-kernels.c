@@ -4,7 +4,7 @@
    Buffers are exactly as long as they must be, so a sanitizer sees any stray access.
    The kernels of whole layers are held to the float64 models in tests/model.  */
 
-#include "kernel/dispatch.h"
+#include "kernel/cpu/dispatch.h"
 #include "kernel/engine.h"
 #include "random/pcg64.h"
 #include "support/support.h"

@@ -3,7 +3,7 @@
 /* Each build of the sparse, pooling and leak kernels against plain twins, bit for bit, on random,
    odd and empty sizes.  A twin is the formula for one lane, with each rounding written out.  */
 
-#include "kernel/dispatch.h"
+#include "kernel/cpu/dispatch.h"
 #include "random/pcg64.h"
 #include "support/support.h"
 

@@ -6,7 +6,7 @@
    no independent answer, which the other tests give; it proves that this
    compiler, CPU and number of threads compute what all others do.  */
 
-#include "kernel/dispatch.h"
+#include "kernel/cpu/dispatch.h"
 #include "model/score.h"
 #include "model/trainer.h"
 #include "support/models.h"
@@ -24,13 +24,13 @@ enum
 
 /* Returns the trained model.  */
 static FlmModel *
-add_run (FlmHasher *hasher, const FlmBlueprint *blueprint, const FlmGraph *graph, uint32_t threads)
+add_run (FlmHasher *hasher, const FlmModelSpec *spec, const FlmGraph *graph, uint32_t threads)
 {
   const FlmTraining training = flm_test_training (BATCH, SEQUENCE, 3);
-  g_autoptr (FlmModel) model = flm_test_model (blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmModel) model = flm_test_model (spec, graph, FLM_ARITHMETIC_EXACT);
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, threads);
   const size_t count = BATCH * (SEQUENCE + 1);
-  g_autofree uint32_t *ids = flm_test_tokens (UPDATES * count, blueprint->vocabulary, 5);
+  g_autofree uint32_t *ids = flm_test_tokens (UPDATES * count, spec->vocabulary, 5);
   for (size_t i = 0; i < UPDATES; i++)
     {
       FlmUpdate update;
@@ -58,8 +58,8 @@ test_instruction_sets (void)
       g_autoptr (FlmHasher) hasher = flm_hasher_new ();
       for (const char *const *condition = flm_test_conditions; *condition; condition++)
         {
-          const FlmBlueprint blueprint = flm_test_odd_blueprint (*condition);
-          flm_model_free (add_run (hasher, &blueprint, graph, 1));
+          const FlmModelSpec spec = flm_test_odd_spec (*condition);
+          flm_model_free (add_run (hasher, &spec, graph, 1));
         }
       const FlmDigest found = flm_hasher_digest (hasher);
       g_test_message ("%s %s", set->name, found.hex);
@@ -73,16 +73,16 @@ test_instruction_sets (void)
 static void
 test_threads (const void *condition)
 {
-  FlmBlueprint blueprint = flm_test_blueprint (condition);
-  blueprint.vocabulary = 1100;
-  blueprint.embedding = 40;
+  FlmModelSpec spec = flm_test_spec (condition);
+  spec.vocabulary = 1100;
+  spec.embedding = 40;
   g_autoptr (FlmGraph) graph = flm_test_graph (8500, 132000, 150);
-  g_autofree uint32_t *ids = flm_test_tokens (SEQUENCE, blueprint.vocabulary, 6);
+  g_autofree uint32_t *ids = flm_test_tokens (SEQUENCE, spec.vocabulary, 6);
   FlmDigest first;
   for (uint32_t threads = 1; threads <= 4; threads++)
     {
       g_autoptr (FlmHasher) hasher = flm_hasher_new ();
-      g_autoptr (FlmModel) model = add_run (hasher, &blueprint, graph, threads);
+      g_autoptr (FlmModel) model = add_run (hasher, &spec, graph, threads);
       double lone = 0;
       flm_model_score (model, &(FlmSequence){ ids, SEQUENCE }, 1, threads, &lone, NULL);
       flm_hasher_add (hasher, &lone, sizeof lone);

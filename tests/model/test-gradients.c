@@ -33,18 +33,17 @@ assert_close (const FlmTensors *found, const FlmTensors *wanted, double toleranc
 }
 
 static void
-compare_gradients (const FlmBlueprint *blueprint, const FlmGraph *graph, FlmTraining training,
+compare_gradients (const FlmModelSpec *spec, const FlmGraph *graph, FlmTraining training,
                    FlmArithmetic arithmetic)
 {
-  g_autoptr (FlmModel) model = flm_test_model (blueprint, graph, arithmetic);
-  g_autoptr (FlmOracle) oracle
-      = flm_oracle_new (blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmModel) model = flm_test_model (spec, graph, arithmetic);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (spec, graph, flm_model_parameters (model), NULL);
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
   /* The second batch shows that the first left nothing behind.  */
   for (uint64_t seed = 0; seed < 2; seed++)
     {
       g_autofree uint32_t *windows
-          = flm_test_tokens (training.batch * (training.sequence + 1), blueprint->vocabulary, seed);
+          = flm_test_tokens (training.batch * (training.sequence + 1), spec->vocabulary, seed);
       const double found = flm_trainer_differentiate (trainer, windows);
       const double wanted = flm_oracle_differentiate (oracle, &training, windows);
       g_assert_cmpfloat_with_epsilon (found, wanted, 5e-6);
@@ -64,51 +63,51 @@ test_gradients (const void *condition)
     { 5, 0, 5, 1, 1, 0 },
     { 16, 50, 3, 16, 16, 15 },
   };
-  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  const FlmModelSpec spec = flm_test_odd_spec (condition);
   for (size_t i = 0; i < G_N_ELEMENTS (sizes); i++)
     {
       g_autoptr (FlmGraph) graph
           = flm_test_graph (sizes[i].neurons, sizes[i].edges, sizes[i].pools);
       const FlmTraining training
           = flm_test_training (sizes[i].batch, sizes[i].sequence, sizes[i].burn_in);
-      compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_EXACT);
-      compare_gradients (&blueprint, graph, training, FLM_ARITHMETIC_CBLAS);
+      compare_gradients (&spec, graph, training, FLM_ARITHMETIC_EXACT);
+      compare_gradients (&spec, graph, training, FLM_ARITHMETIC_CBLAS);
     }
 }
 
 static void
 test_any_tensor_frozen (const void *condition)
 {
-  FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  FlmModelSpec spec = flm_test_odd_spec (condition);
   g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 4);
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
   for (size_t i = 0; i < flm_model_parameters (model)->count; i++)
     {
       const char *const frozen[] = { flm_model_parameters (model)->items[i]->name, NULL };
-      blueprint.frozen = frozen;
-      compare_gradients (&blueprint, graph, flm_test_training (2, 5, 1), FLM_ARITHMETIC_EXACT);
+      spec.frozen = frozen;
+      compare_gradients (&spec, graph, flm_test_training (2, 5, 1), FLM_ARITHMETIC_EXACT);
     }
 }
 
 static void
 test_large_graph (void)
 {
-  FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
-  blueprint.embedding = 3;
+  FlmModelSpec spec = flm_test_odd_spec ("full");
+  spec.embedding = 3;
   g_autoptr (FlmGraph) graph = flm_test_graph (33001, 50000, 200);
-  compare_gradients (&blueprint, graph, flm_test_training (2, 4, 1), FLM_ARITHMETIC_EXACT);
+  compare_gradients (&spec, graph, flm_test_training (2, 4, 1), FLM_ARITHMETIC_EXACT);
 }
 
 /* A matrix of all queries by all keys would take 34 GB.  */
 static void
 test_longest_sequence (void)
 {
-  FlmBlueprint blueprint = flm_test_odd_blueprint ("transformer");
-  blueprint.vocabulary = 5;
-  blueprint.embedding = blueprint.transformer.width = blueprint.transformer.feed_forward = 4;
-  blueprint.transformer.heads = blueprint.transformer.layers = 1;
+  FlmModelSpec spec = flm_test_odd_spec ("transformer");
+  spec.vocabulary = 5;
+  spec.embedding = spec.transformer.width = spec.transformer.feed_forward = 4;
+  spec.transformer.heads = spec.transformer.layers = 1;
   const FlmTraining training = flm_test_training (1, 1 << 16, (1 << 16) - 300);
-  compare_gradients (&blueprint, NULL, training, FLM_ARITHMETIC_EXACT);
+  compare_gradients (&spec, NULL, training, FLM_ARITHMETIC_EXACT);
 }
 
 /* Many bands of queries in the reference, and windows of one place and of more than there are.  */
@@ -116,12 +115,12 @@ static void
 test_windows (void)
 {
   static const uint32_t windows[] = { 1, 2, 33, 140, 1000 };
-  FlmBlueprint blueprint = flm_test_odd_blueprint ("transformer");
-  blueprint.transformer.layers = 1;
+  FlmModelSpec spec = flm_test_odd_spec ("transformer");
+  spec.transformer.layers = 1;
   for (size_t i = 0; i < G_N_ELEMENTS (windows); i++)
     {
-      blueprint.transformer.window = windows[i];
-      compare_gradients (&blueprint, NULL, flm_test_training (2, 261, 1), FLM_ARITHMETIC_EXACT);
+      spec.transformer.window = windows[i];
+      compare_gradients (&spec, NULL, flm_test_training (2, 261, 1), FLM_ARITHMETIC_EXACT);
     }
 }
 
@@ -130,7 +129,7 @@ static void
 test_least_sizes (const void *condition)
 {
   g_autoptr (FlmGraph) graph = flm_test_graph (8, 8, 8), pair = flm_test_graph (2, 1, 2);
-  FlmBlueprint thin_code = flm_test_odd_blueprint (condition), thin_core = thin_code;
+  FlmModelSpec thin_code = flm_test_odd_spec (condition), thin_core = thin_code;
   thin_code.embedding = thin_core.gru.hidden = thin_core.transformer.feed_forward = 1;
   thin_core.embedding = 16;
   thin_core.transformer.heads = thin_core.transformer.width / 2;
@@ -145,11 +144,10 @@ test_least_sizes (const void *condition)
 static void
 test_updates (void)
 {
-  const FlmBlueprint blueprint = flm_test_odd_blueprint ("no_lateral");
+  const FlmModelSpec spec = flm_test_odd_spec ("no_lateral");
   g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
-  g_autoptr (FlmOracle) oracle
-      = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (&spec, graph, flm_model_parameters (model), NULL);
   FlmTraining training = flm_test_training (4, 9, 2);
   training.updates = 8;
   training.warmup_updates = 3;
@@ -158,7 +156,7 @@ test_updates (void)
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
   for (uint32_t i = 0; i < training.updates; i++)
     {
-      g_autofree uint32_t *windows = flm_test_tokens (40, blueprint.vocabulary, i);
+      g_autofree uint32_t *windows = flm_test_tokens (40, spec.vocabulary, i);
       const FlmUpdate wanted = flm_oracle_update (oracle, &training, windows);
       FlmUpdate found;
       g_assert_true (flm_trainer_update (trainer, windows, &found, NULL));
@@ -171,13 +169,13 @@ test_updates (void)
 static void
 test_overflow_stops (const void *condition)
 {
-  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  const FlmModelSpec spec = flm_test_odd_spec (condition);
   g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 4);
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
   FlmTraining training = flm_test_training (2, 5, 1);
   training.learning_rate = 1e37;
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
-  g_autofree uint32_t *windows = flm_test_tokens (12, blueprint.vocabulary, 0);
+  g_autofree uint32_t *windows = flm_test_tokens (12, spec.vocabulary, 0);
   g_autoptr (GError) error = NULL;
   FlmUpdate update;
   g_assert_true (flm_trainer_update (trainer, windows, &update, NULL));
@@ -200,24 +198,18 @@ test_inventory (void)
   g_autoptr (FlmGraph) graph = flm_test_graph (1024, 76130, 128);
   for (size_t i = 0; flm_test_conditions[i]; i++)
     {
-      const FlmBlueprint blueprint = flm_test_blueprint (flm_test_conditions[i]);
-      g_autoptr (FlmModel) model
-          = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
-      g_autoptr (GArray) rows = flm_inventory_take (model);
-      uint64_t found[4] = { 0 };
-      for (guint j = 0; j < rows->len; j++)
-        {
-          const FlmInventoryRow *row = &g_array_index (rows, FlmInventoryRow, j);
-          found[0] += row->allocated;
-          found[1] += row->trainable;
-          found[2] += row->frozen;
-          found[3] += row->connected;
-          g_assert_true ((row->nonzero > 0) == (row->connected > 0));
-        }
+      const FlmModelSpec spec = flm_test_spec (flm_test_conditions[i]);
+      g_autoptr (FlmModel) model = flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
+      g_auto (FlmArena) arena = { 0 };
+      const FlmInventory inventory = flm_inventory_take (model, &arena);
+      const FlmCounts total = inventory.total;
+      const uint64_t found[] = { total.allocated, total.trainable, total.frozen, total.connected };
+      FLM_EACH (row, inventory.tensors)
+        g_assert_true ((row->counts.nonzero > 0) == (row->counts.connected > 0));
       for (size_t j = 0; j < G_N_ELEMENTS (found); j++)
         g_assert_cmpuint (found[j], ==, published[i][j]);
       const FlmTraining training = flm_test_training (16, 96, 16);
-      g_assert_cmpuint (flm_model_cost (&blueprint, graph, &training).parameters, ==, found[0]);
+      g_assert_cmpuint (flm_model_cost (&spec, graph, &training).parameters, ==, found[0]);
     }
 }
 
@@ -237,13 +229,13 @@ held_by (const FlmNetwork *network)
 static void
 test_cost (const void *condition)
 {
-  const FlmBlueprint blueprint = flm_test_blueprint (condition);
+  const FlmModelSpec spec = flm_test_spec (condition);
   const FlmTraining training = flm_test_training (16, 96, 16);
   g_autoptr (FlmGraph) graph = flm_test_graph (1024, 76130, 128);
-  g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
+  g_autoptr (FlmModel) model = flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
   g_autoptr (FlmNetwork) learning = flm_network_new (model, 16, 96, true, 1);
   g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
-  const FlmCost cost = flm_model_cost (&blueprint, graph, &training);
+  const FlmCost cost = flm_model_cost (&spec, graph, &training);
   const uint64_t held
       = 4 * sizeof (float) * cost.parameters + held_by (learning) + held_by (scoring);
   g_test_message ("%ju bytes held, %ju foreseen", (uintmax_t)held, (uintmax_t)cost.memory);
@@ -256,18 +248,18 @@ test_refusals (void)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (FlmGraph) graph = flm_test_graph (9, 30, 1);
-  FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
+  FlmModelSpec spec = flm_test_odd_spec ("full");
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
   g_autoptr (FlmTensors) offered = flm_tensors_copy (flm_model_parameters (model));
   flm_tensors_find (offered, "input.bias")->f32[3] = NAN;
   g_assert_false (flm_model_load (model, offered, &error));
   flm_test_refused (&error, "entry 3 of the tensor input.bias is not finite");
 
-  blueprint.embedding = 7;
-  g_assert_null (flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  spec.embedding = 7;
+  g_assert_null (flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 1, &error));
   flm_test_refused (&error, "readout.weight would have 14 entries");
-  blueprint.frozen = (const char *const[]){ "gain", NULL };
-  g_assert_null (flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  spec.frozen = (const char *const[]){ "gain", NULL };
+  g_assert_null (flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 1, &error));
   flm_test_refused (&error, "cannot freeze 'gain'");
 }
 

@@ -18,12 +18,11 @@ enum
 static void
 test_documents (const void *condition)
 {
-  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  const FlmModelSpec spec = flm_test_odd_spec (condition);
   g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
-  g_autoptr (FlmOracle) oracle
-      = flm_oracle_new (&blueprint, graph, flm_model_parameters (model), NULL);
-  g_autofree uint32_t *ids = flm_test_tokens (DOCUMENTS + LONGEST, blueprint.vocabulary, 3);
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
+  g_autoptr (FlmOracle) oracle = flm_oracle_new (&spec, graph, flm_model_parameters (model), NULL);
+  g_autofree uint32_t *ids = flm_test_tokens (DOCUMENTS + LONGEST, spec.vocabulary, 3);
   FlmSequence documents[DOCUMENTS];
   for (size_t i = 0; i < DOCUMENTS; i++)
     documents[i] = (FlmSequence){ ids + i, 1 + i * i * 18 % (LONGEST - 1) };
@@ -43,10 +42,10 @@ test_documents (const void *condition)
 static void
 test_predictor (const void *condition)
 {
-  const FlmBlueprint blueprint = flm_test_odd_blueprint (condition);
+  const FlmModelSpec spec = flm_test_odd_spec (condition);
   g_autoptr (FlmGraph) graph = flm_test_graph (37, 211, 5);
-  g_autoptr (FlmModel) model = flm_test_model (&blueprint, graph, FLM_ARITHMETIC_EXACT);
-  g_autofree uint32_t *ids = flm_test_tokens (LONGEST, blueprint.vocabulary, 4);
+  g_autoptr (FlmModel) model = flm_test_model (&spec, graph, FLM_ARITHMETIC_EXACT);
+  g_autofree uint32_t *ids = flm_test_tokens (LONGEST, spec.vocabulary, 4);
   for (size_t i = 0; i < LONGEST; i++)
     ids[i] = i == 0 ? FLM_TOKEN_OPEN : MAX (ids[i], FLM_TOKEN_CLOSE);
   float by_token[LONGEST];
@@ -60,7 +59,7 @@ test_predictor (const void *condition)
       {
         const float *logits = flm_predictor_feed (predictor, ids[i]);
         double total = 0;
-        for (size_t word = 0; word < blueprint.vocabulary; word++)
+        for (size_t word = 0; word < spec.vocabulary; word++)
           total += exp ((double)logits[word]);
         g_assert_cmpfloat_with_epsilon (log (total) - logits[ids[i + 1]], by_token[i], 1e-5);
       }
@@ -76,8 +75,8 @@ driving_moves (size_t driven, size_t watched)
   graph->row[0] = graph->pool[1] = 1;
   graph->pool[2] = 2;
   graph->weight[0] = 1;
-  const FlmBlueprint blueprint = flm_test_odd_blueprint ("full");
-  g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
+  const FlmModelSpec spec = flm_test_odd_spec ("full");
+  g_autoptr (FlmModel) model = flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 1, NULL);
   g_autoptr (FlmTensors) tensors = flm_tensors_copy (flm_model_parameters (model));
   FlmTensor *input = flm_tensors_find (tensors, "input.weight");
   FlmTensor *readout = flm_tensors_find (tensors, "readout.weight");

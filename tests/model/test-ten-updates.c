@@ -6,6 +6,7 @@
 #include "corpus/sampler.h"
 #include "graph/npz.h"
 #include "model/trainer.h"
+#include "spec/spec.h"
 #include "support/models.h"
 #include "support/support.h"
 
@@ -64,13 +65,14 @@ compare_case (const FlmTokens *tokens, const json_t *answer)
 {
   const char *condition = json_string_value (json_object_get (answer, "condition"));
   const char *graph_name = json_string_value (json_object_get (answer, "graph"));
-  const FlmBlueprint blueprint = flm_test_blueprint (condition);
+  const FlmModelSpec spec = flm_test_spec (condition);
   const FlmTraining training = flm_test_training (16, 96, 16);
   g_autoptr (FlmGraph) graph = graph_name ? read_graph (graph_name) : NULL;
-  g_autoptr (FlmModel) model = flm_model_new (&blueprint, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
+  g_autoptr (FlmModel) model = flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 42, NULL);
   g_autoptr (FlmTensors) start = flm_tensors_copy (flm_model_parameters (model));
   g_autoptr (FlmTrainer) trainer = flm_trainer_new (model, &training, 1);
-  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, &training, 42, NULL);
+  g_autoptr (FlmSampler) sampler
+      = flm_sampler_new (tokens, flm_training_windows (&training), 42, NULL);
 
   Gaps gaps = { 0, 0 };
   for (size_t i = 0; i < 10; i++)

@@ -28,7 +28,7 @@ enum
 typedef struct
 {
   const char *name;
-  FlmBlueprint blueprint;
+  FlmModelSpec spec;
   const char *without_gradient; /* tensor names, each followed by a space */
 } Case;
 
@@ -149,17 +149,17 @@ static void
 set_up (Fixture *fixture, const void *data)
 {
   static void (*const add_core[]) (Fixture *) = { add_flm, add_gru, add_transformer };
-  const FlmBlueprint *blueprint = &((const Case *)data)->blueprint;
+  const FlmModelSpec *spec = &((const Case *)data)->spec;
   fixture->generator = flm_pcg64_seed (7);
   fixture->graph = make_graph (&fixture->generator);
   fixture->start = flm_tensors_new ();
   add (fixture, "output_bias", (FlmShape){ 1, { VOCABULARY } });
   add (fixture, "embedding.weight", (FlmShape){ 2, { VOCABULARY, EMBEDDING } });
-  add_core[blueprint->architecture](fixture);
+  add_core[spec->architecture](fixture);
   for (size_t i = 0; i < G_N_ELEMENTS (fixture->windows); i++)
     fixture->windows[i] = flm_pcg64_below (&fixture->generator, VOCABULARY);
   g_autoptr (GError) error = NULL;
-  fixture->oracle = flm_oracle_new (blueprint, fixture->graph, fixture->start, &error);
+  fixture->oracle = flm_oracle_new (spec, fixture->graph, fixture->start, &error);
   g_assert_no_error (error);
 }
 
@@ -210,7 +210,7 @@ test_gradients (Fixture *fixture, const void *data)
         }
       if (!gradient)
         g_string_append_printf (absent, "%s ", parameter->name);
-      g_assert_true (gradient || model->blueprint.frozen ? largest > 1e-5 : largest == 0);
+      g_assert_true (gradient || model->spec.frozen ? largest > 1e-5 : largest == 0);
     }
   g_assert_cmpstr (absent->str, ==, model->without_gradient);
   g_test_message ("largest gap to finite differences: %.1e", worst);
@@ -281,16 +281,16 @@ test_updates (Fixture *fixture, G_GNUC_UNUSED const void *data)
 static void
 test_refusals (Fixture *fixture, const void *data)
 {
-  FlmBlueprint blueprint = ((const Case *)data)->blueprint;
+  FlmModelSpec spec = ((const Case *)data)->spec;
   g_autoptr (GError) error = NULL;
   flm_tensors_find (fixture->start, "norm.bias")->f32[1] = NAN;
-  g_assert_null (flm_oracle_new (&blueprint, fixture->graph, fixture->start, &error));
+  g_assert_null (flm_oracle_new (&spec, fixture->graph, fixture->start, &error));
   flm_test_refused (&error, "'norm.bias' holds a value that is not finite");
-  blueprint.architecture = FLM_ARCHITECTURE_GRU;
-  g_assert_null (flm_oracle_new (&blueprint, NULL, fixture->start, &error));
+  spec.architecture = FLM_ARCHITECTURE_GRU;
+  g_assert_null (flm_oracle_new (&spec, NULL, fixture->start, &error));
   flm_test_refused (&error, "'core.weight_ih_l0' is missing");
-  blueprint.embedding++;
-  g_assert_null (flm_oracle_new (&blueprint, NULL, fixture->start, &error));
+  spec.embedding++;
+  g_assert_null (flm_oracle_new (&spec, NULL, fixture->start, &error));
   flm_test_refused (&error, "'embedding.weight' has another type or shape");
 }
 

@@ -29,7 +29,7 @@ scores 12 100 >a.json
 scores 12 169.31471805599453 >b.json
 scores 3 100 >few.json
 jq '.score.documents[4].bytes = 101' a.json >longer.json
-jq '.format = 2' a.json >newer.json
+jq '.format = 3' a.json >newer.json
 echo '[]' >list.json
 head -c 100 a.json >cut.json
 
@@ -45,7 +45,7 @@ check "other documents are refused" \
 check "other byte counts are refused" \
   refuses 1 "'d4' has 100 bytes" flm-audit compare a.json longer.json --seed 1
 check "a newer format is refused" \
-  refuses 1 "newer.json: format 2" flm-audit compare a.json newer.json --seed 1
+  refuses 1 "newer.json: format 3" flm-audit compare a.json newer.json --seed 1
 check "other JSON is refused" \
   refuses 1 "list.json: not a score file" flm-audit compare list.json a.json --seed 1
 check "a cut file is refused" refuses 1 "cut.json:" flm-audit compare a.json cut.json --seed 1

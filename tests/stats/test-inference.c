@@ -64,7 +64,7 @@ assert_declines (const double *differences, size_t seeds, const char *reason)
   const FlmPairedT test = flm_paired_t (differences, seeds);
   g_assert_nonnull (strstr (test.no_test, reason));
   g_assert_false (flm_equivalence (&test, 1).equivalent);
-  g_autoptr (json_t) record = flm_paired_t_to_json (&test);
+  g_autoptr (json_t) record = flm_record_to_json (FLM_SCHEMA (FlmPairedT), &test);
   g_assert_true (json_is_real (json_object_get (record, "mean")));
   g_assert_true (json_is_null (json_object_get (record, "p")));
   g_assert_true (json_is_null (json_object_get (record, "lower")));
@@ -119,7 +119,7 @@ test_interaction (void)
   const FlmWiringEffect interaction = flm_interaction (&learned, &fixed);
   assert_near (interaction.over_seeds.mean, -5);
   assert_near (interaction.over_seeds.standard_error, 2 / sqrt (3));
-  g_autoptr (json_t) record = flm_wiring_effect_to_json (&interaction);
+  g_autoptr (json_t) record = flm_record_to_json (FLM_SCHEMA (FlmWiringEffect), &interaction);
   const json_t *rank = json_object_get (record, "over_graphs");
   g_assert_cmpint (json_integer_value (json_object_get (rank, "rank")), ==, 1);
   assert_near (json_real_value (json_object_get (rank, "p")), 1.0 / 3);

@@ -28,14 +28,16 @@ test_published_totals (void)
   g_autoptr (json_t) file = flm_test_data_json ("oracle/published-full-s42.json");
   if (!file)
     return;
-  FlmTotals stated;
   g_autoptr (FlmScores) scores
-      = flm_scores_from_json (json_object_get (file, "score"), "full", &stated, NULL);
+      = flm_scores_from_json (json_object_get (file, "score"), "full", NULL);
   const FlmTotals totals = flm_scores_totals (scores);
-  g_assert_true (totals.tokens == stated.tokens && totals.bytes == stated.bytes);
-  g_assert_cmpfloat_with_epsilon (totals.nll, stated.nll, 1e-8);
-  g_assert_cmpfloat_with_epsilon (totals.bits_per_byte, stated.bits_per_byte, 1e-14);
-  g_assert_cmpfloat_with_epsilon (totals.token_perplexity, stated.token_perplexity, 1e-12);
+  g_assert_true (totals.tokens == flm_member_number (file, "score.tokens")
+                 && totals.bytes == flm_member_number (file, "score.bytes"));
+  g_assert_cmpfloat_with_epsilon (totals.nll, flm_member_number (file, "score.nll"), 1e-8);
+  g_assert_cmpfloat_with_epsilon (totals.bits_per_byte,
+                                  flm_member_number (file, "score.bits_per_byte"), 1e-14);
+  g_assert_cmpfloat_with_epsilon (totals.token_perplexity,
+                                  flm_member_number (file, "score.token_perplexity"), 1e-12);
 }
 
 static void
@@ -46,11 +48,11 @@ test_round_trip (void)
   g_autoptr (json_t) written = flm_scores_to_json (scores);
   g_autofree char *text = flm_json_format (written);
   g_autoptr (json_t) parsed = json_loads (text, 0, NULL);
-  FlmTotals stated;
-  g_autoptr (FlmScores) again = flm_scores_from_json (parsed, "scores", &stated, NULL);
+  g_autoptr (FlmScores) again = flm_scores_from_json (parsed, "scores", NULL);
   g_autoptr (json_t) rewritten = flm_scores_to_json (again);
   g_assert_true (json_equal (written, rewritten));
-  g_assert_cmpfloat (stated.bits_per_byte, ==, flm_scores_totals (scores).bits_per_byte);
+  g_assert_cmpfloat (flm_member_number (parsed, "bits_per_byte"), ==,
+                     flm_scores_totals (scores).bits_per_byte);
 }
 
 static void
@@ -59,10 +61,10 @@ test_perplexity_overflows (void)
   g_autoptr (FlmScores) scores = flm_scores_new ();
   flm_scores_add (scores, "hopeless", 1000, 1, 1);
   g_autoptr (json_t) record = flm_scores_to_json (scores);
-  FlmTotals stated;
-  g_autoptr (FlmScores) again = flm_scores_from_json (record, "scores", &stated, NULL);
+  g_autoptr (FlmScores) again = flm_scores_from_json (record, "scores", NULL);
   g_assert_nonnull (again);
-  g_assert_true (isnan (stated.token_perplexity) && isfinite (stated.bits_per_byte));
+  g_assert_true (json_is_null (flm_member (record, "token_perplexity"))
+                 && json_is_real (flm_member (record, "bits_per_byte")));
 }
 
 static void
@@ -71,9 +73,8 @@ refuse_documents (const char *documents, const char *message)
   g_autofree char *text = g_strdelimit (g_strdup_printf ("{'documents': %s}", documents), "'", '"');
   g_autoptr (json_t) score = json_loads (text, 0, NULL);
   g_autoptr (GError) error = NULL;
-  FlmTotals stated;
   g_assert_nonnull (score);
-  g_assert_null (flm_scores_from_json (score, "s.json", &stated, &error));
+  g_assert_null (flm_scores_from_json (score, "s.json", &error));
   flm_test_refused (&error, message);
 }
 
@@ -93,8 +94,6 @@ test_bad_records (void)
   refuse_documents ("[{'document': 'a', 'nll': 1, 'tokens': 1, 'bytes': 9e15}, "
                     "{'document': 'b', 'nll': 1, 'tokens': 1, 'bytes': 9e15}]",
                     "document 2: the counts so far");
-  refuse_documents ("[" SOUND "]", "nll");
-  refuse_documents ("[" SOUND "], 'nll': 1, 'tokens': 1, 'bytes': 1", "'bits_per_byte' is missing");
 }
 
 /* NumPy: default_rng (9).integers (0, 13, (1000, 13)), the ratio of sums, and quantile.  */
@@ -121,7 +120,7 @@ test_no_interval (void)
   FlmBootstrap result;
   g_autoptr (FlmScores) nine = made_up (9, false);
   g_assert_true (flm_bootstrap (nine, nine, 100, 1, &result, NULL));
-  g_autoptr (json_t) record = flm_bootstrap_to_json (&result);
+  g_autoptr (json_t) record = flm_record_to_json (FLM_SCHEMA (FlmBootstrap), &result);
   g_assert_true (json_is_real (json_object_get (record, "difference")));
   g_assert_true (json_is_null (json_object_get (record, "upper")));
   g_assert_nonnull (strstr (json_string_value (json_object_get (record, "no_interval")), "10"));
@@ -146,10 +145,10 @@ test_mismatch (void)
   flm_test_refused (&error, "'d12' is in the second score only");
   g_assert_false (flm_bootstrap (long_list, short_list, 100, 1, &result, &error));
   flm_test_refused (&error, "'d12' is in the first score only");
-  short_list->documents[1].name[0] = '\033';
+  ((char *)short_list->documents[1].document)[0] = '\033';
   g_assert_false (flm_bootstrap (short_list, long_list, 100, 1, &result, &error));
   flm_test_refused (&error, "'\\u001b01' is in the first score only");
-  short_list->documents[1].name[0] = 'd';
+  ((char *)short_list->documents[1].document)[0] = 'd';
   short_list->documents[0].bytes++;
   g_assert_false (flm_bootstrap (short_list, long_list, 100, 1, &result, &error));
   flm_test_refused (&error, "'d00' has 101 bytes in the first score and 100 in the second");

@@ -33,6 +33,7 @@ sed 's|.*  \(src/[a-z]*\)/.*|\1|' sums | uniq | while read -r layer; do
   mkdir -p "tree/$layer" tree/build-aux && echo "/* $layer */" >"tree/$layer/a.c"
 done
 echo news >tree/NEWS
+cp "$top_srcdir/Makefile.am" tree
 cp -R tree plain
 check "sources without history have no commit" says plain "" 0
 touch -t 200001010000 info.h old

@@ -10,10 +10,11 @@
 tar -xzf "$top_srcdir/tests/study/stored-1.tar.gz" || exit 99
 cp -R stored original
 
+# Holds store/migration.h 1, 2.
 check "it opens" exits 0 flm-study status stored
 check "its results follow from its scores" exits 0 flm-study score stored
 check "and nothing is rewritten" diff -r stored original
-check "it verifies, with replay" exits 0 flm-audit verify stored --level replay
+check "it verifies, with every interval replayed" exits 0 flm-audit verify stored --level replay --replay-all
 check "it is reported" exits 0 flm-audit report stored --level records --no-pdf -o report
 
 rm -r stored/scores stored/results.json stored/selection.json

@@ -8,13 +8,13 @@ const char *const flm_test_conditions[]
     = { "full", "fixed_dynamics", "no_lateral", "no_temporal_state", "no_slow",
         "gru",  "transformer",    NULL };
 
-FlmBlueprint
-flm_test_blueprint (const char *condition)
+FlmModelSpec
+flm_test_spec (const char *condition)
 {
   static const char *const dynamics[]
       = { "edge_log_gain", "alpha_logit", "beta_logit", "recurrent_logit", NULL };
   const bool temporal = !g_str_equal (condition, "no_temporal_state");
-  return (FlmBlueprint){
+  return (FlmModelSpec){
     .architecture = g_str_equal (condition, "gru")           ? FLM_ARCHITECTURE_GRU
                     : g_str_equal (condition, "transformer") ? FLM_ARCHITECTURE_TRANSFORMER
                                                              : FLM_ARCHITECTURE_FLM,
@@ -29,18 +29,18 @@ flm_test_blueprint (const char *condition)
   };
 }
 
-FlmBlueprint
-flm_test_odd_blueprint (const char *condition)
+FlmModelSpec
+flm_test_odd_spec (const char *condition)
 {
-  FlmBlueprint blueprint = flm_test_blueprint (condition);
-  blueprint.vocabulary = 301;
-  blueprint.embedding = 13;
-  blueprint.gru.hidden = 19;
-  blueprint.transformer.width = 18;
-  blueprint.transformer.heads = 3;
-  blueprint.transformer.feed_forward = 23;
-  blueprint.transformer.window = 21;
-  return blueprint;
+  FlmModelSpec spec = flm_test_spec (condition);
+  spec.vocabulary = 301;
+  spec.embedding = 13;
+  spec.gru.hidden = 19;
+  spec.transformer.width = 18;
+  spec.transformer.heads = 3;
+  spec.transformer.feed_forward = 23;
+  spec.transformer.window = 21;
+  return spec;
 }
 
 FlmTraining
@@ -74,10 +74,10 @@ flm_test_graph (uint32_t neurons, uint32_t edges, uint32_t pools)
 }
 
 FlmModel *
-flm_test_model (const FlmBlueprint *blueprint, const FlmGraph *graph, FlmArithmetic arithmetic)
+flm_test_model (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic)
 {
   g_autoptr (GError) error = NULL;
-  FlmModel *model = flm_model_new (blueprint, graph, arithmetic, 7, &error);
+  FlmModel *model = flm_model_new (spec, graph, arithmetic, 7, &error);
   g_assert_no_error (error);
   g_autoptr (FlmTensors) moved = flm_tensors_copy (flm_model_parameters (model));
   FlmPcg64 generator = flm_pcg64_seed (11);

@@ -10,10 +10,10 @@
 extern const char *const flm_test_conditions[];
 
 /* CONDITION at the published sizes.  */
-FlmBlueprint flm_test_blueprint (const char *condition);
+FlmModelSpec flm_test_spec (const char *condition);
 
 /* The same with small sizes that are multiples of nothing.  */
-FlmBlueprint flm_test_odd_blueprint (const char *condition);
+FlmModelSpec flm_test_odd_spec (const char *condition);
 
 /* The published settings, at another size of batch.  */
 FlmTraining flm_test_training (uint32_t batch, uint32_t sequence, uint32_t burn_in);
@@ -22,7 +22,7 @@ FlmTraining flm_test_training (uint32_t batch, uint32_t sequence, uint32_t burn_
 FlmGraph *flm_test_graph (uint32_t neurons, uint32_t edges, uint32_t pools);
 
 /* A model whose every parameter is moved off its start, so that no term of a gradient vanishes.  */
-FlmModel *flm_test_model (const FlmBlueprint *blueprint, const FlmGraph *graph,
+FlmModel *flm_test_model (const FlmModelSpec *spec, const FlmGraph *graph,
                           FlmArithmetic arithmetic);
 
 /* Small ids are frequent, as in text.  */

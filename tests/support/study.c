@@ -3,12 +3,12 @@
 #include "support/study.h"
 
 #include "base/file.h"
-#include "study/gate.h"
-#include "study/prepare.h"
-#include "study/score.h"
-#include "study/train.h"
+#include "prepare/prepare.h"
+#include "run/gate.h"
+#include "run/score.h"
+#include "run/train.h"
 
-const FlmEffort flm_test_effort = { .jobs = 1, .threads = 1 };
+const FlmPoolOptions flm_test_pool = { .jobs = 1, .threads = 1 };
 
 char *
 flm_test_study_declare (const char *name, const char *changes)
@@ -40,11 +40,11 @@ flm_test_study (const char *name, const char *changes, FlmTestStage stage)
   g_assert_no_error (error);
   FlmStudy *study = flm_study_open (folder, &error);
   if (!error && stage >= FLM_TEST_TRAINED)
-    flm_study_train (study, NULL, &flm_test_effort, &error);
+    flm_study_train (study, NULL, &flm_test_pool, &error);
   if (!error && stage >= FLM_TEST_FROZEN)
-    json_decref (flm_study_freeze (study, &flm_test_effort, &error));
+    json_decref (flm_study_freeze (study, &flm_test_pool, &error));
   if (!error && stage >= FLM_TEST_SCORED)
-    json_decref (flm_study_score (study, &flm_test_effort, &error));
+    json_decref (flm_study_score (study, &flm_test_pool, &error));
   g_assert_no_error (error);
   return study;
 }
@@ -78,4 +78,11 @@ flm_test_study_copy (const char *folder, const char *name)
   g_assert_true (flm_folder_remove (copy, NULL));
   copy_tree (folder, copy);
   return copy;
+}
+
+json_t *
+flm_test_record (const FlmStudy *study, const char *name)
+{
+  g_autofree char *path = flm_study_path (study, name);
+  return flm_json_read (path, NULL);
 }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "study/schedule.h"
+#include "run/schedule.h"
 #include "support/support.h"
 
 typedef enum
@@ -17,7 +17,7 @@ typedef enum
 } FlmTestStage;
 
 /* One run at a time, on one thread, in silence.  */
-extern const FlmEffort flm_test_effort;
+extern const FlmPoolOptions flm_test_pool;
 
 /* Declares it in the scratch folder NAME and gives that folder.  A line of
    CHANGES, such as "seeds: [7]", takes the place of the one with its key; a key
@@ -26,6 +26,9 @@ char *flm_test_study_declare (const char *name, const char *changes);
 
 /* The same, taken to STAGE.  */
 FlmStudy *flm_test_study (const char *name, const char *changes, FlmTestStage stage);
+
+/* The JSON file NAME of STUDY, as it is stored.  */
+json_t *flm_test_record (const FlmStudy *study, const char *name);
 
 /* Copies FOLDER to the scratch folder NAME, in place of any earlier copy, and gives that.  */
 char *flm_test_study_copy (const char *folder, const char *name);

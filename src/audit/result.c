@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Reading the result of an audit
+
+    These serve the checks as well as whoever prints or reports an audit.  */
+
+#include "audit/audit.h"
+
+#include "declaration/declaration.h"
+
+const char *const flm_level_names[] = { "records", "rescore", "replay", NULL };
+
+void
+flm_audit_free (FlmAudit *audit)
+{
+  g_ptr_array_unref (audit->reasons);
+  g_array_unref (audit->checks);
+  g_clear_pointer (&audit->declaration, flm_declaration_free);
+  json_decref (audit->identity);
+  json_decref (audit->card);
+  g_ptr_array_unref (audit->runs);
+  json_decref (audit->selection);
+  json_decref (audit->results);
+  g_free (audit->folder);
+  g_ptr_array_unref (audit->files);
+  g_free (audit);
+}
+
+uint32_t
+flm_audit_count (const FlmAudit *audit, FlmVerdict verdict)
+{
+  uint32_t count = 0;
+  for (guint i = 0; i < audit->checks->len; i++)
+    count += g_array_index (audit->checks, FlmCheck, i).verdict == verdict;
+  return count;
+}
+
+const char *
+flm_level_name (FlmAuditLevel level)
+{
+  return flm_level_names[level];
+}
+
+const char *
+flm_verdict_name (FlmVerdict verdict)
+{
+  static const char *const names[] = { "pass", "fail", "not run" };
+  return names[verdict];
+}
+
+const char *
+flm_opinion_name (FlmOpinion opinion)
+{
+  static const char *const names[] = { "clean", "qualified", "adverse" };
+  return names[opinion];
+}

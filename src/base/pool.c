@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Workers and their shares
+
+    Each worker takes the next job when it ends one.  The calling thread only watches: it redraws
+    the panel, and estimates the time left from the share of the work that is done.  */
+
+#include "base/pool.h"
+
+#include "base/machine.h"
+#include "base/stop.h"
+
+enum
+{
+  REDRAW_MICROSECONDS = 250000,
+  QUIET_SECONDS = 10 /* at least, before and between the lines for a log */
+};
+
+typedef struct Pool Pool;
+
+struct FlmWorker
+{
+  Pool *pool;
+  GThread *thread;
+  const FlmJob *job; /* NULL once there is none left for it */
+  double fraction;
+  char *line;
+};
+
+/* The mutex guards everything below it, and each worker's job, fraction and line.  */
+struct Pool
+{
+  GArray *jobs;
+  FlmJobFunction function;
+  void *data;
+  uint32_t cores, threads, size;
+  FlmWorker *workers;
+
+  GMutex mutex;
+  GCond changed;
+  guint begun, ended;
+  uint32_t busy;
+  double work_done;
+  GError *failure;
+};
+
+uint32_t
+flm_worker_threads (FlmWorker *worker)
+{
+  Pool *pool = worker->pool;
+  if (pool->threads)
+    return pool->threads;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool->mutex);
+  uint32_t rank = 0;
+  for (const FlmWorker *other = pool->workers; other < worker; other++)
+    rank += other->job != NULL;
+  return MAX (1, pool->cores / pool->busy + (rank < pool->cores % pool->busy));
+}
+
+bool
+flm_worker_should_yield (FlmWorker *worker)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->pool->mutex);
+  return worker->pool->failure != NULL;
+}
+
+void
+flm_worker_report (FlmWorker *worker, double fraction, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  char *line = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker->pool->mutex);
+  g_free (worker->line);
+  worker->line = line;
+  worker->fraction = fraction;
+}
+
+/* Ends the worker's job, which takes FAILURE, and gives it the next if there is one.  */
+static void
+change_job (FlmWorker *worker, GError *failure)
+{
+  Pool *pool = worker->pool;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool->mutex);
+  pool->ended++;
+  pool->work_done += worker->job->work;
+  worker->fraction = 0;
+  g_clear_pointer (&worker->line, g_free);
+  if (pool->failure)
+    g_clear_error (&failure);
+  else
+    pool->failure = failure;
+  if (pool->begun < pool->jobs->len && !pool->failure && !flm_stop_requested ())
+    worker->job = &g_array_index (pool->jobs, FlmJob, pool->begun++);
+  else
+    {
+      worker->job = NULL;
+      pool->busy--;
+      g_cond_signal (&pool->changed);
+    }
+}
+
+static void *
+work (void *data)
+{
+  FlmWorker *worker = data;
+  while (worker->job)
+    {
+      GError *failure = NULL;
+      worker->pool->function (worker, worker->job->index, worker->pool->data, &failure);
+      change_job (worker, failure);
+    }
+  return NULL;
+}
+
+/* The last line sums up.  The caller holds the mutex.  */
+static char *
+describe (const Pool *pool, const char *activity, double seconds)
+{
+  GString *panel = g_string_new (NULL);
+  double done = pool->work_done, left = 0;
+  for (const FlmWorker *worker = pool->workers; worker < pool->workers + pool->size; worker++)
+    if (worker->job)
+      {
+        done += worker->job->work * worker->fraction;
+        left += worker->job->work * (1 - worker->fraction);
+        if (worker->line)
+          g_string_append_printf (panel, "%s  %s\n", worker->job->name, worker->line);
+      }
+  for (guint i = pool->begun; i < pool->jobs->len; i++)
+    left += g_array_index (pool->jobs, FlmJob, i).work;
+  if (activity)
+    g_string_append_printf (panel, "%s: ", activity);
+  g_string_append_printf (panel, "%u of %u %sdone", pool->ended, pool->jobs->len,
+                          activity ? "" : "runs ");
+  if (done > 0 && left > 0 && seconds > 2)
+    {
+      g_autofree char *time = flm_format_duration (seconds * left / done);
+      g_string_append_printf (panel, ", about %s left", time);
+    }
+  return g_string_free (panel, FALSE);
+}
+
+static void
+watch (Pool *pool, const char *activity, FlmProgress *progress)
+{
+  g_autoptr (GTimer) timer = g_timer_new ();
+  double said = 0;
+  guint told = G_MAXUINT;
+  g_mutex_lock (&pool->mutex);
+  while (pool->busy > 0)
+    if (!g_cond_wait_until (&pool->changed, &pool->mutex,
+                            g_get_monotonic_time () + REDRAW_MICROSECONDS))
+      {
+        const double now = g_timer_elapsed (timer, NULL);
+        g_autofree char *panel = describe (pool, activity, now);
+        const guint ended = pool->ended;
+        g_mutex_unlock (&pool->mutex);
+        if (activity && ended != told && now >= said + QUIET_SECONDS)
+          {
+            flm_progress_say (progress, "%s",
+                              strrchr (panel, '\n') ? strrchr (panel, '\n') + 1 : panel);
+            told = ended;
+            said = now;
+          }
+        flm_progress_show (progress, panel);
+        g_mutex_lock (&pool->mutex);
+      }
+  g_mutex_unlock (&pool->mutex);
+  flm_progress_show (progress, "");
+}
+
+/** As many runs go at once as there are cores for, unless so many of the
+    largest would not fit in memory.  */
+
+static bool
+choose_size (Pool *pool, const FlmPoolOptions *options, GError **error)
+{
+  const FlmJob *largest = &g_array_index (pool->jobs, FlmJob, 0);
+  for (guint i = 1; i < pool->jobs->len; i++)
+    if (g_array_index (pool->jobs, FlmJob, i).memory > largest->memory)
+      largest = &g_array_index (pool->jobs, FlmJob, i);
+  const uint64_t memory = flm_machine_memory ();
+  g_autofree char *needed = g_format_size_full (largest->memory, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *present = g_format_size_full (memory, G_FORMAT_SIZE_IEC_UNITS);
+  if (largest->memory > memory)
+    return flm_fail (error, FLM_ERROR_LIMIT, "run %s needs %s of memory, but there are %s",
+                     largest->name, needed, present);
+  const uint32_t by_cores = MAX (1, pool->cores / MAX (1, options->threads));
+  const uint32_t wanted = MIN (options->jobs ? options->jobs : by_cores, pool->jobs->len);
+  pool->size = (uint32_t)CLAMP (memory / 5 * 4 / MAX (1, largest->memory), 1, wanted);
+  if (pool->size < wanted)
+    flm_progress_say (options->progress, "%u at a time, since a run needs %s of the %s of memory",
+                      pool->size, needed, present);
+  return true;
+}
+
+static int
+longest_first (const void *first, const void *second)
+{
+  const FlmJob *a = first, *b = second;
+  return (a->work < b->work) - (a->work > b->work);
+}
+
+static void
+start_workers (Pool *pool)
+{
+  pool->workers = g_new0 (FlmWorker, pool->size);
+  pool->begun = pool->busy = pool->size;
+  for (uint32_t i = 0; i < pool->size; i++)
+    pool->workers[i] = (FlmWorker){ pool, .job = &g_array_index (pool->jobs, FlmJob, i) };
+  for (uint32_t i = 0; i < pool->size; i++)
+    pool->workers[i].thread = g_thread_new ("run", work, &pool->workers[i]);
+}
+
+bool
+flm_pool_run (GArray *jobs, const FlmPoolOptions *options, FlmJobFunction function, void *data,
+              GError **error)
+{
+  Pool pool = { jobs, function, data, .cores = options->cores ?: flm_machine_cores (),
+                .threads = options->threads };
+  if (jobs->len == 0)
+    return true;
+  if (!choose_size (&pool, options, error))
+    return false;
+  g_array_sort (jobs, longest_first);
+  g_mutex_init (&pool.mutex);
+  g_cond_init (&pool.changed);
+  start_workers (&pool);
+  watch (&pool, options->activity, options->progress);
+  for (uint32_t i = 0; i < pool.size; i++)
+    g_thread_join (pool.workers[i].thread);
+  g_free (pool.workers);
+  g_cond_clear (&pool.changed);
+  g_mutex_clear (&pool.mutex);
+  if (pool.failure)
+    {
+      g_propagate_error (error, pool.failure);
+      return false;
+    }
+  return pool.ended == jobs->len || flm_fail (error, FLM_ERROR_INTERRUPTED, "stopped");
+}

@@ -1,0 +1,280 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The command @command{flm-study graph import}
+
+    It prints the main lines of the card: which columns were read, and where every contact went.  */
+
+#include "base/quote.h"
+#include "cli/study/commands.h"
+#include "cli/values.h"
+#include "graph/card.h"
+#include "graph/import/import.h"
+
+#include <stdio.h>
+
+enum
+{
+  MOST_TABLES = 100
+};
+
+typedef struct
+{
+  char *output, *member, *matrix, *ids, *least, *top, *pools, *signs, *inhibitory, *seed;
+  char *columns[FLM_COLUMN_ROLES];
+  char **neurons, **neurons_member, **where, **where_edge, **sign;
+  gboolean unweighted, names;
+} Options;
+
+static void
+clear_options (Options *given)
+{
+  char *const values[]
+      = { given->output, given->member, given->matrix, given->ids,  given->least,
+          given->top,    given->pools,  given->signs,  given->seed, given->inhibitory };
+  char **const lists[]
+      = { given->neurons, given->neurons_member, given->where, given->where_edge, given->sign };
+  for (size_t i = 0; i < G_N_ELEMENTS (values); i++)
+    g_free (values[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
+    g_strfreev (lists[i]);
+  for (size_t i = 0; i < FLM_COLUMN_ROLES; i++)
+    g_free (given->columns[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
+
+static bool
+parse_options (FlmInvocation *call, Options *given, GError **error)
+{
+  const GOptionArg one = G_OPTION_ARG_FILENAME, many = G_OPTION_ARG_FILENAME_ARRAY;
+  char **column = given->columns;
+  const GOptionEntry options[] = {
+    { "output", 'o', 0, one, &given->output, "Write the graph here, and its card beside it",
+      "OUT.npz" },
+    { "neurons", 0, 0, many, &given->neurons, "Join this table of neurons by id", "FILE" },
+    { "where", 0, 0, many, &given->where, "Keep such neurons; != drops them", "COLUMN=VALUE" },
+    { "ids", 0, 0, one, &given->ids, "Keep only the neurons in this list", "FILE" },
+    { "top", 0, 0, one, &given->top, "Keep the N neurons with most contacts", "N" },
+    { "pools", 0, 0, one, &given->pools, "Read the neurons out in P pools (128)", "P" },
+    { "where-edge", 0, 0, many, &given->where_edge, "Keep such edge rows; != drops them",
+      "COLUMN=VALUE" },
+    { "min-contacts", 0, 0, one, &given->least, "Drop pairs with fewer contacts in all (1)", "N" },
+    { "signs", 0, 0, one, &given->signs, "transmitters (the default), excitatory or random",
+      "RULE" },
+    { "sign", 0, 0, many, &given->sign, "Give a transmitter the sign +1, -1 or 0", "NAME=SIGN" },
+    { "inhibitory", 0, 0, one, &given->inhibitory, "The share of random signs that are -1",
+      "PERCENT" },
+    { "seed", 0, 0, one, &given->seed, "Seed the random signs", "S" },
+    { "matrix", 0, 0, one, &given->matrix, "Read a matrix: rows-presynaptic or rows-postsynaptic",
+      "ORIENTATION" },
+    { "unweighted", 0, 0, G_OPTION_ARG_NONE, &given->unweighted, "Count each row as one contact",
+      NULL },
+    { "names", 0, 0, G_OPTION_ARG_NONE, &given->names, "Take ids as names, exactly as written",
+      NULL },
+    { "member", 0, 0, one, &given->member, "Read this file in the archive EDGES", "NAME" },
+    { "neurons-member", 0, 0, many, &given->neurons_member, "The same for each --neurons in turn",
+      "NAME" },
+    { "pre-column", 0, 0, one, column + FLM_COLUMN_PRE, "The column of sources", "NAME" },
+    { "post-column", 0, 0, one, column + FLM_COLUMN_POST, "The column of targets", "NAME" },
+    { "count-column", 0, 0, one, column + FLM_COLUMN_COUNT, "The column of contact counts",
+      "NAME" },
+    { "id-column", 0, 0, one, column + FLM_COLUMN_ID, "The column of neurons' ids", "NAME" },
+    { "type-column", 0, 0, one, column + FLM_COLUMN_TYPE, "The column of cell types", "NAME" },
+    { "transmitter-column", 0, 0, one, column + FLM_COLUMN_TRANSMITTER,
+      "The column of transmitters", "NAME" },
+    G_OPTION_ENTRY_NULL,
+  };
+  return flm_command_parse (call, options, 1, 1, error);
+}
+
+static uint32_t
+length (char **list)
+{
+  return list ? g_strv_length (list) : 0;
+}
+
+static bool
+check_combination (const Options *given, FlmSignRule signs, GError **error)
+{
+  const bool random = signs == FLM_SIGNS_RANDOM;
+  const struct
+  {
+    bool wrong;
+    const char *message;
+  } rules[] = {
+    { !given->output, "-o OUT.npz is required" },
+    { given->matrix && (given->unweighted || given->where_edge),
+      "--unweighted and --where-edge are for edge lists, not for a matrix" },
+    { random && !(given->seed && given->inhibitory),
+      "--signs random needs --inhibitory and --seed" },
+    { !random && (given->seed || given->inhibitory),
+      "--inhibitory and --seed need --signs random" },
+    { signs != FLM_SIGNS_TRANSMITTERS && given->sign, "--sign needs --signs transmitters" },
+    { length (given->neurons) > MOST_TABLES, "--neurons can be given at most 100 times" },
+    { length (given->neurons_member) > length (given->neurons),
+      "each --neurons-member needs its --neurons" },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS (rules); i++)
+    if (rules[i].wrong)
+      return flm_fail (error, FLM_ERROR_USAGE, "%s", rules[i].message);
+  return true;
+}
+
+static bool
+read_rules (const Options *given, FlmImport *import, GError **error)
+{
+  uint64_t least = 1, top = 0, pools = 0, inhibitory = 0, seed = 0;
+  uint32_t signs = FLM_SIGNS_TRANSMITTERS, orientation = 0;
+  if (!flm_command_integer ("--min-contacts", given->least, 0, UINT32_MAX, &least, error)
+      || !flm_command_integer ("--top", given->top, 1, FLM_MAX_NEURONS, &top, error)
+      || !flm_command_integer ("--pools", given->pools, 1, FLM_MAX_NEURONS, &pools, error)
+      || !flm_command_integer ("--inhibitory", given->inhibitory, 0, 100, &inhibitory, error)
+      || !flm_command_integer ("--seed", given->seed, 0, INT64_MAX, &seed, error)
+      || !flm_command_choice ("--signs", given->signs, flm_sign_rule_names, &signs, error)
+      || !flm_command_choice ("--matrix", given->matrix,
+                              flm_edge_layout_names + FLM_EDGES_ROWS_PRESYNAPTIC, &orientation,
+                              error))
+    return false;
+  *import = (FlmImport){
+    .layout = given->matrix       ? FLM_EDGES_ROWS_PRESYNAPTIC + orientation
+              : given->unweighted ? FLM_EDGES_UNWEIGHTED
+                                  : FLM_EDGES_LIST,
+    .names = given->names,
+    .where = given->where,
+    .where_edge = given->where_edge,
+    .id_list = given->ids,
+    .least_contacts = (uint32_t)least,
+    .top = (uint32_t)top,
+    .pools = (uint32_t)pools,
+    .signs = signs,
+    .sign_of = given->sign,
+    .inhibitory_percent = (uint32_t)inhibitory,
+    .seed = seed,
+  };
+  memcpy (import->columns, given->columns, sizeof import->columns);
+  return check_combination (given, signs, error);
+}
+
+static intmax_t
+count (const json_t *object, const char *key)
+{
+  return json_integer_value (json_object_get (object, key));
+}
+
+static void
+tell_source (GString *text, const json_t *source)
+{
+  const char *key;
+  const json_t *value;
+  g_string_append_printf (text, "Read %s", json_string_value (json_object_get (source, "file")));
+  const char *joint = ": ";
+  json_object_foreach (json_object_get (source, "columns"), key, value)
+    {
+      g_string_append_printf (text, "%s%s from '%s'", joint, key, json_string_value (value));
+      joint = ", ";
+    }
+  g_string_append (text, ".\n");
+  if (!json_is_true (json_object_get (source, "kinds_summed")))
+    return;
+  g_string_append (text, "Kinds of row were summed (--where-edge keeps one):");
+  json_object_foreach (json_object_get (source, "rows_by_kind"), key, value)
+    g_string_append_printf (text, " %jd '%s'", (intmax_t)json_integer_value (value), key);
+  g_string_append (text, ".\n");
+}
+
+static void
+tell_transmitters (GString *text, const json_t *card)
+{
+  size_t index;
+  const json_t *transmitter;
+  json_array_foreach (json_object_get (card, "transmitters"), index, transmitter)
+    {
+      const char *name = json_string_value (json_object_get (transmitter, "name"));
+      g_string_append_printf (text, "%s %jd %s (%jd)", index ? "," : "Transmitters (and signs):",
+                              count (transmitter, "neurons"), *name ? name : "not given",
+                              count (transmitter, "sign"));
+    }
+  if (index > 0)
+    g_string_append (text, ".\n");
+}
+
+/** Each of these may be meant, or may show that a file is missing or from another release.  */
+
+static void
+tell_gaps (GString *text, const json_t *card)
+{
+  static const char *const gaps[][2] = {
+    { "listed_but_unknown", "Listed ids that are in no other file" },
+    { "table_disagreements", "Types and transmitters that an earlier table overruled" },
+    { "kept_without_type", "Neurons without a cell type, which are pooled by id" },
+    { "kept_without_edge", "Neurons without an edge" },
+  };
+  const json_t *neurons = json_object_get (card, "neurons");
+  for (size_t i = 0; i < G_N_ELEMENTS (gaps); i++)
+    if (count (neurons, gaps[i][0]) > 0)
+      g_string_append_printf (text, "%s: %jd.\n", gaps[i][1], count (neurons, gaps[i][0]));
+}
+
+static void
+print_summary (const FlmGraph *graph, const json_t *card, const char *path)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  size_t index;
+  const char *key;
+  const json_t *value, *read = json_object_get (card, "read");
+  json_array_foreach (json_object_get (card, "sources"), index, value)
+    tell_source (text, value);
+  g_string_append_printf (text, "Of %jd rows with %jd contacts:\n", count (read, "rows"),
+                          count (read, "contacts"));
+  json_object_foreach (json_object_get (card, "dropped"), key, value)
+    {
+      const char *unit = json_object_get (value, "rows") ? "rows" : "pairs";
+      if (count (value, unit) > 0)
+        g_string_append_printf (text, "  dropped %jd %s with %jd contacts that %s\n",
+                                count (value, unit), unit, count (value, "contacts"),
+                                json_string_value (json_object_get (value, "why")));
+    }
+  g_string_append_printf (text, "  kept %u edges with %jd contacts\n", graph->edges,
+                          count (json_object_get (card, "kept"), "contacts"));
+  tell_transmitters (text, card);
+  tell_gaps (text, card);
+  g_string_append_printf (text, "Wrote %s and its card: %u neurons, %u edges, %u pools.\n", path,
+                          graph->neurons, graph->edges, graph->pools);
+  g_autofree char *shown = flm_quote_terminal (text->str, text->len);
+  fputs (shown, stdout);
+}
+
+static bool
+run (FlmInvocation *call, GError **error)
+{
+  g_auto (Options) given = { 0 };
+  FlmImport import;
+  if (!parse_options (call, &given, error) || !read_rules (&given, &import, error)
+      || !flm_card_check_destination (given.output, call->arguments[0], error)
+      || (given.ids && !flm_card_check_destination (given.output, given.ids, error)))
+    return false;
+  FlmTableSource tables[MOST_TABLES];
+  import.edges = (FlmTableSource){ call->arguments[0], given.member };
+  import.neuron_tables = tables;
+  import.neuron_table_count = length (given.neurons);
+  for (uint32_t i = 0; i < import.neuron_table_count; i++)
+    {
+      const bool packed = i < length (given.neurons_member);
+      tables[i] = (FlmTableSource){ given.neurons[i], packed ? given.neurons_member[i] : NULL };
+      if (!flm_card_check_destination (given.output, tables[i].path, error))
+        return false;
+    }
+  g_autoptr (json_t) card = NULL;
+  g_autoptr (FlmGraph) graph = flm_graph_import (&import, &card, error);
+  if (!graph || !flm_card_write_with_graph (graph, card, given.output, error))
+    return false;
+  print_summary (graph, card, given.output);
+  return true;
+}
+
+const FlmCommand flm_graph_import_command = {
+  .name = "graph import",
+  .operands = "EDGES -o OUT.npz",
+  .summary = "Make a graph from a connectome's tables.",
+  .run = run,
+};

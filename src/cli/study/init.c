@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The command @command{flm-study init}
+
+    The shipped declarations are the files in @file{yaml/}, and the first line
+    of each is a comment that says what it is for.  */
+
+#include "cli/study/commands.h"
+
+#include "base/file.h"
+#include "base/quote.h"
+#include "store/identity.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define SUFFIX ".yaml"
+
+static GBytes *
+read_shipped (const char *folder, const char *file, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, file, NULL);
+  return flm_file_read (path, FLM_DECLARATION_LIMIT, error);
+}
+
+static void
+refuse_name (const char *name, const char *folder, const GPtrArray *files, GError **error)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+  for (guint i = 0; i < files->len; i++)
+    {
+      const char *file = files->pdata[i];
+      g_autoptr (GBytes) text
+          = g_str_has_suffix (file, SUFFIX) ? read_shipped (folder, file, NULL) : NULL;
+      if (!text || g_bytes_get_size (text) == 0)
+        continue;
+      g_autofree char *line = g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+      g_strdelimit (line, "\n", '\0');
+      g_string_append_printf (list, "\n  %-23.*s%s", (int)(strlen (file) - strlen (SUFFIX)), file,
+                              line + strspn (line, "# "));
+    }
+  g_set_error (error, FLM_ERROR, FLM_ERROR_USAGE,
+               "no shipped declaration is called '%s'; there are:%s", name, list->str);
+}
+
+static GBytes *
+find_shipped (const char *name, GError **error)
+{
+  g_autofree char *folder = flm_data_path ("yaml");
+  g_autoptr (GPtrArray) files = flm_folder_list (folder, error);
+  if (!files)
+    return NULL;
+  g_autofree char *file = g_strconcat (name, g_str_has_suffix (name, SUFFIX) ? NULL : SUFFIX, NULL);
+  if (g_ptr_array_find_with_equal_func (files, file, g_str_equal, NULL))
+    return read_shipped (folder, file, error);
+  refuse_name (name, folder, files, error);
+  return NULL;
+}
+
+/* The system refuses to create PATH if anything has that name, even a dangling link.  */
+static bool
+write_new (const char *path, GBytes *text, GError **error)
+{
+  FILE *file = fopen (path, "wx");
+  if (!file && errno == EEXIST)
+    return flm_fail (error, FLM_ERROR_PROTOCOL, "%s: exists already, and is left as it is", path);
+  if (!file)
+    return flm_fail_errno (error, path, "write");
+  const size_t size = g_bytes_get_size (text);
+  const bool written = (fwrite (g_bytes_get_data (text, NULL), 1, size, file) == size
+                        && fflush (file) == 0 && fsync (fileno (file)) == 0)
+                       || flm_fail_errno (error, path, "write");
+  fclose (file);
+  if (!written)
+    g_remove (path);
+  return written && flm_file_sync_name (path, error);
+}
+
+static bool
+run (FlmInvocation *call, GError **error)
+{
+  g_autofree char *name = NULL;
+  const GOptionEntry options[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &name,
+      "Start from a shipped declaration, such as demo or language-core", "NAME" },
+    G_OPTION_ENTRY_NULL,
+  };
+  if (!flm_command_parse (call, options, 1, 1, error))
+    return false;
+  const char *folder = call->arguments[0];
+  g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
+  g_autoptr (GBytes) text = find_shipped (name ? name : "template", error);
+  if (!text || !flm_folder_make (folder, error) || !write_new (path, text, error))
+    return false;
+  const char *next = name ? "Next: flm-study run" : "Edit it, and then: flm-study prepare";
+  g_autofree char *quoted = g_shell_quote (folder);
+  g_autofree char *message = g_strdup_printf ("Wrote %s.  %s %s\n", path, next, quoted);
+  g_autofree char *harmless = flm_quote_terminal (message, strlen (message));
+  fputs (harmless, stdout);
+  return true;
+}
+
+const FlmCommand flm_init_command
+    = { "init", "DIR", "Begin a study in DIR, with a declaration to edit.", run };

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The command @command{flm-study prepare}
+
+    The summary is made from the study as it is read back, so what is printed is
+    what was bound.  */
+
+#include "cli/study/commands.h"
+
+#include "base/quote.h"
+#include "cli/columns.h"
+#include "prepare/prepare.h"
+#include "store/study.h"
+
+static void
+print_splits (const FlmStudy *study)
+{
+  const json_t *splits = flm_member (study->stored.json, "corpus.splits");
+  const bool synthetic = study->declaration->corpus.kind == FLM_CORPUS_SYNTHETIC;
+  g_autoptr (GString) rows = g_string_new (synthetic ? "synthetic text" : "text");
+  g_string_append (rows, "\tdocuments\ttokens\tbytes\talso in train\n");
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    {
+      const json_t *facts = json_object_get (splits, flm_split_names[split]);
+      const json_t *share = flm_member (facts, "overlap.share");
+      g_string_append_printf (rows, "%s\t%.0f\t%.0f\t%.0f", flm_split_names[split],
+                              flm_member_number (facts, "documents"),
+                              flm_member_number (facts, "tokens"),
+                              flm_member_number (facts, "bytes"));
+      if (share)
+        g_string_append_printf (rows, "\t%.2f%%", 100 * json_number_value (share));
+      g_string_append_c (rows, '\n');
+    }
+  flm_columns_print (rows->str, "lrrrr");
+  putchar ('\n');
+}
+
+static bool
+have_same_counts (const json_t *first, const json_t *second)
+{
+  bool same = true;
+  for (const char *const *name = flm_count_names; *name; name++)
+    same = same && flm_member_number (first, *name) == flm_member_number (second, *name);
+  return same;
+}
+
+/* A family of nulls gets one row, as long as its members count alike.  */
+static void
+print_inventories (const FlmStudy *study)
+{
+  g_autoptr (GString) rows = g_string_new ("entries\tallocated\ttrainable\tfrozen\tconnected\n");
+  const FlmCondition *shown = NULL;
+  const json_t *shown_counts = NULL;
+  for (size_t i = 0; i < study->declaration->condition_count; i++)
+    {
+      const FlmCondition *condition = &study->declaration->conditions[i];
+      const json_t *counts
+          = flm_json_find (study->stored.json, "inventories", "condition", condition->name);
+      const bool follows = shown && condition->family && shown->family == condition->family;
+      if (!counts || (follows && have_same_counts (counts, shown_counts)))
+        continue;
+      g_string_append (rows, condition->family && !follows ? condition->family : condition->name);
+      for (const char *const *name = flm_count_names; *name; name++)
+        g_string_append_printf (rows, "\t%.0f", flm_member_number (counts, *name));
+      g_string_append_c (rows, '\n');
+      shown = condition;
+      shown_counts = counts;
+    }
+  if (!shown)
+    return;
+  flm_columns_print (rows->str, "lrrrr");
+  putchar ('\n');
+}
+
+static void
+add_models (GString *lines, const FlmStudy *study)
+{
+  const json_t *identity = study->stored.json;
+  const json_t *graph = flm_member (identity, "graph.description");
+  const size_t nulls = json_array_size (json_object_get (identity, "nulls"));
+  g_string_append_printf (lines, "vocabulary:  %.0f\n", flm_member_number (identity, "vocabulary"));
+  if (graph)
+    g_string_append_printf (lines, "graph:       %s%.0f neurons, %.0f edges, %.0f pools\n",
+                            !study->declaration->graphs.items->input ? "synthetic, " : "",
+                            flm_member_number (graph, "neurons"),
+                            flm_member_number (graph, "edges"), flm_member_number (graph, "pools"));
+  if (nulls > 0)
+    g_string_append_printf (lines, "nulls:       %zu\n", nulls);
+  size_t index = 0;
+  const json_t *entry = NULL;
+  json_array_foreach (json_object_get (identity, "references"), index, entry)
+    g_string_append_printf (lines, "adopted:     %s, which is %s of %s\n",
+                            flm_member_text (entry, "run"), flm_member_text (entry, "original_run"),
+                            flm_member_text (entry, "study"));
+  json_array_foreach (json_object_get (identity, "preflight"), index, entry)
+    g_string_append_printf (lines,
+                            "preflight:   %s repeats itself and agrees with the reference model\n",
+                            flm_member_text (entry, "architecture"));
+}
+
+static void
+add_provenance (GString *lines, const json_t *identity)
+{
+  const json_t *declaration = json_object_get (identity, "declaration");
+  const char *state = flm_member_text (declaration, "version_control");
+  if (g_strcmp0 (state, "committed") == 0)
+    g_string_append_printf (lines, "declaration: committed in %s\n",
+                            flm_member_text (declaration, "commit"));
+  else
+    g_string_append_printf (lines, "declaration: %s\n",
+                            g_strcmp0 (state, "untracked") == 0
+                                ? "not under version control"
+                                : "in a repository, but git could not be asked about it");
+  const json_t *build = json_object_get (identity, "build");
+  const char *commit = flm_member_text (build, "commit");
+  g_string_append_printf (
+      lines, "build:       %s, commit %s%s\n", flm_member_text (build, "version"),
+      commit ? commit : "unknown",
+      json_is_true (json_object_get (build, "dirty")) ? ", with uncommitted edits" : "");
+}
+
+bool
+flm_command_prepare (const char *folder, bool again, FlmProgress *progress, GError **error)
+{
+  g_autofree char *estimate = NULL;
+  g_autoptr (FlmStudy) study = flm_study_prepare (folder, again, progress, &estimate, error)
+                                   ? flm_study_open (folder, error)
+                                   : NULL;
+  if (!study)
+    return false;
+  if (!estimate)
+    flm_progress_say (progress, "prepare: the study is prepared already, and unchanged");
+  print_splits (study);
+  print_inventories (study);
+
+  g_autoptr (GString) lines = g_string_new (NULL);
+  add_models (lines, study);
+  add_provenance (lines, study->stored.json);
+  size_t index = 0;
+  const json_t *notice = NULL;
+  json_array_foreach (json_object_get (study->stored.json, "notices"), index, notice)
+    if (json_is_string (notice))
+      g_string_append_printf (lines, "note:        %s\n", json_string_value (notice));
+  g_string_append_printf (lines, "identity:    %s\n", study->stored.digest.hex);
+  if (estimate)
+    g_string_append_printf (lines, "estimate:    %s\n", estimate);
+  g_autofree char *harmless = flm_quote_terminal (lines->str, lines->len);
+  fputs (harmless, stdout);
+  return true;
+}
+
+static bool
+run (FlmInvocation *call, GError **error)
+{
+  gboolean again = FALSE;
+  const GOptionEntry options[] = {
+    { "again", 0, 0, G_OPTION_ARG_NONE, &again,
+      "Discard the earlier preparation, if nothing has been trained", NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (FlmProgress) progress = flm_progress_new (stderr);
+  return flm_command_parse (call, options, 1, 1, error)
+         && flm_command_prepare (call->arguments[0], again, progress, error);
+}
+
+const FlmCommand flm_prepare_command
+    = { "prepare", "DIR", "Tokenize, check the models and fix the study's identity.", run };

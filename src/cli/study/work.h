@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** What the long commands share
+
+    @command{train}, @command{freeze}, @command{score} and @command{run} take
+    the same options for cores, report to standard error, and can be stopped and
+    given again.  */
+
+#pragma once
+
+#include "cli/command.h"
+#include "run/schedule.h"
+
+typedef struct
+{
+  const char *folder;
+  FlmPoolOptions pool;
+  char *farewell; /* how to go on after a stop */
+} FlmWork;
+
+/* Parses DIR, --jobs and --threads, and also --run unless RUN is NULL; and
+   catches signals.  */
+bool flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error);
+void flm_work_clear (FlmWork *work);
+
+/* flm_study_train, which a signal stops between two updates.  */
+bool flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only,
+                     GError **error);
+
+typedef json_t *(*FlmStep) (const FlmStudy *study, const FlmPoolOptions *pool, GError **error);
+typedef void (*FlmPrinter) (const FlmDeclaration *declaration, json_t *record);
+
+/* A whole command: takes STEP on the study that CALL names, and prints its record.  */
+bool flm_work_and_print (FlmInvocation *call, FlmStep step, FlmPrinter print, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmWork, flm_work_clear)

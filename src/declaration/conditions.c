@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Declared conditions
+
+    A condition is the study's settings with some of its own laid over them, such as an architecture
+    or a switch.  A null with several seeds makes a family:
+    one condition for each seed, all with the other switches alike.  */
+
+#include "declaration/parts.h"
+
+enum
+{
+  MOST_LISTED_NULLS = 4 /* a larger family is summed up in tables */
+};
+
+/* Refuses each key of NODE that the architecture of SPEC has no use for.  */
+static void
+check_keys (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *spec, const FlmNode *null)
+{
+  const char *architecture = flm_architecture_names[spec->model.architecture];
+  for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
+    {
+      const char *dot = strrchr (row->setting.key, '.');
+      const FlmNode *entry = flm_yaml_get (node, dot ? dot + 1 : row->setting.key);
+      if (entry && dot && g_str_has_prefix (row->setting.key, "model."))
+        flm_yaml_refuse (yaml, entry, "a size stands under 'model', as in its key %s",
+                         row->setting.key);
+      else if (entry && !dot && !flm_setting_applies (row, spec))
+        flm_yaml_refuse (yaml, entry, "the architecture %s has no such switch", architecture);
+    }
+  if (null && !flm_traits (spec).reads_graph)
+    flm_yaml_refuse (yaml, null, "the architecture %s has no such switch", architecture);
+  const char *nulls[FLM_NULL_KINDS + 1] = { NULL };
+  for (FlmNullKind kind = 0; kind < FLM_NULL_KINDS; kind++)
+    nulls[kind] = flm_null_kind_name (kind);
+  flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", nulls));
+}
+
+/** Two settings follow others unless they are given.  */
+
+static FlmRunSpec
+read_spec (FlmYaml *yaml, const FlmNode *node, FlmRunSpec spec)
+{
+  flm_declare_layer (yaml, node, &spec);
+  FlmModelSpec *model = &spec.model;
+  const FlmNode *lateral = flm_yaml_get (node, "lateral");
+  if (lateral && model->flm.lateral && !model->flm.temporal)
+    flm_yaml_refuse (yaml, lateral, "with 'temporal: false' there is no state for edges to carry");
+  model->flm.lateral &= model->flm.temporal;
+  if (model->transformer.feed_forward == 0)
+    model->transformer.feed_forward = 2 * model->transformer.width;
+  return spec;
+}
+
+/* The entry of NODE that asks for a null, if one does.  */
+static const FlmNode *
+find_null (FlmYaml *yaml, const FlmNode *node, FlmNullKind *kind)
+{
+  const FlmNode *found = NULL;
+  for (FlmNullKind candidate = 0; candidate < FLM_NULL_KINDS; candidate++)
+    {
+      const FlmNode *entry = flm_yaml_get (node, flm_null_kind_name (candidate));
+      if (entry && found)
+        flm_yaml_refuse (yaml, entry, "a condition has one null, and this has '%s' too",
+                         found->key);
+      else if (entry)
+        {
+          found = entry;
+          *kind = candidate;
+        }
+    }
+  return found;
+}
+
+static void
+read_entry (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *shared, GArray *conditions)
+{
+  flm_declare_check_name (yaml, node, node->key);
+  FlmCondition condition = { .name = node->key, .line = node->line };
+  condition.spec = read_spec (yaml, node, *shared);
+  FlmNullKind kind = FLM_NULL_REWIRE;
+  const FlmNode *null = find_null (yaml, node, &kind);
+  check_keys (yaml, node, &condition.spec, null);
+  size_t count = 1;
+  const uint64_t *seeds
+      = null ? flm_declare_seeds (yaml, null, INT64_MAX, FLM_MOST_CONDITIONS, &count) : NULL;
+  if (conditions->len + count > FLM_MOST_CONDITIONS)
+    flm_yaml_refuse (yaml, node, "more than %d conditions", FLM_MOST_CONDITIONS);
+  for (size_t i = 0; i < count && !yaml->error; i++)
+    {
+      if (null)
+        {
+          FlmNull *member = flm_arena_allocate (yaml->arena, 1, sizeof *member);
+          *member = (FlmNull){ kind, seeds[i] };
+          condition.spec.null = member;
+        }
+      if (null && null->kind != FLM_NODE_SCALAR)
+        {
+          condition.family = node->key;
+          condition.large_family = count > MOST_LISTED_NULLS ? (uint32_t)count : 0;
+          condition.name = flm_arena_format (yaml->arena, "%s-%ju", node->key, (uintmax_t)seeds[i]);
+        }
+      condition.index = conditions->len;
+      g_array_append_val (conditions, condition);
+    }
+}
+
+static FlmConditionGroup *
+add_group (FlmDeclarationReader *reader, const char *name, FlmCondition *first, bool is_family)
+{
+  FlmConditionGroup *group = flm_arena_allocate (reader->yaml.arena, 1, sizeof *group);
+  *group = (FlmConditionGroup){ first, is_family ? 0 : 1, is_family };
+  if (!g_hash_table_insert (reader->groups, (char *)name, group))
+    flm_yaml_refuse (&reader->yaml, &(FlmNode){ .line = first->line },
+                     "'%s' names both a condition and a member of a family", name);
+  if (is_family || !first->family)
+    g_ptr_array_add (reader->names, (char *)name);
+  return group;
+}
+
+static void
+name_groups (FlmDeclarationReader *reader)
+{
+  FlmConditionGroup *family = NULL;
+  for (size_t i = 0; i < reader->declaration->condition_count; i++)
+    {
+      FlmCondition *condition = &reader->declaration->conditions[i];
+      add_group (reader, condition->name, condition, false);
+      if (!condition->family)
+        continue;
+      if (!family || family->members->family != condition->family)
+        family = add_group (reader, condition->family, condition, true);
+      family->count++;
+    }
+}
+
+static void
+read_inventory (FlmDeclarationReader *reader, const FlmNode *node)
+{
+  FlmYaml *yaml = &reader->yaml;
+  const FlmConditionGroup *group = flm_declare_find (reader, node, node->key);
+  if (!group || !flm_yaml_map (yaml, node, flm_count_names))
+    return;
+  if (!flm_traits (&group->members->spec).is_network)
+    flm_yaml_refuse (yaml, node, "an n-gram has counts, not parameters");
+  for (FlmCountKind kind = 0; kind < FLM_COUNT_KINDS; kind++)
+    {
+      const FlmNode *entry = flm_yaml_get (node, flm_count_names[kind]);
+      uint64_t *count = flm_arena_allocate (yaml->arena, 1, sizeof *count);
+      *count = flm_yaml_whole (yaml, entry, 0, INT64_MAX, 0);
+      for (size_t i = 0; entry && i < group->count; i++)
+        {
+          if (group->members[i].inventory[kind])
+            flm_yaml_refuse (yaml, entry, "declared for both a family and its member");
+          group->members[i].inventory[kind] = count;
+        }
+    }
+}
+
+void
+flm_declare_conditions (FlmDeclarationReader *reader)
+{
+  FlmYaml *yaml = &reader->yaml;
+
+  const FlmNode *map
+      = flm_yaml_map (yaml, flm_yaml_require (yaml, reader->root, "conditions"), NULL);
+  if (map && map->count == 0)
+    flm_yaml_refuse (yaml, map, "there is no condition; begin with 'full: {}'");
+  g_autoptr (GArray) conditions = g_array_new (FALSE, FALSE, sizeof (FlmCondition));
+  for (const FlmNode *entry = map ? map->first : NULL; entry && !yaml->error; entry = entry->next)
+    read_entry (yaml, entry, &reader->shared, conditions);
+  if (yaml->error)
+    return;
+  reader->declaration->conditions
+      = g_array_steal (conditions, &reader->declaration->condition_count);
+  flm_arena_take (yaml->arena, reader->declaration->conditions);
+  name_groups (reader);
+
+  map = flm_yaml_map (yaml, flm_yaml_get (reader->root, "inventory"), NULL);
+  for (const FlmNode *entry = map ? map->first : NULL; entry && !yaml->error; entry = entry->next)
+    read_inventory (reader, entry);
+}

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Declared inputs
+
+    A declaration may come from anyone.  What it downloads is pinned by a
+    digest, comes by HTTP alone, and belongs inside the study's folder.  An
+    input that is only read may lie anywhere.  */
+
+#include "declaration/parts.h"
+
+static const char *
+read_address (FlmYaml *yaml, const FlmNode *node, const char *fallback)
+{
+  const char *address = flm_yaml_line (yaml, node, NULL);
+  const char *scheme = address ? g_uri_peek_scheme (address) : NULL;
+  if (address && !(scheme && g_strv_contains (FLM_WORDS ("http", "https"), scheme)))
+    flm_yaml_refuse (yaml, node, "expected an address that begins with https:// or http://");
+  return address ? address : fallback;
+}
+
+static void
+check_download (FlmYaml *yaml, const FlmNode *node, const FlmInput *input)
+{
+  if (input->url && !input->sha256)
+    flm_yaml_refuse (yaml, node, "a url needs a sha256, so that everyone gets the same bytes");
+  if (input->url && flm_input_leaves_folder (input))
+    flm_yaml_refuse (yaml, flm_yaml_get (node, "path"),
+                     "the path of a download must stay inside the study's folder");
+  if (*input->mirrors && !input->url)
+    flm_yaml_refuse (yaml, flm_yaml_get (node, "mirrors"), "mirrors need a url");
+  if (input->archive_sha256 && !(input->url && input->member))
+    flm_yaml_refuse (yaml, flm_yaml_get (node, "archive_sha256"), "this needs a url and a member");
+}
+
+/* NODE is a map, or a path alone.  The input joins the declaration's list.  */
+static const FlmInput *
+read_input (FlmDeclarationReader *reader, const FlmNode *node, const char *key)
+{
+  FlmYaml *yaml = &reader->yaml;
+  const FlmNode *path = node;
+  if (node && node->kind != FLM_NODE_SCALAR)
+    path = flm_yaml_require (yaml,
+                             flm_yaml_map (yaml, node,
+                                           FLM_WORDS ("path", "member", "sha256", "url", "mirrors",
+                                                      "archive_sha256", "note")),
+                             "path");
+  FlmInput *input = flm_arena_allocate (yaml->arena, 1, sizeof *input);
+  input->key = key;
+  input->path = flm_yaml_line (yaml, path, "");
+  input->member = flm_yaml_line (yaml, flm_yaml_get (node, "member"), NULL);
+  input->sha256 = flm_declare_digest (yaml, flm_yaml_get (node, "sha256"));
+  input->url = read_address (yaml, flm_yaml_get (node, "url"), NULL);
+  input->mirrors = flm_yaml_texts (yaml, flm_yaml_get (node, "mirrors"), read_address);
+  input->archive_sha256 = flm_declare_digest (yaml, flm_yaml_get (node, "archive_sha256"));
+  input->note = flm_yaml_prose (yaml, flm_yaml_get (node, "note"), NULL);
+  check_download (yaml, node, input);
+
+  return *FLM_APPEND (yaml->arena, reader->inputs) = input;
+}
+
+/* Refuses each of KEYS that stands in MAP.  */
+static void
+forbid (FlmYaml *yaml, const FlmNode *map, const char *const *keys, const char *reason)
+{
+  for (; *keys; keys++)
+    if (flm_yaml_get (map, *keys))
+      flm_yaml_refuse (yaml, flm_yaml_get (map, *keys), "%s", reason);
+}
+
+static uint64_t
+require_seed (FlmYaml *yaml, const FlmNode *map)
+{
+  return flm_yaml_whole (yaml, flm_yaml_require (yaml, map, "seed"), 0, INT64_MAX, 0);
+}
+
+static FlmDivision
+read_division (FlmYaml *yaml, const FlmNode *corpus)
+{
+  const FlmNode *map = flm_yaml_map (yaml, flm_yaml_require (yaml, corpus, "split"),
+                                     FLM_WORDS ("validation", "test", "seed"));
+  FlmDivision division = { 0 };
+  division.validation = flm_yaml_positive (yaml, flm_yaml_require (yaml, map, "validation"), 1, 0);
+  division.test = flm_yaml_positive (yaml, flm_yaml_require (yaml, map, "test"), 1, 0);
+  division.seed = require_seed (yaml, map);
+  if (division.validation + division.test >= 1)
+    flm_yaml_refuse (yaml, map, "validation and test leave nothing to train on");
+  return division;
+}
+
+static FlmTextLayout
+read_layout (FlmYaml *yaml, const FlmNode *corpus)
+{
+  FlmTextLayout layout = { 0 };
+  layout.format = flm_yaml_choice (yaml, flm_yaml_require (yaml, corpus, "format"),
+                                   flm_text_format_names, FLM_TEXT_PLAIN);
+  layout.documents = flm_yaml_choice (yaml, flm_yaml_get (corpus, "documents"),
+                                      flm_document_rule_names, FLM_DOCUMENTS_BY_FILE);
+  layout.field = flm_yaml_line (yaml, flm_yaml_get (corpus, "field"), NULL);
+  if (layout.format != FLM_TEXT_PLAIN)
+    forbid (yaml, corpus, FLM_WORDS ("documents"), "this goes with 'format: text'");
+  if (layout.format != FLM_TEXT_JSONL)
+    forbid (yaml, corpus, FLM_WORDS ("field"), "this goes with 'format: jsonl'");
+  return layout;
+}
+
+static FlmSyntheticText
+read_synthetic_text (FlmYaml *yaml, const FlmNode *node)
+{
+  const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("kind", "documents", "seed"));
+  FlmSyntheticText text = { 0 };
+  text.kind = flm_yaml_choice (yaml, flm_yaml_require (yaml, map, "kind"), flm_synthetic_kind_names,
+                               FLM_SYNTHETIC_STORIES);
+  text.documents = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "documents"), FLM_SPLIT_COUNT,
+                                  FLM_SYNTHETIC_MOST_DOCUMENTS, 0);
+  text.seed = require_seed (yaml, map);
+  return text;
+}
+
+static void
+read_corpus (FlmDeclarationReader *reader)
+{
+  FlmYaml *yaml = &reader->yaml;
+  FlmDeclaredCorpus *corpus = &reader->declaration->corpus;
+  const FlmNode *map
+      = flm_yaml_map (yaml, flm_yaml_require (yaml, reader->root, "corpus"),
+                      FLM_WORDS ("name", "format", "documents", "field", "train", "validation",
+                                 "test", "source", "synthetic", "split"));
+  corpus->name = flm_yaml_line (yaml, flm_yaml_get (map, "name"), "corpus");
+  flm_declare_check_name (yaml, flm_yaml_get (map, "name"), corpus->name);
+  if (flm_yaml_get (map, "synthetic"))
+    {
+      corpus->kind = FLM_CORPUS_SYNTHETIC;
+      forbid (yaml, map,
+              FLM_WORDS ("format", "documents", "field", "train", "validation", "test", "source"),
+              "a synthetic corpus reads no file");
+      corpus->synthetic = read_synthetic_text (yaml, flm_yaml_get (map, "synthetic"));
+      corpus->division = read_division (yaml, map);
+      return;
+    }
+  corpus->layout = read_layout (yaml, map);
+  if (flm_yaml_get (map, "source"))
+    {
+      corpus->kind = FLM_CORPUS_ONE_SOURCE;
+      forbid (yaml, map, flm_split_names, "give either a source to split, or the three splits");
+      corpus->sources[0] = read_input (reader, flm_yaml_get (map, "source"), "corpus.source");
+      corpus->division = read_division (yaml, map);
+      return;
+    }
+  corpus->kind = FLM_CORPUS_THREE_SOURCES;
+  forbid (yaml, map, FLM_WORDS ("split"), "name the text to be split as 'source'");
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    corpus->sources[split]
+        = read_input (reader, flm_yaml_require (yaml, map, flm_split_names[split]),
+                      flm_arena_format (yaml->arena, "corpus.%s", flm_split_names[split]));
+}
+
+static void
+read_tokenizer (FlmDeclarationReader *reader)
+{
+  FlmYaml *yaml = &reader->yaml;
+  FlmDeclaredTokenizer *tokenizer = &reader->declaration->tokenizer;
+  const FlmNode *node = flm_yaml_get (reader->root, "tokenizer");
+  if (flm_yaml_is_word (node, "bytes"))
+    tokenizer->vocabulary = FLM_LEAST_VOCABULARY;
+  else if (node && node->text && !node->nothing)
+    flm_yaml_refuse (yaml, node,
+                     "expected 'bytes', or a map as in {vocabulary: 4096} or {path: FILE}");
+  else if (flm_yaml_get (node, "path"))
+    {
+      forbid (yaml, node, FLM_WORDS ("vocabulary"), "a tokenizer's file decides its vocabulary");
+      forbid (yaml, node, FLM_WORDS ("member"), "unpack the tokenizer from its archive first");
+      tokenizer->input = read_input (reader, node, "tokenizer");
+    }
+  else
+    {
+      const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("vocabulary", "path"));
+      tokenizer->vocabulary = flm_yaml_size (yaml, flm_yaml_get (map, "vocabulary"),
+                                             FLM_LEAST_VOCABULARY, FLM_MOST_VOCABULARY, 4096);
+    }
+}
+
+static void
+read_synthetic_graph (FlmYaml *yaml, const FlmNode *node, FlmDeclaredGraph *graph)
+{
+  const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("neurons", "edges", "pools", "seed"));
+
+  graph->neurons
+      = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "neurons"), 1, FLM_MAX_NEURONS, 1);
+  const uint64_t pairs = (uint64_t)graph->neurons * graph->neurons;
+  graph->edges = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "edges"), 1,
+                                (uint32_t)MIN (pairs, FLM_MAX_EDGES), 1);
+  graph->pools = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "pools"), 1, graph->neurons, 1);
+  graph->seed = require_seed (yaml, map);
+}
+
+/** A graph that no condition reads must be well declared, but need not exist.  */
+
+static void
+read_graph (FlmDeclarationReader *reader)
+{
+  FlmYaml *yaml = &reader->yaml;
+  FlmDeclaration *declaration = reader->declaration;
+  bool needed = false;
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    needed |= flm_traits (&declaration->conditions[i].spec).reads_graph;
+  const FlmNode *node = needed ? flm_yaml_require (yaml, reader->root, "graph")
+                               : flm_yaml_get (reader->root, "graph");
+  const size_t other_inputs = reader->inputs.count;
+  FlmDeclaredGraph graph = { 0 };
+  if (flm_yaml_get (node, "synthetic"))
+    {
+      flm_yaml_map (yaml, node, FLM_WORDS ("synthetic"));
+      read_synthetic_graph (yaml, flm_yaml_get (node, "synthetic"), &graph);
+    }
+  else if (node)
+    graph.input = read_input (reader, node, "graph");
+  if (needed)
+    *FLM_APPEND (yaml->arena, declaration->graphs) = graph;
+  else
+    reader->inputs.count = other_inputs;
+}
+
+void
+flm_declare_inputs (FlmDeclarationReader *reader)
+{
+  read_corpus (reader);
+  read_tokenizer (reader);
+  read_graph (reader);
+  *FLM_APPEND (reader->yaml.arena, reader->inputs) = NULL;
+  reader->declaration->inputs = reader->inputs.items;
+}
+
+bool
+flm_input_leaves_folder (const FlmInput *input)
+{
+  g_auto (GStrv) parts = g_strsplit (input->path, "/", 0);
+  return g_path_is_absolute (input->path) || g_strv_contains ((const char *const *)parts, "..");
+}

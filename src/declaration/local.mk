@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+libflm_a_SOURCES += \
+  src/declaration/declaration.h \
+  src/declaration/parts.h \
+  src/declaration/declaration.c \
+  src/declaration/values.c \
+  src/declaration/settings.c \
+  src/declaration/conditions.c \
+  src/declaration/runs.c \
+  src/declaration/inputs.c \
+  src/declaration/contrasts.c \
+  src/declaration/lookup.c

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The parts of a declaration
+
+    Each part is read from the root of the file, in this order, and only if
+    those before it were sound.  */
+
+#pragma once
+
+#include "base/yaml.h"
+#include "declaration/declaration.h"
+
+/* Conditions under one name: a single one, or a family of nulls.  */
+typedef struct
+{
+  FlmCondition *members;
+  size_t count;
+  bool is_family;
+} FlmConditionGroup;
+
+typedef struct
+{
+  FlmYaml yaml;
+  const FlmNode *root;
+  const json_t *defaults; /* or NULL */
+  FlmRunSpec shared;      /* the settings from which each condition starts */
+  FlmDeclaration *declaration;
+  FLM_LIST (const FlmInput *) inputs;
+  GHashTable *groups; /* of FlmConditionGroup, by name */
+  GPtrArray *names;   /* of the groups, as declared, ending in NULL */
+} FlmDeclarationReader;
+
+void flm_declare_settings (FlmDeclarationReader *reader);
+void flm_declare_conditions (FlmDeclarationReader *reader);
+void flm_declare_runs (FlmDeclarationReader *reader);
+void flm_declare_inputs (FlmDeclarationReader *reader);
+void flm_declare_contrasts (FlmDeclarationReader *reader);
+void flm_declare_inference (FlmDeclarationReader *reader);
+
+/* Changes each setting of SPEC that MAP names.  The caller knows which keys MAP itself may have.  */
+void flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec);
+
+/* OTHERS, and the first part of each setting's key, ending in NULL.  */
+FlmNames flm_declare_keys (FlmYaml *yaml, const char *prefix, FlmNames others);
+
+/* Refuses NAME, at NODE, unless it can be the name of a file in the study's folder.  */
+void flm_declare_check_name (FlmYaml *yaml, const FlmNode *node, const char *name);
+
+/* From 1 to MOST_COUNT different seeds: a list, or {first, count}.  */
+uint64_t *flm_declare_seeds (FlmYaml *yaml, const FlmNode *node, uint64_t most, uint32_t most_count,
+                             size_t *count);
+
+/* NULL if NODE is.  */
+const FlmDigest *flm_declare_digest (FlmYaml *yaml, const FlmNode *node);
+
+/* Refuses NAME, at NODE, if there is no such group.  */
+const FlmConditionGroup *flm_declare_find (FlmDeclarationReader *reader, const FlmNode *node,
+                                           const char *name);

@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Declared settings
+
+    A run's settings are laid over each other: the defaults of the table, those that its identity
+    records, the top of the declaration, and its condition.  Every layer is read by the table of
+    @file{spec/settings.h}, and after each the settings must fit together.  */
+
+#include "declaration/parts.h"
+
+/* The node of MAP under the dotted KEY.  */
+static const FlmNode *
+find (const FlmNode *map, const char *key)
+{
+  g_auto (GStrv) parts = g_strsplit (key, ".", 0);
+  for (char **part = parts; *part; part++)
+    map = flm_yaml_get (map, *part);
+  return map;
+}
+
+FlmNames
+flm_declare_keys (FlmYaml *yaml, const char *prefix, FlmNames others)
+{
+  FlmStringList keys = { 0 };
+  for (; others && *others; others++)
+    *FLM_APPEND (yaml->arena, keys) = *others;
+  for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
+    if (g_str_has_prefix (row->setting.key, prefix))
+      {
+        const char *rest = row->setting.key + strlen (prefix);
+        const char *key = flm_arena_format (yaml->arena, "%.*s", (int)strcspn (rest, "."), rest);
+        if (!flm_strings_contain (keys, key))
+          *FLM_APPEND (yaml->arena, keys) = key;
+      }
+  *FLM_APPEND (yaml->arena, keys) = NULL;
+  return keys.items;
+}
+
+/* Refuses unknown keys in the maps below MAP, which stands at PREFIX.  */
+static void
+check_sections (FlmYaml *yaml, const FlmNode *map, const char *prefix)
+{
+  for (FlmNames key = flm_declare_keys (yaml, prefix, NULL); *key; key++)
+    {
+      const FlmNode *section = flm_yaml_get (map, *key);
+      const char *inner = section ? flm_arena_format (yaml->arena, "%s%s.", prefix, *key) : NULL;
+      const FlmNames keys = section ? flm_declare_keys (yaml, inner, NULL) : NULL;
+      if (keys && *keys)
+        check_sections (yaml, flm_yaml_map (yaml, section, keys), inner);
+    }
+}
+
+static double
+read_number (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting)
+{
+  if (setting->kind == FLM_SETTING_FLAG)
+    return flm_yaml_flag (yaml, node, true);
+  if (setting->kind == FLM_SETTING_REAL)
+    return (setting->least > 0 ? flm_yaml_positive : flm_yaml_real) (yaml, node, setting->most,
+                                                                     setting->fallback);
+  if (setting->words)
+    return flm_yaml_choice (yaml, node, setting->words, 0);
+  return flm_yaml_size (yaml, node, (uint32_t)setting->least, (uint32_t)setting->most,
+                        (uint32_t)setting->least);
+}
+
+/* Where two settings clash, blames KEY if it was given, and else OTHER.  */
+static const FlmNode *
+blame (const FlmNode *map, const char *key, const char *other)
+{
+  return find (map, key) ?: find (map, other) ?: map;
+}
+
+static void
+check_fit (FlmYaml *yaml, const FlmNode *map, const FlmRunSpec *spec)
+{
+  const FlmTraining *training = &spec->training;
+  const FlmTransformerSettings *transformer = &spec->model.transformer;
+  if (training->burn_in >= training->sequence)
+    flm_yaml_refuse (yaml, blame (map, "training.burn_in", "training.sequence"),
+                     "a burn_in of %u leaves nothing of a sequence of %u to learn from",
+                     training->burn_in, training->sequence);
+  if (training->final_learning_rate > training->learning_rate)
+    flm_yaml_refuse (yaml, blame (map, "training.final_learning_rate", "training.learning_rate"),
+                     "a final_learning_rate of %g is above the learning_rate of %g",
+                     training->final_learning_rate, training->learning_rate);
+  if (flm_spec_checkpoints (spec, training->updates) > FLM_MOST_CHECKPOINTS)
+    flm_yaml_refuse (yaml, blame (map, "training.checkpoint_every", "training.updates"),
+                     "%u updates with checkpoint_every %u make more than %d checkpoints a run",
+                     training->updates, training->checkpoint_every, FLM_MOST_CHECKPOINTS);
+  if (transformer->width % (2 * transformer->heads) != 0)
+    flm_yaml_refuse (yaml, blame (map, "model.transformer", "model"),
+                     "a width of %u does not give each of %u heads an even share",
+                     transformer->width, transformer->heads);
+}
+
+void
+flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec)
+{
+  check_sections (yaml, map, "");
+  for (const FlmSettingRow *row = flm_settings (); row->setting.key && !yaml->error; row++)
+    {
+      const FlmNode *node = find (map, row->setting.key);
+      if (node && row->setting.kind == FLM_SETTING_NAMES)
+        flm_setting_set_names (&row->setting, spec, flm_yaml_texts (yaml, node, flm_yaml_line));
+      else if (node)
+        flm_setting_set (&row->setting, spec, read_number (yaml, node, &row->setting));
+    }
+  if (!yaml->error)
+    check_fit (yaml, map, spec);
+}
+
+/** An identity may come from anyone.  JSON is YAML, so its defaults pass through the same reader,
+    and are held to the same ranges.  */
+
+void
+flm_declare_settings (FlmDeclarationReader *reader)
+{
+  flm_spec_reset (&reader->shared, FLM_ASPECT_ALL);
+  if (reader->defaults)
+    {
+      FlmYaml yaml = { "the identity's defaults", reader->yaml.arena, NULL };
+      char *text = flm_json_format (reader->defaults);
+      g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+      const FlmNode *map
+          = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes), flm_declare_keys (&yaml, "", NULL));
+      flm_declare_layer (&yaml, map, &reader->shared);
+      reader->yaml.error = yaml.error;
+    }
+  flm_declare_layer (&reader->yaml, reader->root, &reader->shared);
+}

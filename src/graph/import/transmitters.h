@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Transmitters
+
+    Acetylcholine has the sign @math{+1}, GABA and glutamate have @math{-1}, and any other
+    transmitter has 0, unless the user says otherwise.  Spellings of one transmitter share a
+    number.  */
+
+#pragma once
+
+#include "graph/import/table.h"
+
+enum
+{
+  FLM_TRANSMITTER_UNNAMED = 0, /* an empty cell, or NA */
+  FLM_TRANSMITTER_UNCLEAR = 1
+};
+
+typedef struct
+{
+  char *name;
+  int8_t sign;
+  bool awaited; /* the user gave its sign, and no cell has named it yet */
+} FlmTransmitter;
+
+typedef struct
+{
+  GArray *known;         /* of FlmTransmitter, by number */
+  GHashTable *numbers;   /* by name */
+  GHashTable *spellings; /* numbers, by cell as it was written */
+} FlmTransmitters;
+
+/* SIGN_OF lists TRANSMITTER=SIGN and may be NULL.  Clear the set even after a failure.  */
+bool flm_transmitters_start (FlmTransmitters *set, char *const *sign_of, GError **error);
+void flm_transmitters_clear (FlmTransmitters *set);
+
+bool flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *cell,
+                            uint16_t *number, GError **error);
+
+/* Fails if a transmitter is still awaited, which is taken for a typing error.  */
+bool flm_transmitters_check_used (const FlmTransmitters *set, GError **error);
+
+FlmTransmitter *flm_transmitter (const FlmTransmitters *set, uint16_t number);

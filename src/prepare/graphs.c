@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Preparing the graphs
+
+    Each declared graph is stored and described.  Then each null is made once, however many
+    conditions train on it, and only one is in memory at a time.  */
+
+#include "prepare/preparation.h"
+
+#include "graph/card.h"
+#include "store/input.h"
+#include "store/sources.h"
+
+/** @command{graph import} leaves a card beside its graph, which says where the
+    graph came from.  The study keeps it, so that this is known when the sources are gone.  */
+
+static bool
+stage_card (FlmPreparation *preparation, const FlmInput *input, const FlmGraph *graph,
+            GError **error)
+{
+  g_autofree char *path = flm_input_locate (preparation->study->folder, input);
+  g_autoptr (json_t) card = NULL;
+  if (path && !flm_card_read (graph, path, &card, error))
+    return false;
+  if (!card)
+    return true;
+  char *text = flm_json_format (card);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+  return flm_stage_bytes (preparation, FLM_PREPARED_CARD, bytes, error);
+}
+
+static bool
+stage (FlmPreparation *preparation, uint32_t index, const FlmNull *null, const FlmGraph *graph,
+       FlmGraphRecord *record, GError **error)
+{
+  record->file = flm_arena_take (preparation->arena, flm_prepared_graph_name (index, null));
+  record->description = flm_arena_take_json (preparation->arena, flm_graph_describe (graph));
+  return flm_stage_graph (preparation, record->file, graph, error);
+}
+
+bool
+flm_prepare_graphs (FlmPreparation *preparation, GError **error)
+{
+  const FlmStudy *study = preparation->study;
+  FlmIdentity *identity = preparation->identity;
+  for (uint32_t i = 0; i < study->declaration->graphs.count; i++)
+    {
+      const FlmDeclaredGraph *declared = &study->declaration->graphs.items[i];
+      FlmGraph *graph = flm_sources_graph (study->folder, declared, error);
+      if (!graph)
+        return false;
+      g_ptr_array_add (preparation->graphs, graph);
+      FlmGraphRecord *record
+          = i == 0 ? &identity->graph : FLM_APPEND (preparation->arena, identity->graphs);
+      if (!stage (preparation, i, NULL, graph, record, error)
+          || (declared->input && !stage_card (preparation, declared->input, graph, error)))
+        return false;
+    }
+  return true;
+}
+
+static bool
+make_null (FlmPreparation *preparation, const FlmRunSpec *spec, GError **error)
+{
+  FlmNullRecord *record = FLM_APPEND (preparation->arena, preparation->identity->nulls);
+  *record
+      = (FlmNullRecord){ .kind = flm_null_kind_name (spec->null->kind), .seed = spec->null->seed };
+  flm_progress_say (preparation->progress, "prepare: making the null %s %ju", record->kind,
+                    (uintmax_t)record->seed);
+  g_autoptr (FlmGraph) graph
+      = flm_null_make (flm_prepared_graph (preparation, spec), *spec->null, &record->making, error);
+  flm_arena_take_json (preparation->arena, record->making);
+  return graph && stage (preparation, spec->graph, spec->null, graph, &record->graph, error);
+}
+
+bool
+flm_prepare_nulls (FlmPreparation *preparation, GError **error)
+{
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmRunSpec *spec = &declaration->conditions[i].spec;
+      if (spec->null && !flm_identity_graph (preparation->identity, spec->graph, spec->null)
+          && !make_null (preparation, spec, error))
+        return flm_condition_blame (declaration, &declaration->conditions[i], error);
+    }
+  return true;
+}

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Preparing the text
+
+    All that training will read is settled here: the tokens, the denominators of
+    validation, and every window that each seed's sampler will draw.  */
+
+#include "prepare/preparation.h"
+
+#include "corpus/passages.h"
+#include "corpus/sampler.h"
+#include "stats/bootstrap.h"
+#include "store/sources.h"
+
+/* With less of the training text than this within the sampler's reach, the user is told.  */
+#define NOTABLE_REACH 0.9
+
+static void notice (FlmPreparation *preparation, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static void
+notice (FlmPreparation *preparation, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  *FLM_APPEND (preparation->arena, preparation->identity->notices)
+      = flm_arena_take (preparation->arena, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+bool
+flm_prepare_corpus (FlmPreparation *preparation, GError **error)
+{
+  FlmStudy *study = preparation->study;
+  const FlmDeclaration *declaration = study->declaration;
+  flm_progress_say (preparation->progress, "prepare: reading and tokenizing the text");
+  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (study->folder, declaration, error);
+  if (!corpus
+      || !flm_stage_bytes (preparation, FLM_PREPARED_TOKENIZER, corpus->tokenizer_json, error))
+    return false;
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    if (!flm_stage_bytes (preparation, flm_prepared_tokens_name (split),
+                          flm_tokens_image (corpus->tokens[split]), error))
+      return false;
+
+  const uint32_t vocabulary = flm_tokenizer_vocabulary (corpus->tokenizer);
+  preparation->identity->vocabulary = vocabulary;
+  preparation->identity->corpus
+      = flm_arena_take_json (preparation->arena, flm_corpus_to_json (corpus));
+  flm_identity_complete (preparation->identity, study->declaration);
+  if (vocabulary < declaration->tokenizer.vocabulary)
+    notice (preparation, "The training text yields a vocabulary of %u, not the declared %u.",
+            vocabulary, declaration->tokenizer.vocabulary);
+  const uint64_t tested = flm_tokens_count (corpus->tokens[FLM_SPLIT_TEST]).documents;
+  if (tested < FLM_BOOTSTRAP_LEAST_DOCUMENTS)
+    notice (preparation,
+            "The test split has fewer than %d documents (%ju), so a contrast will have an "
+            "estimate but no interval over documents.",
+            FLM_BOOTSTRAP_LEAST_DOCUMENTS, (uintmax_t)tested);
+  for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
+    if (corpus->overlap[split].share >= FLM_OVERLAP_NOTABLE)
+      notice (preparation,
+              "Of the %s text, %.0f%% also stands in the training text, so its score rewards "
+              "memorising.",
+              flm_split_names[split], 100 * corpus->overlap[split].share);
+
+  study->text.tokenizer = g_steal_pointer (&corpus->tokenizer);
+  study->text.train = g_steal_pointer (&corpus->tokens[FLM_SPLIT_TRAIN]);
+  study->text.validation = g_steal_pointer (&corpus->tokens[FLM_SPLIT_VALIDATION]);
+  return true;
+}
+
+bool
+flm_prepare_validation (FlmPreparation *preparation, GError **error)
+{
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  const uint32_t quota = flm_declaration_lead (declaration)->training.validation_tokens;
+  g_autoptr (FlmPassages) prefixes
+      = flm_passages_prefixes (preparation->study->text.validation, quota);
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    if (!flm_traits (&declaration->conditions[i].spec).is_network
+        && declaration->conditions[i].spec.training.validation_tokens < prefixes->count)
+      return flm_fail (
+          error, FLM_ERROR_INPUT,
+          "%s: training.validation_tokens: an n-gram needs at least one for each of the "
+          "%zu validation documents",
+          declaration->source, prefixes->count);
+  if (quota < 2 * prefixes->count)
+    notice (preparation,
+            "The %u validation tokens are spread over %zu documents, so checkpoints are selected "
+            "by the very first tokens of documents.",
+            quota, prefixes->count);
+  FlmDenominators *record = &preparation->identity->validation;
+  *record = (FlmDenominators){ .tokens = prefixes->total.tokens, .bytes = prefixes->total.bytes };
+  for (size_t i = 0; i < prefixes->count; i++)
+    *FLM_APPEND (preparation->arena, record->documents)
+        = (FlmPrefix){ flm_arena_format (preparation->arena, "%s", prefixes->names[i]),
+                       prefixes->tokens[i], prefixes->bytes[i] };
+  return true;
+}
+
+static bool
+audit_sampler (FlmPreparation *preparation, const FlmConditionClass *class, uint32_t seed,
+               GError **error)
+{
+  const FlmRunSpec *spec = &class->first->spec;
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (
+      preparation->study->text.train, flm_training_windows (&spec->training), seed, error);
+  if (!sampler)
+    {
+      g_prefix_error (error, "%s: ", preparation->study->declaration->source);
+      return false;
+    }
+  FlmSamplerAudit *audit = FLM_APPEND (preparation->arena, preparation->identity->sampler);
+  *audit = (FlmSamplerAudit){ .seed = seed, .conditions = class->names };
+  for (uint32_t update = 0; update < spec->training.updates;)
+    {
+      update = flm_spec_next_checkpoint (spec, update);
+      flm_sampler_advance (sampler, update);
+      *FLM_APPEND (preparation->arena, audit->checkpoints)
+          = flm_sampler_record (sampler, preparation->arena);
+    }
+  return true;
+}
+
+bool
+flm_prepare_sampler (FlmPreparation *preparation, GError **error)
+{
+  const FlmStudy *study = preparation->study;
+  const FlmDeclaration *declaration = study->declaration;
+  const FlmTextCount all = flm_tokens_count (study->text.train);
+  const FlmRunSpec *lead = flm_declaration_lead (declaration);
+  const FlmTextCount reach = preparation->identity->sampled
+      = flm_sampler_reach (study->text.train, lead->training.sequence);
+  if (!flm_traits (lead).is_network)
+    return true;
+  if ((double)reach.bytes < NOTABLE_REACH * (double)all.bytes)
+    notice (preparation,
+            "Only %ju of the %ju training documents, with %.0f%% of the text, are long enough for "
+            "a sequence of %u; training will not see the others.",
+            (uintmax_t)reach.documents, (uintmax_t)all.documents,
+            100 * (double)reach.bytes / (double)all.bytes, lead->training.sequence);
+  flm_progress_say (preparation->progress, "prepare: replaying each seed's sampler");
+  const FlmPartition classes
+      = flm_declaration_partition (declaration, FLM_CLASS_SAMPLER, preparation->arena);
+  FLM_EACH (class, classes)
+    for (size_t i = 0; i < declaration->seed_count; i++)
+      if (!audit_sampler (preparation, class, declaration->seeds[i], error))
+        return false;
+  return true;
+}

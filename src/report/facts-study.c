@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** What was declared and prepared  */
+
+#include "report/facts.h"
+
+#include "stats/scores.h"
+
+static json_t *
+string_list (const char *const *strings)
+{
+  json_t *list = json_array ();
+  for (; *strings; strings++)
+    json_array_append_new (list, json_string (*strings));
+  return list;
+}
+
+/* A seed of 64 bits does not fit a JSON integer.  */
+static json_t *
+seed_text (uint64_t seed)
+{
+  return json_sprintf ("%ju", (uintmax_t)seed);
+}
+
+static json_t *
+describe_corpus (const FlmDeclaration *declaration)
+{
+  const FlmDeclaredCorpus *corpus = &declaration->corpus;
+  const FlmDeclaredTokenizer *tokenizer = &declaration->tokenizer;
+  json_t *division
+      = corpus->kind == FLM_CORPUS_THREE_SOURCES
+            ? NULL
+            : json_pack ("{sf sf so}", "validation", corpus->division.validation, "test",
+                         corpus->division.test, "seed", seed_text (corpus->division.seed));
+  return json_pack ("{ss sb so? ss si}", "name", corpus->name, "synthetic",
+                    corpus->kind == FLM_CORPUS_SYNTHETIC, "division", division, "tokenizer",
+                    tokenizer->input                                ? "supplied"
+                    : tokenizer->vocabulary == FLM_LEAST_VOCABULARY ? "bytes"
+                                                                    : "fitted",
+                    "_passage", FLM_OVERLAP_PASSAGE);
+}
+
+static json_t *
+describe_analysis (const FlmDeclaration *declaration)
+{
+  const FlmInference *inference = &declaration->inference;
+  json_t *corrected = json_array ();
+  for (size_t i = 0; i < declaration->family_count; i++)
+    if (declaration->families[i].holm)
+      json_array_append_new (corrected, json_string (declaration->families[i].name));
+  json_t *bootstrap = declaration->family_count == 0
+                          ? NULL
+                          : json_pack ("{sI so}", "draws", (json_int_t)declaration->bootstrap_draws,
+                                       "seed", seed_text (declaration->bootstrap_seed));
+  return json_pack (
+      "{so? sb so so? sb sb}", "bootstrap", bootstrap, "seed_interval", inference->seed_interval,
+      "holm", corrected, "equivalence_margin",
+      inference->equivalence_margin > 0 ? json_real (inference->equivalence_margin) : NULL,
+      "wiring", inference->wiring_count > 0, "interactions", inference->interaction_count > 0);
+}
+
+void
+flm_facts_add_study (const FlmFacts *facts)
+{
+  const FlmDeclaration *declaration = facts->declaration;
+  json_t *seeds = json_array (), *models = json_object ();
+  for (size_t i = 0; i < declaration->seed_count; i++)
+    json_array_append_new (seeds, json_integer (declaration->seeds[i]));
+  const FlmRunSpec *lead = flm_declaration_lead (declaration);
+  const bool trains = flm_traits (lead).is_network;
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmRunSpec *spec = &declaration->conditions[i].spec;
+      const char *architecture = flm_architecture_names[spec->model.architecture];
+      if (!json_object_get (models, architecture))
+        json_object_set_new (models, architecture,
+                             flm_spec_to_json (spec, "model.", FLM_ASPECT_ALL));
+    }
+  json_t *study = json_pack (
+      "{ss ss? ss? sb so so so sb so so? ss so so sb sb sb}", "name", declaration->name, "question",
+      declaration->question, "prior_test_access", declaration->prior_test_access, "test_unseen",
+      declaration->test_unseen, "limits", string_list (declaration->limits), "credits",
+      string_list (declaration->credits), "corpus", describe_corpus (declaration),
+      "synthetic_graph", declaration->graphs.count > 0 && !declaration->graphs.items->input,
+      "models", models, "training",
+      trains ? flm_spec_to_json (lead, "training.", FLM_ASPECT_ALL) : NULL, "arithmetic",
+      flm_arithmetic_names[lead->arithmetic], "seeds", seeds, "analysis",
+      describe_analysis (declaration), "_several_seeds", trains && declaration->seed_count > 1,
+      "_several_models", json_object_size (models) > 1, "_several_families",
+      declaration->family_count > 1);
+  json_object_set_new (facts->root, "study", study);
+}
+
+static void
+add_inputs (const FlmFacts *facts, json_t *identity)
+{
+  for (size_t i = 0; facts->declaration && facts->declaration->inputs[i]; i++)
+    {
+      const FlmInput *input = facts->declaration->inputs[i];
+      g_autofree char *name = g_path_get_basename (input->member ? input->member : input->path);
+      flm_facts_add (
+          facts, "inputs",
+          json_pack ("{ss ss sO?}", "input", input->key, "file", name, "sha256",
+                     json_object_get (json_object_get (identity, "inputs"), input->key)));
+    }
+  static const char *const prepared[]
+      = { "prepared/tokenizer.json", "prepared/train.tokens", "prepared/validation.tokens",
+          "prepared/test.tokens", "prepared/graph.npz" };
+  for (size_t i = 0; i < G_N_ELEMENTS (prepared); i++)
+    {
+      json_t *digest = json_object_get (json_object_get (identity, "files"), prepared[i]);
+      if (digest)
+        flm_facts_add (facts, "inputs",
+                       json_pack ("{sn ss sO}", "input", "file", prepared[i], "sha256", digest));
+    }
+}
+
+static void
+add_text (const FlmFacts *facts, json_t *corpus, json_t *summary)
+{
+  for (FlmSplit split = 0; corpus && split < FLM_SPLIT_COUNT; split++)
+    flm_facts_add (facts, "splits",
+                   flm_facts_copy (
+                       json_pack ("{ss}", "split", flm_split_names[split]),
+                       json_object_get (json_object_get (corpus, "splits"), flm_split_names[split]),
+                       "documents tokens bytes text_sha256 repeats_left_out "
+                       "overlap_documents=overlap.documents "
+                       "overlap_bytes=overlap.bytes overlap_share=overlap.share"));
+  json_object_set_new (
+      summary, "_much_overlap",
+      json_boolean (flm_facts_number (corpus, "splits.test.overlap.share") >= FLM_OVERLAP_NOTABLE));
+  json_t *test = flm_member (corpus, "splits.test");
+  const double nats = flm_audit_rescore_bound (flm_facts_number (test, "tokens"),
+                                               flm_facts_number (test, "documents"));
+  const json_int_t bytes = json_integer_value (json_object_get (test, "bytes"));
+  if (bytes > 0 && facts->audit->level >= FLM_LEVEL_RESCORE)
+    json_object_set_new (facts->root, "rescore_bound",
+                         flm_json_finite (flm_bits_per_byte (nats, (uint64_t)bytes)));
+  static const char *const removals[] = { "byte_order_marks_removed", "carriage_returns_removed" };
+  json_t *sources = json_object_get (corpus, "sources");
+  for (size_t k = 0; k < G_N_ELEMENTS (removals); k++)
+    {
+      bool any = false;
+      for (size_t i = 0; i < json_array_size (sources); i++)
+        any |= json_number_value (json_object_get (json_array_get (sources, i), removals[k])) > 0;
+      json_object_set_new (summary, removals[k], json_boolean (any));
+    }
+}
+
+/* A row for each element of INNER in each element of OUTER.  */
+static void
+add_nested (const FlmFacts *facts, const char *list, json_t *outer, const char *outer_fields,
+            const char *inner, const char *inner_fields)
+{
+  for (size_t i = 0; i < json_array_size (outer); i++)
+    {
+      json_t *elements = json_object_get (json_array_get (outer, i), inner);
+      for (size_t k = 0; k < json_array_size (elements); k++)
+        {
+          json_t *row = flm_facts_copy (json_object (), json_array_get (outer, i), outer_fields);
+          flm_facts_copy (row, json_array_get (elements, k), inner_fields);
+          json_object_set_new (row, "_last", json_boolean (k + 1 == json_array_size (elements)));
+          flm_facts_add (facts, list, row);
+        }
+    }
+}
+
+static void
+add_rows (const FlmFacts *facts, const char *list, json_t *elements, const char *fields)
+{
+  for (size_t i = 0; i < json_array_size (elements); i++)
+    flm_facts_add (facts, list,
+                   flm_facts_copy (json_object (), json_array_get (elements, i), fields));
+}
+
+/** A card may be that of a null which @command{graph rewire} wrote.  The import
+    is then that of the graph from which the null was made.  */
+
+static void
+add_card (const FlmFacts *facts, json_t *card)
+{
+  json_t *summary = flm_facts_copy (json_object (), card, "null_kind=null.kind null_seed=seed");
+  json_object_set_new (facts->root, "card", summary);
+  while (json_object_get (card, "measured"))
+    card = json_object_get (card, "measured");
+  flm_facts_copy (summary, card, "rules read kept selection neurons");
+  json_t *sources = json_object_get (card, "sources"), *element = NULL;
+  add_rows (facts, "graph_sources", sources, "role file sha256 kinds_summed");
+  json_t *files = json_array ();
+  bool listed = false, summed = false;
+  size_t index = 0;
+  json_array_foreach (sources, index, element)
+    {
+      json_array_append (files, json_object_get (element, "file"));
+      listed |= strcmp (flm_facts_string (element, "role"), "ids") == 0;
+      summed |= json_is_true (json_object_get (element, "kinds_summed"));
+    }
+  json_object_update_new (summary, json_pack ("{so sb sb sb}", "_files", files, "_id_list", listed,
+                                              "_kinds_summed", summed, "_threshold",
+                                              flm_facts_number (card, "rules.min_contacts") > 1));
+  const char *reason = NULL;
+  json_object_foreach (json_object_get (card, "dropped"), reason, element)
+    flm_facts_add (
+        facts, "graph_dropped",
+        flm_facts_copy (json_pack ("{ss}", "reason", reason), element, "why rows pairs contacts"));
+
+  json_t *signs = json_pack ("{s[] s[] s[]}", "excitatory", "inhibitory", "silent");
+  json_object_set_new (summary, "transmitters", signs);
+  json_array_foreach (json_object_get (card, "transmitters"), index, element)
+    {
+      const double sign = flm_facts_number (element, "sign");
+      json_array_append (json_object_get (signs, sign > 0   ? "excitatory"
+                                                 : sign < 0 ? "inhibitory"
+                                                            : "silent"),
+                         json_object_get (element, "name"));
+    }
+}
+
+void
+flm_facts_add_identity (const FlmFacts *facts)
+{
+  json_t *identity = facts->audit->identity;
+  add_inputs (facts, identity);
+  if (!identity)
+    return;
+  json_t *summary = json_pack ("{ss}", "sha256", facts->audit->identity_digest.hex);
+  json_object_set_new (facts->root, "identity", summary);
+  flm_facts_copy (summary, identity,
+                  "time declaration build vocabulary graph=graph.description sampled "
+                  "validation_tokens=validation.tokens validation_bytes=validation.bytes notices");
+  flm_facts_copy (summary, facts->audit->selection, "selection_time=time");
+  json_t *libraries = json_array (), *version = NULL;
+  const char *name = NULL;
+  json_object_foreach (flm_member (identity, "build.libraries"), name, version)
+    if (json_is_string (version))
+      json_array_append_new (libraries, json_sprintf ("%s %s", name, json_string_value (version)));
+  json_object_set_new (summary, "_libraries", libraries);
+
+  add_text (facts, json_object_get (identity, "corpus"), summary);
+  if (facts->audit->card)
+    add_card (facts, facts->audit->card);
+  add_nested (facts, "tensors", json_object_get (identity, "inventories"), "condition", "tensors",
+              "tensor=name shape allocated trainable frozen connected nonzero");
+  add_rows (facts, "starts", json_object_get (identity, "starts"),
+            "architecture seed parameters_sha256 generator_sha256");
+  add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed", "checkpoints",
+              "update stream_sha256 presented_tokens presented_bytes scored_bytes");
+  add_nested (facts, "preflight", json_object_get (identity, "preflight"),
+              "architecture seed updates", "differences", "against quantity difference bound");
+  add_rows (facts, "references", json_object_get (identity, "references"),
+            "run study original_run identity_sha256 update checkpoint_sha256 score_sha256");
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The gate
+
+    Freezing writes down each run's selected checkpoint, once all runs are
+    complete.  That record is the gate to the test set.
+
+    @enumerate
+    @item The selection follows from the manifests alone; nobody chooses.
+    @item The gate is open only while the selection on disk is the one that
+    follows from the manifests on disk.
+    @item Once it has been written, nothing is trained again.
+    @end enumerate  */
+
+#pragma once
+
+#include "run/schedule.h"
+#include "store/fitted.h"
+
+/* Verifies every run and writes the selection; if there is one, verifies that
+   too.  Gives the record.  */
+json_t *flm_study_freeze (const FlmStudy *study, const FlmPoolOptions *pool, GError **error);
+
+/* Reads the selection, if the gate is open; else gives an error that says why it is not.  Reads
+   manifests and no checkpoint.  */
+bool flm_selection_read (const FlmStudy *study, FlmStored *stored, GError **error);
+
+FlmRunLabel flm_run_label (const FlmRun *run);
+bool flm_gate_is_open (const FlmStudy *study);
+
+/* Whether there is a selection, a score or a result, sound or not.  */
+bool flm_gate_was_opened (const FlmStudy *study);
+
+/* Verifies the selection and every file of every run, and only then loads the
+   test tokens.  DIGEST is the selection's.  */
+FlmTokens *flm_gate_pass (const FlmStudy *study, const FlmPoolOptions *pool, FlmDigest *digest,
+                          GError **error);
+
+/* RUN's model at its selected checkpoint or, before freezing, its best so far.  */
+FlmFitted *flm_selected_model (const FlmStudy *study, const FlmRun *run, GError **error);

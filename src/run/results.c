@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Contrasts and declared inference
+
+    Runs pair by seed.  A run without a seed is set against each seed of the other side.  */
+
+#include "run/results.h"
+
+typedef struct
+{
+  const FlmDeclaration *declaration;
+  FlmScores *const *scores;
+  FlmArena *arena;
+} Evidence;
+
+/* Bits per byte, by condition and then by seed.  */
+static const double *
+tabulate (const Evidence *evidence, const FlmCondition *conditions, size_t count)
+{
+  const size_t runs = count * conditions->run_count;
+  double *table = flm_arena_allocate (evidence->arena, runs, sizeof *table);
+  for (size_t i = 0; i < runs; i++)
+    table[i] = flm_scores_totals (evidence->scores[conditions->first_run + i]).bits_per_byte;
+  return table;
+}
+
+/* Zeros if no margin is declared.  */
+static FlmEquivalence
+test_equivalence (const Evidence *evidence, const FlmPairedT *test)
+{
+  const double margin = evidence->declaration->inference.equivalence_margin;
+  return margin > 0 ? flm_equivalence (test, margin) : (FlmEquivalence){ 0 };
+}
+
+static bool
+compare_pair (const Evidence *evidence, const FlmContrast *contrast, FlmContrastResult *result,
+              GError **error)
+{
+  const FlmDeclaration *declaration = evidence->declaration;
+  const size_t count = MAX (contrast->first->run_count, contrast->second->run_count);
+  g_autofree double *differences = g_new (double, count);
+  for (size_t i = 0; i < count; i++)
+    {
+      const FlmRun *first = flm_declaration_run_of (declaration, contrast->first, i);
+      const FlmRun *second = flm_declaration_run_of (declaration, contrast->second, i);
+      FlmSeedContrast *entry = FLM_APPEND (evidence->arena, result->seeds);
+      entry->seed = MAX (flm_spec_seed (&first->spec), flm_spec_seed (&second->spec));
+      if (!flm_bootstrap (evidence->scores[first->index], evidence->scores[second->index],
+                          declaration->bootstrap_draws, declaration->bootstrap_seed,
+                          &entry->bootstrap, error))
+        return false;
+      differences[i] = entry->bootstrap.difference;
+    }
+  result->mean = flm_mean (differences, count);
+  if (declaration->inference.seed_interval)
+    {
+      result->over_seeds = flm_paired_t (differences, count);
+      result->equivalence = test_equivalence (evidence, &result->over_seeds);
+    }
+  return true;
+}
+
+static bool
+compare_family (const Evidence *evidence, const FlmContrastFamily *family, FlmResults *results,
+                GError **error)
+{
+  g_autofree double *p = g_new (double, family->count);
+  g_autofree double *adjusted = g_new (double, family->count);
+  for (size_t i = 0; i < family->count; i++)
+    {
+      const FlmContrast *contrast = &family->contrasts[i];
+      FlmContrastResult *result = FLM_APPEND (evidence->arena, results->contrasts);
+      *result = (FlmContrastResult){ family->name, contrast->first->name,
+                                     .second = contrast->second->name };
+      if (!compare_pair (evidence, contrast, result, error))
+        return false;
+      p[i] = result->over_seeds.p;
+    }
+  flm_holm (p, family->count, adjusted);
+  for (size_t i = 0; family->holm && i < family->count; i++)
+    results->contrasts.items[results->contrasts.count - family->count + i].holm_p
+        = flm_arena_take_json (evidence->arena, flm_json_finite (adjusted[i]));
+  return true;
+}
+
+static FlmFamily
+gather_family (const Evidence *evidence, const FlmWiringTest *test)
+{
+  return (FlmFamily){ .nulls = test->null_count,
+                      .seeds = test->measured->run_count,
+                      .measured = tabulate (evidence, test->measured, 1),
+                      .null = tabulate (evidence, test->nulls, test->null_count) };
+}
+
+static FlmWiringResult
+test_wiring (const Evidence *evidence, const FlmWiringTest *test)
+{
+  const FlmFamily family = gather_family (evidence, test);
+  FlmWiringResult result
+      = { test->measured->name, test->family, .effect = flm_wiring_effect (&family) };
+  for (size_t i = 0; i < test->null_count; i++)
+    *FLM_APPEND (evidence->arena, result.nulls) = test->nulls[i].name;
+  result.equivalence = test_equivalence (evidence, &result.effect.over_seeds);
+  return result;
+}
+
+static FlmInteractionResult
+test_interaction (const Evidence *evidence, const FlmInteraction *interaction)
+{
+  const FlmWiringTest *first = interaction->first, *second = interaction->second;
+  const FlmFamily one = gather_family (evidence, first), other = gather_family (evidence, second);
+  const FlmWiringEffect effect = flm_interaction (&one, &other);
+  return (FlmInteractionResult){ first->measured->name,
+                                 second->measured->name,
+                                 first->family,
+                                 second->family,
+                                 effect,
+                                 test_equivalence (evidence, &effect.over_seeds) };
+}
+
+bool
+flm_results_compare (const FlmDeclaration *declaration, FlmScores *const *scores,
+                     FlmResults *results, FlmArena *arena, GError **error)
+{
+  const Evidence evidence = { declaration, scores, arena };
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmCondition *condition = &declaration->conditions[i];
+      *FLM_APPEND (arena, results->conditions)
+          = (FlmConditionResult){ condition->name, flm_mean (tabulate (&evidence, condition, 1),
+                                                             condition->run_count) };
+    }
+  for (size_t i = 0; i < declaration->family_count; i++)
+    if (!compare_family (&evidence, &declaration->families[i], results, error))
+      return false;
+  const FlmInference *inference = &declaration->inference;
+  for (size_t i = 0; i < inference->wiring_count; i++)
+    *FLM_APPEND (arena, results->wiring) = test_wiring (&evidence, &inference->wiring[i]);
+  for (size_t i = 0; i < inference->interaction_count; i++)
+    *FLM_APPEND (arena, results->interactions)
+        = test_interaction (&evidence, &inference->interactions[i]);
+  return true;
+}

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** The records of training and scoring
+
+    After preparation a study only gains files, and each names the digests of
+    those that had to exist before it:
+
+    @example
+    identity <- manifest <- ... <- manifest <- selection <- score <- results
+    @end example
+
+    These are their shapes, for both programs.  The manual says what each member means.  */
+
+#pragma once
+
+#include "corpus/sampler.h"
+#include "stats/bootstrap.h"
+#include "stats/inference.h"
+#include "store/build.h"
+
+/** A checkpoint's metadata holds its state.  A counted model has none of the optional members, and
+    a network without a graph has null for those digests.  */
+
+/* clang-format off */
+FLM_RECORD (FlmOptimizerRecord,
+  (FlmString, tensors, LIST)) /* that are not frozen; the settings stand before them */
+
+FLM_RECORD (FlmCheckpointState,
+  (FlmString, architecture, ONE),
+  (FlmCount, seed, NULLABLE),
+  (FlmDigest, wiring_sha256, OPTIONAL_JSON),
+  (FlmDigest, pools_sha256, OPTIONAL_JSON),
+  (FlmDigest, generator_sha256, OPTIONAL),
+  (FlmOptimizerRecord, optimizer, OPTIONAL_JSON),
+  (uint32_t, update, ONE),
+  (FlmSamplerRecord, sampler, OPTIONAL))
+
+FLM_RECORD (FlmValidation,
+  (FlmString, label, ONE),
+  (uint32_t, update, ONE),
+  (FlmScore, score, ONE))
+
+FLM_RECORD (FlmHistory,
+  (FlmString, label, ONE),
+  (uint32_t, first_update, ONE),
+  (uint32_t, update, ONE),
+  (double, seconds, ONE),
+  (double, tokens_per_second, NULLABLE),
+  (double, loss, LIST),
+  (double, learning_rate, LIST),
+  (double, gradient_norm, LIST))
+
+FLM_RECORD (FlmBest,
+  (uint32_t, update, ONE),
+  (double, bits_per_byte, ONE))
+
+FLM_RECORD (FlmBuildChange,
+  (FlmBuild, build, JSON),
+  (FlmDigest, parameters_sha256, NULLABLE),
+  (double, loss_difference, NULLABLE))
+
+FLM_RECORD (FlmManifest,
+  (FlmString, run, ONE),
+  (uint32_t, update, ONE),
+  (FlmDigest, identity_sha256, ONE),
+  (FlmDigest, previous_sha256, NULLABLE),
+  (FlmString, time, ONE),
+  (FlmDigest, checkpoint_sha256, ONE),
+  (FlmDigest, validation_sha256, ONE),
+  (FlmDigest, history_sha256, ONE),
+  (FlmDigest, initial_validation_sha256, NULLABLE),
+  (FlmBest, best, ONE),
+  (FlmCount, resumed_from, NULLABLE),
+  (FlmBuildChange, build_change, NULLABLE))
+
+FLM_RECORD (FlmRunLabel,
+  (FlmString, run, ONE),
+  (FlmString, condition, ONE),
+  (FlmCount, seed, NULLABLE))
+
+FLM_RECORD (FlmSelectedRun,
+  (FlmRunLabel, label, FLAT),
+  (bool, adopted, ONE),
+  (uint32_t, update, ONE),
+  (double, validation_bits_per_byte, ONE),
+  (FlmDigest, checkpoint_sha256, ONE),
+  (FlmDigest, last_manifest_sha256, ONE))
+
+FLM_RECORD (FlmSelection,
+  (FlmString, time, ONE),
+  (FlmDigest, identity_sha256, ONE),
+  (FlmSelectedRun, runs, LIST))
+
+/* The five facts that say what was scored, on what.  */
+FLM_RECORD (FlmScoreSubject,
+  (uint32_t, update, ONE),
+  (FlmCount, seed, NULLABLE),
+  (uint64_t, parameters, ONE),
+  (FlmDigest, checkpoint_sha256, ONE),
+  (FlmDigest, test_sha256, ONE))
+
+FLM_RECORD (FlmTestScore,
+  (FlmString, label, ONE),
+  (FlmDigest, selection_sha256, ONE),
+  (FlmScoreSubject, subject, FLAT),
+  (FlmDigest, reused_sha256, NULLABLE),
+  (FlmBuild, build, JSON),
+  (FlmScore, score, ONE))
+
+/** The results.  */
+
+FLM_RECORD (FlmRunResult,
+  (FlmRunLabel, label, FLAT),
+  (uint32_t, update, ONE),
+  (FlmDigest, score_sha256, ONE),
+  (double, bits_per_byte, ONE),
+  (double, token_perplexity, NULLABLE))
+
+FLM_RECORD (FlmConditionResult,
+  (FlmString, condition, ONE),
+  (double, mean_bits_per_byte, ONE))
+
+FLM_RECORD (FlmSeedContrast,
+  (FlmCount, seed, NULLABLE),
+  (FlmBootstrap, bootstrap, FLAT))
+
+FLM_RECORD (FlmContrastResult,
+  (FlmString, family, ONE),
+  (FlmString, first, ONE),
+  (FlmString, second, ONE),
+  (FlmSeedContrast, seeds, LIST),
+  (double, mean, ONE),
+  (FlmPairedT, over_seeds, OPTIONAL),
+  (FlmEquivalence, equivalence, OPTIONAL),
+  (double, holm_p, OPTIONAL_JSON))
+
+FLM_RECORD (FlmWiringResult,
+  (FlmString, measured, ONE),
+  (FlmString, family, ONE),
+  (FlmString, nulls, LIST),
+  (FlmWiringEffect, effect, FLAT),
+  (FlmEquivalence, equivalence, OPTIONAL))
+
+FLM_RECORD (FlmInteractionResult,
+  (FlmString, first, ONE),
+  (FlmString, second, ONE),
+  (FlmString, first_family, ONE),
+  (FlmString, second_family, ONE),
+  (FlmWiringEffect, effect, FLAT),
+  (FlmEquivalence, equivalence, OPTIONAL))
+
+FLM_RECORD (FlmResults,
+  (FlmString, study, ONE),
+  (FlmDigest, identity_sha256, ONE),
+  (FlmDigest, selection_sha256, ONE),
+  (FlmRunResult, runs, LIST),
+  (FlmConditionResult, conditions, LIST),
+  (FlmContrastResult, contrasts, LIST),
+  (FlmWiringResult, wiring, OPTIONAL_LIST),
+  (FlmInteractionResult, interactions, OPTIONAL_LIST))
+/* clang-format on */

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+dist_check_SCRIPTS += tests/bundle/test-bundle.sh

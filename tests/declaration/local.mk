@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+check_PROGRAMS += tests/declaration/test-declaration
