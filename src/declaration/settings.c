@@ -25,7 +25,8 @@ flm_declare_keys (FlmYaml *yaml, const char *prefix, FlmNames others)
   for (; others && *others; others++)
     *FLM_APPEND (yaml->arena, keys) = *others;
   for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
-    if (g_str_has_prefix (row->setting.key, prefix))
+    if (g_str_has_prefix (row->setting.key, prefix)
+        && (*prefix || !(row->setting.aspects & FLM_ASPECT_RULE)))
       {
         const char *rest = row->setting.key + strlen (prefix);
         const char *key = flm_arena_format (yaml->arena, "%.*s", (int)strcspn (rest, "."), rest);
@@ -55,6 +56,8 @@ read_number (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting)
 {
   if (setting->kind == FLM_SETTING_FLAG)
     return flm_yaml_flag (yaml, node, true);
+  if (setting->zero && flm_yaml_is_word (node, setting->zero))
+    return 0;
   if (setting->kind == FLM_SETTING_REAL)
     return (setting->least > 0 ? flm_yaml_positive : flm_yaml_real) (yaml, node, setting->most,
                                                                      setting->fallback);
@@ -116,14 +119,14 @@ flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec)
 void
 flm_declare_settings (FlmDeclarationReader *reader)
 {
-  flm_spec_reset (&reader->shared, FLM_ASPECT_ALL);
+  flm_spec_reset (&reader->shared, FLM_ASPECT_ALL | FLM_ASPECT_RULE);
   if (reader->defaults)
     {
       FlmYaml yaml = { "the identity's defaults", reader->yaml.arena, NULL };
       char *text = flm_json_format (reader->defaults);
       g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-      const FlmNode *map
-          = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes), flm_declare_keys (&yaml, "", NULL));
+      const FlmNode *map = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes),
+                                         flm_declare_keys (&yaml, "", FLM_WORDS ("rules")));
       flm_declare_layer (&yaml, map, &reader->shared);
       reader->yaml.error = yaml.error;
     }

@@ -37,9 +37,19 @@ typedef enum
   FLM_ARITHMETIC_CBLAS
 } FlmArithmetic;
 
+typedef enum
+{
+  FLM_TIME_CONSTANTS_ORDERED, /* a ramp over the neurons' order */
+  FLM_TIME_CONSTANTS_SHUFFLED
+} FlmTimeConstants;
+
+/* Indices of neurons, in rising order.  */
+typedef uint32_tList FlmNeuronSet;
+
 /* As users write them, in the order of their enumerations, ending in NULL.  */
 extern const char *const flm_architecture_names[];
 extern const char *const flm_arithmetic_names[];
+extern const char *const flm_time_constants_names[];
 
 /** Runs that agree in every setting of an @dfn{aspect} share what follows from it.  */
 
@@ -51,7 +61,9 @@ typedef enum
   FLM_ASPECT_WINDOWS = 1 << 3,    /* the sampler's audit */
   FLM_ASPECT_OPTIMIZER = 1 << 4,  /* stands in each checkpoint */
   FLM_ASPECT_VALIDATION = 1 << 5, /* the passages that select a checkpoint */
-  FLM_ASPECT_ALL = (1 << 6) - 1
+  FLM_ASPECT_ALL = (1 << 6) - 1,
+  /* A rule by which releases differ.  Nobody declares one, and runs are compared by its effects.  */
+  FLM_ASPECT_RULE = 1 << 6
 } FlmAspect;
 
 typedef const char *const *FlmNames; /* ending in NULL; NULL if there are none */
@@ -72,7 +84,8 @@ typedef struct
   uint32_t aspects;
   double fallback, least, most;
   FlmNames words;
-  bool universal; /* applies to every architecture, whatever its table */
+  const char *zero; /* the word for a real of 0, or NULL */
+  bool universal;   /* applies to every architecture, whatever its table */
 } FlmSetting;
 
 #define FLM_SETTING_MEMBER(table, type, member, ...) type member;
@@ -104,7 +117,19 @@ enum
     least and the most.  */
 
 /* clang-format off */
-FLM_SETTINGS (FlmConnectomeSettings, ,
+/* A radius of 0 is "unscaled".  The filters of the ports are resolved to sets when the study is
+   prepared, and the models read only those.  */
+FLM_SETTINGS (FlmConnectomeSettings,
+  double rho; /* the graph's own spectral radius, as the identity records it */
+  FlmNeuronSet input_neurons; /* empty for every neuron */
+  FlmNeuronSet readout_neurons; /* likewise */
+  FlmNeuronSet lesion; /* held at 0; for scoring alone */,
+  (FlmTimeConstants, time_constants, "model.time_constants", FLM_ASPECT_START,
+   FLM_TIME_CONSTANTS_ORDERED, .words = flm_time_constants_names),
+  (double, radius, "model.radius", FLM_ASPECT_PATH, 0, DBL_MIN, 100, .zero = "unscaled"),
+  (uint32_t, steps, "model.steps", FLM_ASPECT_PATH, 1, 1, 64), /* of h, for each token */
+  (FlmNames, input, "model.input", FLM_ASPECT_START),
+  (FlmNames, readout, "model.readout", FLM_ASPECT_START),
   (bool, temporal, "temporal", FLM_ASPECT_SWITCH, true), /* state is carried from token to token */
   (bool, lateral, "lateral", FLM_ASPECT_SWITCH, true), /* the edges act; needs temporal */
   (bool, slow, "slow", FLM_ASPECT_SWITCH, true)) /* there is a slow state */
@@ -140,6 +165,8 @@ FLM_SETTINGS (FlmModelSpec,
 
 /* clang-format off */
 FLM_SETTINGS (FlmTraining, ,
+  (bool, trains_short_documents, "rules.trains_short_documents", FLM_ASPECT_RULE, false),
+  (bool, caps_validation, "rules.caps_validation", FLM_ASPECT_RULE, false, .universal = true),
   (uint32_t, updates, "training.updates", FLM_ASPECT_OPTIMIZER | FLM_ASPECT_WINDOWS, 6000, 1,
    FLM_MOST_UPDATES),
   (uint32_t, batch, "training.batch", FLM_ASPECT_BATCH, 16, 1, FLM_MOST_WIDTH),
@@ -163,6 +190,7 @@ FLM_SETTINGS (FlmRunSpec,
   uint32_t graph; /* among the study's, if the architecture reads one */
   const FlmNull *null; /* NULL for that graph itself */
   uint32_t seed;,
+  (bool, groups_copies, "rules.groups_copies", FLM_ASPECT_RULE, false, .universal = true),
   (FlmArithmetic, arithmetic, "arithmetic", FLM_ASPECT_PATH, .words = flm_arithmetic_names))
 /* clang-format on */
 

@@ -10,6 +10,7 @@
 #define NAME(NAME, name) #name,
 const char *const flm_architecture_names[] = { FLM_NETWORKS (NAME) "ngram", NULL };
 const char *const flm_arithmetic_names[] = { "exact", "cblas", NULL };
+const char *const flm_time_constants_names[] = { "ordered", "shuffled", NULL };
 
 #define ONLY(NAME) (1U << FLM_ARCHITECTURE_##NAME)
 #define OR(NAME, name) | ONLY (NAME)
@@ -69,7 +70,7 @@ join_tables (G_GNUC_UNUSED void *data)
     { TABLE (FlmTransformerSettings, model.transformer), ONLY (TRANSFORMER) },
     { TABLE (FlmNgramSettings, model.ngram), ONLY (NGRAM) },
     { TABLE (FlmTraining, training), NETWORKS },
-    { TABLE (FlmRunSpec, arithmetic), NETWORKS },
+    { flm_settings_of_FlmRunSpec, 0, NETWORKS },
   };
   GArray *rows = g_array_new (TRUE, TRUE, sizeof (FlmSettingRow));
   for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
@@ -133,6 +134,8 @@ flm_setting_to_json (const FlmSetting *setting, const FlmRunSpec *spec)
       return list;
     }
   const double value = number_of (setting, spec);
+  if (setting->zero && value == 0)
+    return json_string (setting->zero);
   if (setting->words)
     return json_string (setting->words[(size_t)value]);
   return setting->kind == FLM_SETTING_FLAG    ? json_boolean (value != 0)
@@ -220,10 +223,11 @@ json_t *
 flm_settings_defaults (void)
 {
   FlmRunSpec spec = { 0 };
-  flm_spec_reset (&spec, FLM_ASPECT_ALL);
+  flm_spec_reset (&spec, FLM_ASPECT_ALL | FLM_ASPECT_RULE);
   json_t *defaults = json_object ();
   for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
-    if (!(row->setting.aspects & FLM_ASPECT_SWITCH) && row->setting.fallback >= row->setting.least)
+    if (!(row->setting.aspects & FLM_ASPECT_SWITCH) && row->setting.kind != FLM_SETTING_NAMES
+        && (row->setting.fallback >= row->setting.least || row->setting.zero))
       set_nested (defaults, row->setting.key, flm_setting_to_json (&row->setting, &spec));
   return defaults;
 }

@@ -16,7 +16,10 @@
 
 static const char defaults_of_format_1[]
     = "{'architecture': 'flm', 'arithmetic': 'exact',"
+      " 'rules': {'trains_short_documents': false, 'caps_validation': false,"
+      "           'groups_copies': false},"
       " 'model': {'embedding': 96, 'gru': {'hidden': 200}, 'ngram': {'context': 4},"
+      "           'radius': 'unscaled', 'time_constants': 'ordered', 'steps': 1,"
       "           'transformer': {'width': 108, 'heads': 6, 'layers': 2, 'window': 96}},"
       " 'training': {'updates': 6000, 'batch': 16, 'sequence': 96, 'burn_in': 16,"
       "              'learning_rate': 2e-3, 'final_learning_rate': 2e-4, 'warmup_updates': 100,"

@@ -47,7 +47,7 @@ sed -n 's/^\(flm-[a-z ]*\) [A-Z].*:$/@item @code{\1} /p' help >commands
 check "its table of commands is complete" \
   test "$(grep -cF -f commands "$top_srcdir/doc/manual/overview.texi")" = "$(grep -c '^flm-.*:$' help)"
 cat "$top_srcdir"/src/declaration/*.c | tr -d '\n' | grep -o 'FLM_WORDS ([^)]*)' |
-  grep -o '"[a-z0-9_]*"' | tr -d '"' | grep -v '^http' >keys
+  grep -o '"[a-z0-9_]*"' | tr -d '"' | grep -vE '^(http|rules)' >keys
 grep -o '"[a-z_.]*",' "$top_srcdir/src/spec/settings.h" | grep -v '^"rules' | tr -d '",' | tr . '\n' >>keys
 check "it has every key of a declaration" mentioned keys "$top_srcdir/doc/manual/declaration.texi"
 
