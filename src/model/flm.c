@@ -69,13 +69,17 @@ declare (GArray *table, const FlmModelSpec *spec, const FlmGraph *graph)
 {
   const FlmShape by_neuron = { 1, { graph->neurons } };
   const bool isolated = !spec->flm.lateral;
+  const bool shuffled = spec->flm.time_constants == FLM_TIME_CONSTANTS_SHUFFLED;
   flm_declare (table, "edge_log_gain", "",
                (FlmParameter){ .shape = { 1, { graph->edges } }, .disconnected = isolated });
   flm_declare (table, "alpha_logit", "",
-               (FlmParameter){ .shape = by_neuron, .built = { FLM_START_SPACED, -1.5, 1.5 } });
+               (FlmParameter){ .shape = by_neuron,
+                               .built = { FLM_START_SPACED, -1.5, 1.5 },
+                               .shuffled = shuffled });
   flm_declare (table, "beta_logit", "",
                (FlmParameter){ .shape = by_neuron,
                                .built = { FLM_START_SPACED, -2.5, 0.5 },
+                               .shuffled = shuffled,
                                .disconnected = !spec->flm.slow });
   flm_declare (table, "recurrent_logit", "", (FlmParameter){ .disconnected = isolated });
   flm_declare_vocabulary (table, spec);

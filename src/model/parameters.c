@@ -4,6 +4,7 @@
 
 #include "model/parameters.h"
 
+#include "random/pcg64.h"
 #include "random/twister.h"
 
 #include <math.h>
@@ -95,6 +96,22 @@ start (FlmTensor *tensor, FlmStart how, FlmTwister *twister)
     }
 }
 
+/** The shuffle has a generator of its own, so every other tensor starts as it would without it.
+    The offset keeps its stream apart from the sampler's, which has the same seed.  */
+
+static void
+shuffle (FlmTensor *tensor, uint32_t seed)
+{
+  FlmPcg64 generator = flm_pcg64_seed (seed + (UINT64_C (1) << 32));
+  for (size_t count = tensor->count; count > 1; count--)
+    {
+      const uint32_t other = flm_pcg64_below (&generator, (uint32_t)count);
+      const float last = tensor->f32[count - 1];
+      tensor->f32[count - 1] = tensor->f32[other];
+      tensor->f32[other] = last;
+    }
+}
+
 FlmTensors *
 flm_parameters_draw (const GArray *table, uint32_t seed, FlmDigest *generator, GError **error)
 {
@@ -116,6 +133,8 @@ flm_parameters_draw (const GArray *table, uint32_t seed, FlmDigest *generator, G
         flm_twister_skip_normal (twister, tensor->count);
       else
         start (tensor, row->built, twister);
+      if (row->shuffled)
+        shuffle (tensor, seed);
     }
   for (guint i = 0; i < table->len; i++)
     start (tensors->items[i], g_array_index (table, FlmParameter, i).redone, twister);

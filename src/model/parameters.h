@@ -34,6 +34,7 @@ typedef struct
   char name[48];
   FlmShape shape;
   FlmStart built, redone;
+  bool shuffled; /* its entries start in an order drawn from the seed, the same for all such rows */
   bool disconnected; /* the loss does not depend on it */
   bool frozen;
 } FlmParameter;

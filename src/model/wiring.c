@@ -26,13 +26,21 @@ struct FlmWiring
   const FlmGraph *graph;
   FlmWeight log_gain, gain_logit;
   bool learning;
-  float gain_sigmoid, gain;
+  float scale, gain_sigmoid, gain;
   FlmSliced by_target, by_source;
   FlmGroups inputs;      /* the edges into each neuron */
   float *normalised;     /* in that order */
   float *by_weight;      /* as by_source has them */
   float *norm, *by_gain; /* by neuron */
 };
+
+/** The gain starts at 1.525, so this factor makes the declared radius that of the first update.  */
+
+static float
+radius_scale (const FlmConnectomeSettings *settings)
+{
+  return settings->radius > 0 ? (float)(settings->radius / (1.525 * settings->rho)) : 1;
+}
 
 FlmWiring *
 flm_wiring_build (FlmPass *pass)
@@ -46,6 +54,7 @@ flm_wiring_build (FlmPass *pass)
     .log_gain = flm_pass_weight (pass, "edge_log_gain", ""),
     .gain_logit = flm_pass_weight (pass, "recurrent_logit", ""),
     .learning = pass->learning,
+    .scale = radius_scale (&pass->model->spec.flm),
     .by_target = flm_sliced (pass, graph->row, FLM_SLICE_ROWS),
     .inputs = flm_pass_groups (pass, graph->row, graph->edges, graph->neurons),
     .normalised = flm_pass_floats (pass, graph->edges, 1),
@@ -107,7 +116,7 @@ void
 flm_wiring_refresh (FlmWiring *wiring)
 {
   wiring->engine->kernels->sigmoid (wiring->gain_logit.value, 1, &wiring->gain_sigmoid);
-  wiring->gain = least_gain + gain_range * wiring->gain_sigmoid;
+  wiring->gain = wiring->scale * (least_gain + gain_range * wiring->gain_sigmoid);
   FLM_PARALLEL (wiring->engine, (size_t)wiring->graph->edges * EDGE_WORK)
   for (size_t neuron = 0; neuron < wiring->graph->neurons; neuron++)
     refresh_neuron (wiring, neuron);
@@ -176,5 +185,5 @@ flm_wiring_backward (FlmWiring *wiring)
   if (wiring->gain_logit.gradient)
     *wiring->gain_logit.gradient
         += wiring->engine->kernels->sum (wiring->by_gain, wiring->graph->neurons) * gain_range
-           * wiring->gain_sigmoid * (1 - wiring->gain_sigmoid);
+           * wiring->gain_sigmoid * (1 - wiring->gain_sigmoid) * wiring->scale;
 }
