@@ -17,6 +17,7 @@ libflm_a_SOURCES += \
   src/graph/components.h src/graph/components.c \
   src/graph/radius.h src/graph/radius.c \
   src/graph/arnoldi.h src/graph/arnoldi.c \
+  src/graph/paths.h src/graph/paths.c \
   src/graph/card.h src/graph/card.c
 
 include src/graph/import/local.mk

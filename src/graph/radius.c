@@ -159,3 +159,51 @@ flm_spectral_radius (const FlmGraph *graph, const FlmGroups *inputs,
     }
   return radius;
 }
+
+/* The edges whose weight is not zero, with the weights that a new model gives them.  */
+static FlmGraph *
+normalise (const FlmGraph *graph)
+{
+  g_autofree double *total = g_new0 (double, graph->neurons);
+  for (uint32_t e = 0; e < graph->edges; e++)
+    total[graph->row[e]] += fabsf (graph->weight[e]);
+  FlmGraph *start = flm_graph_new (graph->neurons, graph->edges, graph->pools);
+  start->edges = 0;
+  for (uint32_t e = 0; e < graph->edges; e++)
+    if (graph->weight[e] != 0)
+      {
+        start->row[start->edges] = graph->row[e];
+        start->col[start->edges] = graph->col[e];
+        start->weight[start->edges++]
+            = (float)(graph->weight[e] / fmax (total[graph->row[e]], 1e-8));
+      }
+  return start;
+}
+
+static uint32_t
+largest_component (const FlmGraph *graph, const FlmComponents *components)
+{
+  const uint32_t *start = components->members.start;
+  uint32_t best = components->label[0];
+  for (uint32_t i = 1; i < graph->neurons; i++)
+    {
+      const uint32_t label = components->label[i];
+      if (start[label + 1] - start[label] > start[best + 1] - start[best])
+        best = label;
+    }
+  return best;
+}
+
+double
+flm_graph_start_radius (const FlmGraph *graph)
+{
+  g_autoptr (FlmGraph) start = normalise (graph);
+  g_auto (FlmGroups) inputs = flm_groups_make (start->row, start->edges, start->neurons);
+  g_auto (FlmComponents) components = flm_components_find (start, &inputs);
+  g_autofree uint32_t *place = g_new (uint32_t, start->neurons);
+  g_auto (Block) block
+      = cut_block (start, &inputs, &components, largest_component (start, &components), place);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  g_ascii_formatd (digits, sizeof digits, "%.3e", block_radius (&block));
+  return g_ascii_strtod (digits, NULL);
+}

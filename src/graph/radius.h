@@ -13,3 +13,9 @@
 /* NAN if the iteration does not converge.  */
 double flm_spectral_radius (const FlmGraph *graph, const FlmGroups *inputs,
                             const FlmComponents *components);
+
+/** A model divides each weight by its target's sum of moduli.  The @dfn{starting radius} is that of
+    those quotients on their largest strong component (on a tie, the one with the lowest neuron),
+    rounded to four significant digits.  It is @code{NAN} if the iteration does not converge.  */
+
+double flm_graph_start_radius (const FlmGraph *graph);

@@ -3,6 +3,8 @@
 #include "graph/describe.h"
 #include "graph/npz.h"
 #include "graph/null.h"
+#include "graph/paths.h"
+#include "graph/radius.h"
 #include "graph/synthetic.h"
 #include "support/support.h"
 
@@ -45,6 +47,7 @@ test_published (void)
   g_autoptr (FlmGraph) null
       = flm_null_make (measured, (FlmNull){ FLM_NULL_REWIRE, 101 }, NULL, NULL);
   assert_described (measured, json_object_get (answers, "flywire-1024"));
+  g_assert_cmpfloat (flm_graph_start_radius (measured), ==, 0.7188);
   assert_described (synthetic, json_object_get (answers, "synthetic-1024"));
   assert_described (null, json_object_get (answers, "flywire-1024 rewired, seed 101"));
 }
@@ -148,6 +151,59 @@ test_known_shapes (void)
   g_assert_cmpfloat (number (uniform, "spectral_radius"), ==, 0.5);
 }
 
+typedef struct
+{
+  uint32_t source, target;
+  float weight;
+} Edge;
+
+static FlmGraph *
+make_graph (uint32_t neurons, const Edge *edges, uint32_t count)
+{
+  FlmGraph *graph = flm_graph_new (neurons, count, 1);
+  for (uint32_t e = 0; e < count; e++)
+    {
+      graph->col[e] = edges[e].source;
+      graph->row[e] = edges[e].target;
+      graph->weight[e] = edges[e].weight;
+    }
+  return graph;
+}
+
+/* Two pairs tie for the largest component, since an edge of weight zero joins nothing.  The lower
+   pair has the normalised weights 1/3 and 1, and so the radius sqrt (1/3).  */
+static const Edge two_pairs[] = { { 1, 2, 5 }, { 2, 1, 1 }, { 0, 1, -2 }, { 0, 0, 7 },
+                                  { 3, 4, 2 }, { 4, 3, 2 }, { 2, 3, 0 },  { 4, 2, 0 } };
+
+static void
+test_start_radius (void)
+{
+  g_autoptr (FlmGraph) graph = make_graph (5, two_pairs, G_N_ELEMENTS (two_pairs));
+  g_assert_cmpfloat (flm_graph_start_radius (graph), ==, 0.5774);
+  g_autoptr (FlmGraph) chain = make_graph (3, two_pairs, 1);
+  g_assert_cmpfloat (flm_graph_start_radius (chain), ==, 0);
+}
+
+static void
+test_paths (void)
+{
+  g_auto (FlmArena) arena = { 0 };
+  g_autoptr (FlmGraph) graph = make_graph (5, two_pairs, G_N_ELEMENTS (two_pairs));
+  const uint32_tList all = { 0 }, first = { (uint32_t[]){ 0 }, 1 };
+  const uint32_tList far = { (uint32_t[]){ 2, 4 }, 2 };
+  FlmPathLengths found = flm_graph_path_lengths (graph, first, far, &arena);
+  const uint32_t two_edges[] = { 0, 0, 1 }, from_far[] = { 2, 2 };
+  g_assert_cmpuint (found.by_length.count, ==, G_N_ELEMENTS (two_edges));
+  g_assert_true (memcmp (found.by_length.items, two_edges, sizeof two_edges) == 0);
+  g_assert_cmpuint (found.unreached, ==, 1);
+  found = flm_graph_path_lengths (graph, far, all, &arena);
+  g_assert_cmpuint (found.by_length.count, ==, G_N_ELEMENTS (from_far));
+  g_assert_true (memcmp (found.by_length.items, from_far, sizeof from_far) == 0);
+  g_assert_cmpuint (found.unreached, ==, 1);
+  g_assert_cmpuint (flm_graph_path_lengths (graph, far, first, &arena).by_length.count, ==, 0);
+  g_assert_cmpuint (flm_graph_path_lengths (graph, all, far, &arena).by_length.items[0], ==, 2);
+}
+
 int
 main (int count, char **arguments)
 {
@@ -155,5 +211,7 @@ main (int count, char **arguments)
   g_test_add_func ("/describe/published", test_published);
   g_test_add_func ("/describe/random-graphs", test_random_graphs);
   g_test_add_func ("/describe/known-shapes", test_known_shapes);
+  g_test_add_func ("/describe/start-radius", test_start_radius);
+  g_test_add_func ("/describe/paths", test_paths);
   return g_test_run ();
 }
