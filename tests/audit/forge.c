@@ -12,6 +12,8 @@
 #include "run/score.h"
 #include "run/train.h"
 
+const uint32_t forge_updates[3] = { 4, 8, 10 };
+
 static void
 write_text (const Forgery *study, const char *name, uint32_t documents, uint32_t seed)
 {
@@ -111,6 +113,13 @@ forge_path (const Forgery *forgery, const char *name)
   return g_build_filename (forgery->folder, name, NULL);
 }
 
+char *
+forge_run_file (const char *run, const char *kind, uint32_t update)
+{
+  return g_strdup_printf ("runs/%s/%s-%06u.%s", run, kind, update,
+                          strcmp (kind, "checkpoint") == 0 ? "safetensors" : "json");
+}
+
 GBytes *
 forge_read (const Forgery *forgery, const char *name)
 {
@@ -161,6 +170,13 @@ forge_replace (const Forgery *forgery, const char *name, const char *text, const
   g_autoptr (GString) edited = g_string_new (g_bytes_get_data (bytes, NULL));
   g_assert_cmpuint (g_string_replace (edited, text, by, 1), ==, 1);
   forge_write (forgery, name, edited->str, edited->len);
+}
+
+void
+forge_redeclare (const Forgery *forgery, const char *text, const char *by)
+{
+  forge_replace (forgery, "study.yaml", text, by);
+  forge_replace (forgery, "prepared/study.yaml", text, by);
 }
 
 static FlmTensors *
@@ -350,6 +366,27 @@ forge_finish (const Forgery *forgery, FlmTestStage stage)
   if (stage < FLM_TEST_FROZEN)
     forge_remove (forgery, "selection.json");
   advance (forgery->folder, FLM_TEST_SCORED);
+}
+
+void
+forge_select_again (const Forgery *forgery, const char *run)
+{
+  g_autoptr (json_t) best = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS (forge_updates); i++)
+    {
+      g_autofree char *validation = forge_run_file (run, "validation", forge_updates[i]);
+      g_autofree char *manifest = forge_run_file (run, "manifest", forge_updates[i]);
+      g_autoptr (json_t) record = forge_load (forgery, validation);
+      json_t *score = forge_at (record, "score bits_per_byte");
+      if (!best || json_real_value (score) < json_real_value (forge_at (best, "bits_per_byte")))
+        {
+          json_decref (best);
+          best = json_pack ("{si sO}", "update", (int)forge_updates[i], "bits_per_byte", score);
+        }
+      forge_set (forgery, manifest, "best", json_incref (best));
+    }
+  forge_reseal (forgery);
+  forge_finish (forgery, FLM_TEST_TRAINED);
 }
 
 FlmAudit *

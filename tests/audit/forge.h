@@ -13,6 +13,8 @@
 /* Each of these is made once, and its folder belongs to this module.  All have
    checkpoints at updates 4, 8 and 10, and their text and graph as files.  */
 
+extern const uint32_t forge_updates[3];
+
 /* Runs full-s1, full-s2, fixed-s1 and fixed-s2.  */
 const char *forge_small_study (void);
 
@@ -33,11 +35,15 @@ Forgery forge_begin (const char *original);
 void forge_clear (Forgery *forgery);
 
 char *forge_path (const Forgery *forgery, const char *name);
+char *forge_run_file (const char *run, const char *kind, uint32_t update);
 GBytes *forge_read (const Forgery *forgery, const char *name);
 void forge_write (const Forgery *forgery, const char *name, const void *bytes, size_t size);
 void forge_copy (const Forgery *forgery, const char *from, const char *to);
 void forge_remove (const Forgery *forgery, const char *name);
 void forge_replace (const Forgery *forgery, const char *name, const char *text, const char *by);
+
+/* Replaces TEXT in the declaration and in its prepared copy.  */
+void forge_redeclare (const Forgery *forgery, const char *text, const char *by);
 
 /* A JSON file, or the state in a checkpoint.  */
 json_t *forge_load (const Forgery *forgery, const char *name);
@@ -61,6 +67,9 @@ void forge_reseal (const Forgery *forgery);
 
 /* Removes what came after STAGE, and lets the study itself make that again.  */
 void forge_finish (const Forgery *forgery, FlmTestStage stage);
+
+/* Mends "best" in the manifests of RUN, reseals, and has the study freeze and score again.  */
+void forge_select_again (const Forgery *forgery, const char *run);
 
 FlmAudit *forge_audit (const char *folder, FlmAuditOptions options);
 

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Checkpoints that have their recorded scores, but not from the declared training.  */
+
+#include "audit/faults.h"
+
+/* Puts the tensors and scores of FROM under the names and states of TO.  */
+static void
+pass_off (const Forgery *forgery, const char *from, const char *to)
+{
+  const Forgery original = { .folder = (char *)forgery->original };
+  for (size_t i = 0; i < G_N_ELEMENTS (forge_updates); i++)
+    {
+      g_autofree char *source = forge_run_file (from, "checkpoint", forge_updates[i]);
+      g_autofree char *target = forge_run_file (to, "checkpoint", forge_updates[i]);
+      g_autoptr (json_t) state = forge_load (forgery, target);
+      forge_copy (forgery, source, target);
+      forge_save (forgery, target, state);
+
+      g_autofree char *scored = forge_run_file (from, "validation", forge_updates[i]);
+      g_autofree char *validation = forge_run_file (to, "validation", forge_updates[i]);
+      g_autoptr (json_t) record = forge_load (&original, scored);
+      forge_set (forgery, validation, "score", json_incref (forge_at (record, "score")));
+    }
+}
+
+static void
+pass_off_other_seed (const Forgery *forgery)
+{
+  pass_off (forgery, "full-s2", "full-s1");
+  forge_select_again (forgery, "full-s1");
+}
+
+static void
+edit_weight_everywhere (const Forgery *forgery)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (forge_updates); i++)
+    {
+      g_autofree char *name = forge_run_file ("full-s1", "checkpoint", forge_updates[i]);
+      forge_nudge (forgery, name, "readout.bias", 1e-7F * (float)(i + 1));
+    }
+}
+
+/* In a checkpoint at neither end of the interval that the seed picks.  */
+static void
+edit_weight_unpicked (const Forgery *forgery)
+{
+  g_autoptr (FlmAudit) audit
+      = forge_audit (forgery->original, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
+  for (guint i = 0; i < audit->runs->len; i++)
+    {
+      const FlmAuditedRun *run = audit->runs->pdata[i];
+      g_autofree char *name = forge_run_file (run->name, "checkpoint", 10);
+      if (g_array_index (run->replayed, uint32_t, 0) != 10)
+        forge_nudge (forgery, name, "readout.bias", 1e-7F);
+    }
+}
+
+static void
+edit_losses (const Forgery *forgery)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (forge_updates); i++)
+    {
+      g_autofree char *name = forge_run_file ("full-s1", "history", forge_updates[i]);
+      forge_set (forgery, name, "loss 1", json_real (4));
+    }
+}
+
+static const Fault faults[] = {
+  { "weights-edited-below-the-bound", "replay.checkpoints", REPLAY, RESEALED,
+    .plant = edit_weight_everywhere },
+  { "other-seed-passed-off", "replay.checkpoints", REPLAY, AS_PLANTED,
+    .plant = pass_off_other_seed },
+  { "invented-losses", "replay.history", REPLAY, RESEALED, .plant = edit_losses },
+  { "weight-edited-in-one-interval", "replay.checkpoints", REPLAY_ALL, RESEALED,
+    .plant = edit_weight_unpicked },
+};
+
+FAULTS (faults)
