@@ -16,7 +16,8 @@
 typedef struct FlmOracle FlmOracle;
 
 /* Widens the float32 PARAMETERS, which may hold other tensors too.  Fails if
-   one is missing or has another shape.  GRAPH must outlive the oracle.  */
+   one is missing or has another shape.  GRAPH and the sets of neurons in SPEC must
+   outlive the oracle.  */
 FlmOracle *flm_oracle_new (const FlmModelSpec *spec, const FlmGraph *graph,
                            const FlmTensors *parameters, GError **error);
 void flm_oracle_free (FlmOracle *oracle);

@@ -9,7 +9,7 @@
 
 #include "oracle/wide.h"
 
-static const double gain_floor = 0.05, gain_range = 2.95;
+static const double gain_floor = 0.05, gain_range = 2.95, starting_gain = 1.525;
 static const double log_gain_limit = 3, least_total = 1e-8;
 
 enum
@@ -34,10 +34,10 @@ struct FlmOracleWiring
 {
   const FlmGraph *graph;
   FlmOracleParameter edge_log_gain, recurrent_logit;
-  double gain;
-  double *totals;    /* [neurons]: the sum of |v| into each */
-  double *entries;   /* [edges]: W */
-  double *d_product; /* [edges]: the gradient of g W */
+  double scale, gain; /* c, and g with c in it */
+  double *totals;     /* [neurons]: the sum of |v| into each */
+  double *entries;    /* [edges]: W */
+  double *d_product;  /* [edges]: the gradient of g W */
 };
 
 FlmOracleWiring *
@@ -51,8 +51,10 @@ flm_oracle_wiring_new (const FlmOracle *oracle)
                                .totals = g_new0 (double, graph->neurons),
                                .entries = g_new0 (double, graph->edges),
                                .d_product = g_new0 (double, graph->edges) };
-  wiring->gain
-      = gain_floor + gain_range * flm_oracle_sigmoid (wiring->recurrent_logit.value.data[0]);
+  const FlmConnectomeSettings *settings = &oracle->spec.flm;
+  const double share = flm_oracle_sigmoid (wiring->recurrent_logit.value.data[0]);
+  wiring->scale = settings->radius > 0 ? settings->radius / (starting_gain * settings->rho) : 1;
+  wiring->gain = wiring->scale * (gain_floor + gain_range * share);
   for (size_t e = 0; e < graph->edges; e++)
     {
       const double x = wiring->edge_log_gain.value.data[e];
@@ -113,16 +115,16 @@ flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *stat
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
       g_autoptr (Bundle) h = bundle_lanes (state, first);
-      g_autoptr (Bundle) heard = bundles_new (graph->neurons);
+      g_autoptr (Bundle) sums = bundles_new (graph->neurons);
       for (size_t e = 0; e < graph->edges;)
         {
           const uint32_t target = graph->row[e];
-          Bundle sum = heard[target];
+          Bundle sum = sums[target];
           for (; e < graph->edges && graph->row[e] == target; e++)
             add_multiple (&sum, wiring->entries[e], &h[graph->col[e]]);
-          heard[target] = sum;
+          sums[target] = sum;
         }
-      add_to_lanes (wiring->gain, heard, drive, first);
+      add_to_lanes (wiring->gain, sums, drive, first);
     }
 }
 
@@ -135,7 +137,7 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
     {
       g_autoptr (Bundle) h = bundle_lanes (state, first);
       g_autoptr (Bundle) d = bundle_lanes (d_drive, first);
-      g_autoptr (Bundle) owed = bundles_new (graph->neurons);
+      g_autoptr (Bundle) d_h = bundles_new (graph->neurons);
       for (size_t e = 0; e < graph->edges; e++)
         {
           const uint32_t target = graph->row[e], source = graph->col[e];
@@ -143,9 +145,9 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
           for (size_t i = 0; i < BUNDLE; i++)
             product += d[target].lane[i] * h[source].lane[i];
           wiring->d_product[e] += product;
-          add_multiple (&owed[source], wiring->entries[e], &d[target]);
+          add_multiple (&d_h[source], wiring->entries[e], &d[target]);
         }
-      add_to_lanes (wiring->gain, owed, d_state, first);
+      add_to_lanes (wiring->gain, d_h, d_state, first);
     }
 }
 
@@ -167,7 +169,8 @@ flm_oracle_wiring_finish (const FlmOracleWiring *wiring)
       d_gain += wiring->d_product[e] * wiring->entries[e];
     }
   const double share = flm_oracle_sigmoid (wiring->recurrent_logit.value.data[0]);
-  wiring->recurrent_logit.gradient.data[0] += d_gain * gain_range * share * (1 - share);
+  wiring->recurrent_logit.gradient.data[0]
+      += d_gain * wiring->scale * gain_range * share * (1 - share);
 
   for (size_t e = 0; e < graph->edges; e++)
     {

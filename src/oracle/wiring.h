@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference wiring
+/** The oracle's edges
 
     This is the term @math{g W h} of FLM.  An edge with base weight @math{w} and
     log gain @math{x}, clamped to @math{[-3, 3]}, has @math{v = w e^x}; its
     entry of @math{W} is @math{v / Z}, where @math{Z} sums @math{|v|} over the
     edges into its target and is at least @math{10^{-8}}.  @math{W} is never
-    stored as a matrix: a product walks the list of edges.  */
+    stored as a matrix: a product walks the list of edges.
+
+    The gain @math{g} is learned, and starts at 1.525.  With a declared
+    @code{radius} @math{r}, it is multiplied by @math{c = r / (1.525 \rho)}, where
+    @math{\rho} is the spectral radius of the starting @math{W}.  */
 
 #pragma once
 

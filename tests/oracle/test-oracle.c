@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The reference models against finite differences and against their own definitions, on sizes
+/* The oracle against finite differences and against its own definitions, on sizes
    that are small and odd.  */
 
 #include "oracle/oracle.h"
@@ -35,11 +35,19 @@ typedef struct
 static const char *const dynamics[]
     = { "edge_log_gain", "alpha_logit", "beta_logit", "recurrent_logit", NULL };
 
+static uint32_t few_inputs[] = { 1, 2, 6 }, many_readouts[] = { 0, 1, 3, 4, 5 };
+static uint32_t few_readouts[] = { 0, 3, 4 }, lesion[] = { 2, 4 };
+
+#define SET(array)                                                                                 \
+  {                                                                                                \
+    .items = (array), .count = G_N_ELEMENTS (array)                                                \
+  }
+#define ALL_PARTS .lateral = true, .temporal = true, .slow = true
+
 static const Case cases[] = {
-  { "full", { SIZES, .flm = { .steps = 1, .lateral = true, .temporal = true, .slow = true } }, "" },
+  { "full", { SIZES, .flm = { .steps = 1, ALL_PARTS } }, "" },
   { "fixed-dynamics",
-    { SIZES, .frozen = dynamics,
-      .flm = { .steps = 1, .lateral = true, .temporal = true, .slow = true } },
+    { SIZES, .frozen = dynamics, .flm = { .steps = 1, ALL_PARTS } },
     "edge_log_gain alpha_logit beta_logit recurrent_logit " },
   { "no-lateral",
     { SIZES, .flm = { .steps = 1, .lateral = false, .temporal = true, .slow = true } },
@@ -50,6 +58,22 @@ static const Case cases[] = {
   { "no-slow",
     { SIZES, .flm = { .steps = 1, .lateral = true, .temporal = true, .slow = false } },
     "beta_logit " },
+  { "radius", { SIZES, .flm = { .steps = 1, .radius = 0.9, .rho = 0.4, ALL_PARTS } }, "" },
+  { "steps", { SIZES, .flm = { .steps = 3, ALL_PARTS } }, "" },
+  { "steps-no-temporal",
+    { SIZES, .flm = { .steps = 2, .slow = true } },
+    "edge_log_gain recurrent_logit " },
+  { "ports",
+    { SIZES, .flm = { .steps = 2,
+                      .input_neurons = SET (few_inputs),
+                      .readout_neurons = SET (many_readouts),
+                      ALL_PARTS } },
+    "" },
+  { "lesion-and-fewer-pools",
+    { SIZES,
+      .flm
+      = { .steps = 2, .readout_neurons = SET (few_readouts), .lesion = SET (lesion), ALL_PARTS } },
+    "" },
   { "gru", { FLM_ARCHITECTURE_GRU, SIZES, .gru = { HIDDEN } }, "" },
   { "transformer",
     { FLM_ARCHITECTURE_TRANSFORMER, SIZES, .transformer = { WIDTH, 2, 2, INNER, 4 } },
@@ -68,6 +92,7 @@ static const FlmTraining training = { .updates = 4,
 
 typedef struct
 {
+  const FlmModelSpec *spec;
   FlmPcg64 generator;
   FlmGraph *graph;
   FlmTensors *start;
@@ -75,7 +100,7 @@ typedef struct
   uint32_t windows[BATCH * (SEQUENCE + 1)];
 } Fixture;
 
-/* Unsorted, with a self-loop, an empty pool, a neuron that hears nothing, and one whose only
+/* Unsorted, with a self-loop, an empty pool, a neuron without inputs, and one whose only
    edge is so weak that its normaliser stays at the floor.  */
 static FlmGraph *
 make_graph (FlmPcg64 *generator)
@@ -113,15 +138,19 @@ add_layer (Fixture *fixture, const char *prefix, const char *layer, size_t outpu
 static void
 add_flm (Fixture *fixture)
 {
+  const size_t driven = fixture->spec->flm.input_neurons.count;
+  const size_t read = fixture->spec->flm.readout_neurons.count;
+  const size_t features = 2 * (read ? MIN (read, POOLS) : POOLS);
   add (fixture, "edge_log_gain", (FlmShape){ 1, { EDGES } });
   flm_tensors_find (fixture->start, "edge_log_gain")->f32[2] = 3.5F;
   flm_tensors_find (fixture->start, "edge_log_gain")->f32[3] = -4;
   add (fixture, "alpha_logit", (FlmShape){ 1, { NEURONS } });
   add (fixture, "beta_logit", (FlmShape){ 1, { NEURONS } });
   add (fixture, "recurrent_logit", (FlmShape){ 0 });
-  add_layer (fixture, "", "input", NEURONS, EMBEDDING);
-  add_layer (fixture, "", "norm", 2 * POOLS, 0);
-  add_layer (fixture, "", "readout", EMBEDDING, 2 * POOLS);
+  add (fixture, "input.weight", (FlmShape){ 2, { driven ? driven : NEURONS, EMBEDDING } });
+  add (fixture, "input.bias", (FlmShape){ 1, { NEURONS } });
+  add_layer (fixture, "", "norm", features, 0);
+  add_layer (fixture, "", "readout", EMBEDDING, features);
 }
 
 static void
@@ -157,6 +186,7 @@ set_up (Fixture *fixture, const void *data)
 {
   static void (*const add_core[]) (Fixture *) = { add_flm, add_gru, add_transformer };
   const FlmModelSpec *spec = &((const Case *)data)->spec;
+  fixture->spec = spec;
   fixture->generator = flm_pcg64_seed (7);
   fixture->graph = make_graph (&fixture->generator);
   fixture->start = flm_tensors_new ();
