@@ -4,7 +4,7 @@ libflm_a_SOURCES += \
   src/store/names.h src/store/names.c \
   src/store/build.h src/store/build.c \
   src/store/identity.h src/store/identity.c \
-  src/store/records.h \
+  src/store/records.h src/store/probe-record.h \
   src/store/record-file.h src/store/record-file.c \
   src/store/migration.h src/store/migration.c \
   src/store/input.h src/store/input.c \
