@@ -127,6 +127,7 @@ blocks:
 
   - opinion:
       - "{?opinion=clean}*Opinion: clean.*"
+      - "{?opinion=limited}*Opinion: limited.*"
       - "{?opinion=qualified}*Opinion: qualified.*"
       - "{?opinion=adverse}*Opinion: adverse.*"
       - "{_reasons}"

@@ -155,7 +155,8 @@ flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **er
                        .reasons = g_ptr_array_new_with_free_func (g_free),
                        .runs = g_ptr_array_new_with_free_func (free_run),
                        .folder = study,
-                       .files = g_ptr_array_new_with_free_func (g_free) };
+                       .files = g_ptr_array_new_with_free_func (g_free),
+                       .litter = g_ptr_array_new_with_free_func (g_free) };
   FlmExamination exam = { .options = options,
                           .audit = audit,
                           .listing = flm_listing_take (study),

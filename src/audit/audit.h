@@ -25,19 +25,20 @@
 typedef enum
 {
   FLM_LEVEL_RECORDS, /* digests, tensors, the sampler and every sum */
-  FLM_LEVEL_RESCORE, /* also the sources, and the scores by the reference model */
+  FLM_LEVEL_RESCORE, /* also the sources, and the scores by the oracle */
   FLM_LEVEL_REPLAY   /* also training between checkpoints */
 } FlmAuditLevel;
 
 typedef struct
 {
   FlmAuditLevel level;
-  const FlmDigest *identity; /* what the author published before training, or NULL */
-  uint64_t replay_seed;      /* picks one interval of each run */
+  const FlmDigest *identity; /* that the auditor was given, or NULL */
+  uint64_t replay_seed;      /* picks one interval of each run, besides the selected one */
   bool replay_all;
-  bool outside_sources;  /* read declared sources that lie outside the folder */
-  uint32_t threads;      /* at least 1 */
-  FlmProgress *progress; /* or NULL */
+  bool replay_all_if_small; /* as for a study that trains in seconds */
+  bool outside_sources;     /* read declared sources that lie outside the folder */
+  uint32_t threads;         /* at least 1 */
+  FlmProgress *progress;    /* or NULL */
 } FlmAuditOptions;
 
 typedef enum
@@ -79,7 +80,8 @@ typedef struct
 
 typedef enum
 {
-  FLM_OPINION_CLEAN,
+  FLM_OPINION_CLEAN,     /* every score was computed again, and every interval trained again */
+  FLM_OPINION_LIMITED,   /* the same, but some intervals were not chosen for replay */
   FLM_OPINION_QUALIFIED, /* nothing failed, but something is unfinished, unbound or unchecked */
   FLM_OPINION_ADVERSE    /* a check failed */
 } FlmOpinion;
@@ -113,8 +115,8 @@ typedef struct
 typedef struct
 {
   FlmAuditLevel level;
-  bool anchored; /* held to a published identity digest */
-  bool replay_all;
+  bool anchored;   /* held to a given identity digest */
+  bool replay_all; /* was asked for, or the study is small */
   uint64_t replay_seed;
 
   FlmOpinion opinion;
@@ -129,8 +131,9 @@ typedef struct
   json_t *selection;
   json_t *results;
 
-  char *folder;     /* the one path: the study's folder, which in a bundle is data/ */
-  GPtrArray *files; /* the names, in order, of the files that the records list; no source */
+  char *folder;      /* the one path: the study's folder, which in a bundle is data/ */
+  GPtrArray *files;  /* the names, in order, of the files that the records list; no source */
+  GPtrArray *litter; /* the same of what lies among those and is no record; a folder's ends in / */
 } FlmAudit;
 
 /* Fails only if FOLDER is not a study's folder at all.  */
@@ -139,6 +142,14 @@ void flm_audit_free (FlmAudit *audit);
 
 uint32_t flm_audit_count (const FlmAudit *audit, FlmVerdict verdict);
 
+typedef struct
+{
+  uint32_t intervals, replayed; /* of all runs together */
+  double seconds;               /* that all intervals took, as their histories log it */
+} FlmReplayShare;
+
+FlmReplayShare flm_audit_replay_share (const FlmAudit *audit);
+
 /* The nats by which the recorded loss of so much text may differ from the rescored one.  */
 double flm_audit_rescore_bound (double tokens, double documents);
 
@@ -146,6 +157,6 @@ extern const char *const flm_level_names[]; /* ending in NULL */
 
 const char *flm_level_name (FlmAuditLevel level);  /* "records", "rescore", "replay" */
 const char *flm_verdict_name (FlmVerdict verdict); /* "pass", "fail", "not run" */
-const char *flm_opinion_name (FlmOpinion opinion); /* "clean", "qualified", "adverse" */
+const char *flm_opinion_name (FlmOpinion opinion); /* as in "clean" */
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmAudit, flm_audit_free)

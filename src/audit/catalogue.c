@@ -36,9 +36,9 @@ enum
 const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   [FLM_CHECK_READABLE] = { "records.readable", "P7", FLM_LEVEL_RECORDS, 0,
                            "Every record can be read, and has its documented format.", UNPREPARED },
-  [FLM_CHECK_PUBLISHED] = { "identity.published", "P1", FLM_LEVEL_RECORDS, 0,
-                            "The identity has the digest that the auditor was given.",
-                            "no published identity digest was given" },
+  [FLM_CHECK_PUBLISHED]
+  = { "identity.published", "P1", FLM_LEVEL_RECORDS, 0,
+      "The identity has the digest that the auditor was given.", "no identity digest was given" },
   [FLM_CHECK_DECLARATION] = { "identity.declaration", "P1", FLM_LEVEL_RECORDS, IDENTITY,
                               "The declaration is the one that the identity binds.", UNPREPARED },
   [FLM_CHECK_PREPARED]

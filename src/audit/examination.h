@@ -137,6 +137,9 @@ typedef struct
 FlmInitialModel flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec);
 void flm_initial_model_clear (FlmInitialModel *initial);
 
+/* Zero for an n-gram, or if the text or the graph is lacking.  */
+FlmCost flm_initial_model_cost (const FlmExamination *exam, const FlmRunSpec *declared);
+
 /* The most that training any declared model needs.  */
 uint64_t flm_initial_model_memory (const FlmExamination *exam);
 

@@ -20,8 +20,8 @@ complete (const FlmExamination *exam, FlmRunSpec spec)
   return spec;
 }
 
-static FlmCost
-cost_of (const FlmExamination *exam, const FlmRunSpec *declared)
+FlmCost
+flm_initial_model_cost (const FlmExamination *exam, const FlmRunSpec *declared)
 {
   const FlmTraits traits = flm_traits (declared);
   const FlmGraph *graph = traits.reads_graph ? exam->graphs->pdata[declared->graph] : NULL;
@@ -37,7 +37,7 @@ flm_initial_model_memory (const FlmExamination *exam)
   uint64_t most = 0;
   for (size_t i = 0; i < exam->declaration->condition_count; i++)
     {
-      const FlmCost cost = cost_of (exam, &exam->declaration->conditions[i].spec);
+      const FlmCost cost = flm_initial_model_cost (exam, &exam->declaration->conditions[i].spec);
       most = MAX (most, cost.memory);
     }
   return most;
@@ -58,7 +58,7 @@ flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec)
     }
   if (!exam->tokenizer)
     return initial;
-  const uint64_t memory = cost_of (exam, spec).memory;
+  const uint64_t memory = flm_initial_model_cost (exam, spec).memory;
   if (memory > flm_machine_memory ())
     {
       g_autofree char *size = g_format_size (memory);
@@ -92,7 +92,7 @@ flm_initial_model_clear (FlmInitialModel *initial)
 static size_t
 checkpoint_limit (const FlmExamination *exam, const FlmInitialModel *initial)
 {
-  uint64_t size = 3 * sizeof (float) * cost_of (exam, &initial->spec).parameters;
+  uint64_t size = 3 * sizeof (float) * flm_initial_model_cost (exam, &initial->spec).parameters;
   if (exam->tokenizer && !flm_traits (&initial->spec).is_network)
     {
       const FlmTextCount text = flm_tokens_count (exam->tokens[FLM_SPLIT_TRAIN]);

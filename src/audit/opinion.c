@@ -2,12 +2,21 @@
 
 /** The opinion
 
-    It is adverse if a check failed.  Otherwise it is qualified if the study is
-    unfinished, if a build had uncommitted changes, if the scores were not
-    computed again, or if any check of the level was left incomplete, since a
-    forger may prefer a check that cannot run to one that fails.  Only the sources
-    may be missing, as an author cannot always pass them on.  Otherwise it is
-    clean, and its reasons say how far that goes.  */
+    The opinion is the worst of these that applies, and its reasons say why.
+
+    @table @asis
+    @item adverse
+    A check failed.
+    @item qualified
+    The study is unfinished, a build had uncommitted changes, or the scores were not computed again.
+    Or a check of the level was left incomplete, since a forger may prefer a check that cannot run
+    to one that fails.  Only the sources may be missing, as an author cannot always pass them on.
+    @item limited
+    Some interval was not chosen for replay.  The scores belong to the checkpoints, but those may
+    have learned from any text, the test text too.
+    @item clean
+    None of that holds.
+    @end table  */
 
 #include "audit/checks.h"
 
@@ -111,40 +120,47 @@ name_reservations (const FlmExamination *exam)
 }
 
 static void
-name_replay (const FlmExamination *exam)
+name_replay (const FlmExamination *exam, FlmReplayShare share)
 {
-  FlmAudit *audit = exam->audit;
-  guint replayed = 0, intervals = 0;
   bool exact = true;
-  for (guint i = 0; i < audit->runs->len; i++)
-    {
-      replayed += exam->runs[i].audited->replayed->len;
-      intervals += exam->runs[i].audited->checkpoints->len;
-      exact &= exam->runs[i].run->spec.arithmetic == FLM_ARITHMETIC_EXACT;
-    }
-  if (replayed == 0)
-    {
-      say (audit,
-           g_strdup (
-               "Training was not replayed, so the checkpoints are not shown to come from it."));
-      return;
-    }
-  say (audit,
-       g_strdup_printf ("%u of %u intervals were trained again, and gave %s.", replayed, intervals,
+  for (guint i = 0; i < exam->audit->runs->len; i++)
+    exact &= exam->runs[i].run->spec.arithmetic == FLM_ARITHMETIC_EXACT;
+  say (exam->audit,
+       g_strdup_printf ("%u of %u intervals (%ju%%) were trained again, and gave %s.",
+                        share.replayed, share.intervals,
+                        (uintmax_t)100 * share.replayed / share.intervals,
                         exact ? "the same bytes"
                               : "the same parameters within a bound, since the arithmetic "
                                 "is cblas"));
-  if (replayed < intervals && audit->replay_seed == 0)
-    say (audit, g_strdup ("They were picked by the default seed, which an author can foresee."));
+}
+
+/** The time is the author's word, and no clock of ours.  */
+
+static void
+name_limit (FlmAudit *audit, FlmReplayShare share)
+{
+  if (share.replayed == 0)
+    say (audit,
+         g_strdup_printf ("None of the %u intervals was trained again, so the checkpoints are "
+                          "not shown to come from the declared training.",
+                          share.intervals));
+  else
+    say (audit,
+         g_strdup_printf ("The others are not shown to come from the declared training%s.",
+                          audit->replay_seed == 0
+                              ? ", and an author can foresee which the default seed leaves out"
+                              : ""));
+  g_autofree char *time = flm_format_duration (CLAMP (share.seconds, 1, 1e9));
+  say (audit,
+       g_strdup_printf ("A clean opinion needs 'flm-audit report DIR --replay-all', which adds "
+                        "the time of training: about %s as logged, if the runs go one by one.",
+                        time));
 }
 
 static void
 name_scope (const FlmExamination *exam)
 {
   FlmAudit *audit = exam->audit;
-  say (audit, g_strdup ("No check failed, the study is finished, and the reference model "
-                        "confirms every test score."));
-  name_replay (exam);
   const char *sources = check_of (audit, FLM_CHECK_SOURCE_TEXT)->omission;
   if (!sources && exam->graphs->len > 0)
     sources = check_of (audit, FLM_CHECK_SOURCE_GRAPH)->omission;
@@ -152,8 +168,8 @@ name_scope (const FlmExamination *exam)
     say (audit, g_strdup_printf (
                     "The prepared files are not all shown to come from the declared inputs: %s.",
                     sources));
-  say (audit, g_strdup (audit->anchored ? "The identity has the published digest that was given."
-                                        : "The identity was not held to a published digest."));
+  say (audit, g_strdup (audit->anchored ? "The identity has the digest that was given."
+                                        : "No digest was given to hold the identity to."));
 }
 
 void
@@ -167,7 +183,17 @@ flm_form_opinion (const FlmExamination *exam)
       return;
     }
   name_reservations (exam);
-  audit->opinion = audit->reasons->len > 0 ? FLM_OPINION_QUALIFIED : FLM_OPINION_CLEAN;
-  if (audit->opinion == FLM_OPINION_CLEAN)
+  const FlmReplayShare share = flm_audit_replay_share (audit);
+  audit->opinion = audit->reasons->len > 0            ? FLM_OPINION_QUALIFIED
+                   : share.replayed < share.intervals ? FLM_OPINION_LIMITED
+                                                      : FLM_OPINION_CLEAN;
+  if (audit->opinion != FLM_OPINION_QUALIFIED)
+    say (audit, g_strdup ("No check failed, the study is finished, and the reference model "
+                          "confirms every test score."));
+  if (share.replayed > 0)
+    name_replay (exam, share);
+  if (audit->opinion == FLM_OPINION_LIMITED)
+    name_limit (audit, share);
+  if (audit->opinion != FLM_OPINION_QUALIFIED)
     name_scope (exam);
 }

@@ -5,24 +5,54 @@
     Only training shows that weights came from the declared training.  An interval
     is trained from the stored checkpoint before it, or from the seed, and must end
     in the stored one after it.  If every interval does, then by induction the run
-    is the declared one.  A run with @math{f} false intervals of @math{n} survives
-    one pick with probability @math{1 - f / n}, provided that its author could not
-    know the seed of the pick.  */
+    is the declared one.
+
+    Short of that, two intervals of each run are replayed.  One ends at the selected checkpoint,
+    which is where false weights would do their work.  But an author can plant them earlier and
+    train on from there, so a seed picks one of the others.  A run with @math{f} false ones among
+    those @math{n} survives with probability @math{1 - f / n}, if its author could not know the
+    seed.  */
 
 #include "audit/interval.h"
 
 #define OTHER_BUILD "a build whose bits this one does not repeat"
 
-/** Run @math{i} takes draw @math{i} of the seed's generator, whatever the other
-    runs have to choose from.  */
+/** Whether a study is small goes by its arithmetic and not by a clock, so that it gets the same
+    opinion on every machine.  The limit is about half a minute of one core.  */
 
-static guint
-pick (const FlmAuditOptions *options, size_t run, guint intervals)
+#define SMALL_STUDY_FLOPS 4e12
+#define LEAST_UPDATE_FLOPS 1e7 /* below which an update is no quicker */
+
+static bool
+is_small (const FlmExamination *exam)
 {
-  FlmPcg64 generator = flm_pcg64_seed (options->replay_seed);
+  double flops = 0;
+  for (size_t i = 0; i < exam->declaration->run_count; i++)
+    flops += exam->runs[i].logged_updates
+             * MAX (flm_initial_model_cost (exam, &exam->runs[i].run->spec).update_flops,
+                    LEAST_UPDATE_FLOPS);
+  return flops <= SMALL_STUDY_FLOPS;
+}
+
+/** Run @math{i} takes draw @math{i} of the seed's generator, whatever the other runs have to choose
+    from.  The result is the last update of the interval, or 0 if there is only the selected one.  */
+
+static uint32_t
+pick (const FlmExamination *exam, size_t run)
+{
+  FlmPcg64 generator = flm_pcg64_seed (exam->options->replay_seed);
   for (size_t i = 0; i < run; i++)
     flm_pcg64_next (&generator);
-  return (guint)(flm_pcg64_real (&generator) * intervals);
+  const GArray *checkpoints = exam->runs[run].audited->checkpoints;
+  const uint32_t selected = exam->runs[run].best.update;
+  guint place = (guint)(flm_pcg64_real (&generator) * (checkpoints->len - (selected > 0)));
+  for (guint i = 0; i < checkpoints->len; i++)
+    {
+      const uint32_t update = g_array_index (checkpoints, FlmAuditedCheckpoint, i).update;
+      if (update != selected && place-- == 0)
+        return update;
+    }
+  return 0;
 }
 
 static const char *
@@ -52,9 +82,9 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
   g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
   if (!initial.learner)
     return;
-  const guint picked = pick (exam->options, index, audited->checkpoints->len);
+  const uint32_t selected = exam->runs[index].best.update, picked = pick (exam, index);
   for (guint i = 0; i < audited->checkpoints->len; i++)
-    if ((exam->options->replay_all || i == picked)
+    if ((exam->audit->replay_all || all[i].update == selected || all[i].update == picked)
         && flm_replay_between (examiner, run, &initial, i > 0 ? &all[i - 1] : NULL, &all[i],
                                threads))
       g_array_append_val (audited->replayed, all[i].update);
@@ -139,6 +169,7 @@ flm_check_by_replay (FlmExaminer examiner)
   const FlmExamination *exam = examiner.exam;
   if (!exam->tokenizer)
     return;
+  exam->audit->replay_all |= exam->options->replay_all_if_small && is_small (exam);
   const uint64_t memory = flm_initial_model_memory (exam);
   if (exam->identity)
     flm_exam_run_tasks (examiner, exam->identity->preflight.count + exam->identity->trials.count,

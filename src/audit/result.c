@@ -23,6 +23,7 @@ flm_audit_free (FlmAudit *audit)
   json_decref (audit->results);
   g_free (audit->folder);
   g_ptr_array_unref (audit->files);
+  g_ptr_array_unref (audit->litter);
   g_free (audit);
 }
 
@@ -33,6 +34,21 @@ flm_audit_count (const FlmAudit *audit, FlmVerdict verdict)
   for (guint i = 0; i < audit->checks->len; i++)
     count += g_array_index (audit->checks, FlmCheck, i).verdict == verdict;
   return count;
+}
+
+FlmReplayShare
+flm_audit_replay_share (const FlmAudit *audit)
+{
+  FlmReplayShare share = { 0 };
+  for (guint i = 0; i < audit->runs->len; i++)
+    {
+      const FlmAuditedRun *run = audit->runs->pdata[i];
+      share.intervals += run->checkpoints->len;
+      share.replayed += run->replayed->len;
+      for (guint k = 0; k < run->checkpoints->len; k++)
+        share.seconds += g_array_index (run->checkpoints, FlmAuditedCheckpoint, k).seconds;
+    }
+  return share;
 }
 
 const char *
@@ -51,6 +67,6 @@ flm_verdict_name (FlmVerdict verdict)
 const char *
 flm_opinion_name (FlmOpinion opinion)
 {
-  static const char *const names[] = { "clean", "qualified", "adverse" };
+  static const char *const names[] = { "clean", "limited", "qualified", "adverse" };
   return names[opinion];
 }

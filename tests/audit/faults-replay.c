@@ -41,19 +41,25 @@ edit_weight_everywhere (const Forgery *forgery)
     }
 }
 
-/* In a checkpoint at neither end of the interval that the seed picks.  */
+/* In a first checkpoint, at which no chosen interval begins or ends; the rest is trained honestly.  */
 static void
 edit_weight_unpicked (const Forgery *forgery)
 {
   g_autoptr (FlmAudit) audit
       = forge_audit (forgery->original, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
-  for (guint i = 0; i < audit->runs->len; i++)
+  guint i = 0;
+  while (g_array_index (((FlmAuditedRun *)audit->runs->pdata[i])->replayed, uint32_t, 0) == 4)
+    g_assert_cmpuint (++i, <, audit->runs->len);
+  const char *run = ((FlmAuditedRun *)audit->runs->pdata[i])->name;
+  g_autofree char *first = forge_run_file (run, "checkpoint", 4);
+  forge_nudge (forgery, first, "readout.bias", 1e-7F);
+  forge_reseal (forgery);
+  for (size_t k = 1; k < G_N_ELEMENTS (forge_updates); k++)
     {
-      const FlmAuditedRun *run = audit->runs->pdata[i];
-      g_autofree char *name = forge_run_file (run->name, "checkpoint", 10);
-      if (g_array_index (run->replayed, uint32_t, 0) != 10)
-        forge_nudge (forgery, name, "readout.bias", 1e-7F);
+      g_autofree char *manifest = forge_run_file (run, "manifest", forge_updates[k]);
+      forge_remove (forgery, manifest);
     }
+  forge_finish (forgery, FLM_TEST_TRAINED);
 }
 
 static void
@@ -72,7 +78,7 @@ static const Fault faults[] = {
   { "other-seed-passed-off", "replay.checkpoints", REPLAY, AS_PLANTED,
     .plant = pass_off_other_seed },
   { "invented-losses", "replay.history", REPLAY, RESEALED, .plant = edit_losses },
-  { "weight-edited-in-one-interval", "replay.checkpoints", REPLAY_ALL, RESEALED,
+  { "weight-edited-in-one-interval", "replay.checkpoints", REPLAY_ALL, AS_PLANTED,
     .plant = edit_weight_unpicked },
 };
 

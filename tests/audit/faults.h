@@ -20,7 +20,7 @@ typedef enum
 {
   RECORDS,
   RESCORE,
-  REPLAY, /* of one interval in each run */
+  REPLAY, /* of two intervals in each run */
   REPLAY_ALL,
   PUBLISHED /* with --identity, at any level */
 } Level;

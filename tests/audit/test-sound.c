@@ -126,7 +126,7 @@ test_opinions (void)
 
   g_autoptr (FlmAudit) picked
       = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
-  assert_opinion (picked, "clean", "an author can foresee");
+  assert_opinion (picked, "limited", "an author can foresee");
 
   g_auto (Forgery) dirty = clean_copy ();
   forge_set (&dirty, "scores/fixed-s2.json", "build dirty", json_true ());
@@ -142,7 +142,7 @@ test_no_omission_is_clean (void)
   forge_reseal (&forgery);
   g_autoptr (FlmAudit) audit
       = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_RESCORE });
-  assert_opinion (audit, "clean", "not shown to come from it");
+  assert_opinion (audit, "limited", "None of the 12 intervals");
   FlmRunFacts runs[4];
   for (size_t i = 0; i < G_N_ELEMENTS (runs); i++)
     runs[i] = (FlmRunFacts){ .audited = audit->runs->pdata[i] };
@@ -216,7 +216,7 @@ test_sources (void)
   forge_remove (&forgery, "test.txt");
   FlmAuditOptions options = { .level = FLM_LEVEL_RESCORE };
   g_autoptr (FlmAudit) without = forge_audit (forgery.folder, options);
-  assert_opinion (without, "clean", "corpus.test is not at hand");
+  assert_opinion (without, "limited", "corpus.test is not at hand");
   assert_verdict (without, "sources.text", "not run");
   assert_verdict (without, "sources.graph", "pass");
 
@@ -240,10 +240,12 @@ test_replay_seed (void)
       g_autoptr (FlmAudit) audit = forge_audit (forge_small_study (), options);
       const FlmAuditedRun *run = audit->runs->pdata[1];
       forge_assert_no_failure (audit);
-      g_assert_cmpuint (run->replayed->len, ==, 1);
+      g_assert_cmpuint (run->replayed->len, ==, 2);
+      g_assert_cmpint (json_integer_value (forge_at (audit->selection, "runs 1 update")), ==, 10);
+      g_assert_cmpuint (g_array_index (run->replayed, uint32_t, 1), ==, 10);
       seen |= 1U << g_array_index (run->replayed, uint32_t, 0);
     }
-  g_assert_cmpuint (seen, ==, 1U << 4 | 1U << 8 | 1U << 10);
+  g_assert_cmpuint (seen, ==, 1U << 4 | 1U << 8);
 }
 
 /* The same digest from this build is a fault; see "invented-preflight".  */

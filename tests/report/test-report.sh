@@ -41,9 +41,9 @@ check "and the state of each run" says s/report/report.md "| 2 | unfinished | 2 
 flm-study run s >/dev/null 2>&1
 
 flm-audit verify s --tap >before
-check "a finished study is rescored unless told" exits 0 flm-audit report s
+check "a finished study is replayed unless told" exits 0 flm-audit report s
 check "the last line is the page" test "$(tail -n 1 out)" = s/report/report.html
-check "the level is stated" holds '.level == "rescore" and .tally.failed == 0' s/report/report.json
+check "the level is stated" holds '.level == "replay" and .tally.failed == 0' s/report/report.json
 flm-audit verify s --tap >after
 check "a report changes no later audit" cmp before after
 if command -v pdflatex >/dev/null; then

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The options of an audit  */
+/** Parsing the options of an audit
+
+    Numbers arrive as text, so that a wrong one gets our message and a missing one is known to be
+    missing.  An auditor who names no seed leaves the choice of intervals to the audit, which then
+    replays all of a small study.  */
 
 #include "cli/audit/options.h"
 
@@ -34,10 +38,11 @@ parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level, Given 
   const GOptionEntry shared[] = {
     { "level", 0, 0, G_OPTION_ARG_FILENAME, &given->level, levels, "LEVEL" },
     { "identity", 0, 0, G_OPTION_ARG_FILENAME, &given->identity,
-      "The identity digest that was published before training", "SHA256" },
+      "Hold the study to this identity digest", "SHA256" },
     { "replay-seed", 0, 0, G_OPTION_ARG_FILENAME, &given->replay_seed,
-      "Replay the interval of each run that this seed picks (default 0)", "SEED" },
-    { "replay-all", 0, 0, G_OPTION_ARG_NONE, &given->replay_all, "Replay every interval", NULL },
+      "Replay in each run the selected interval and one that SEED picks (default 0)", "SEED" },
+    { "replay-all", 0, 0, G_OPTION_ARG_NONE, &given->replay_all,
+      "Replay every interval, as a clean opinion needs", NULL },
     { "outside-sources", 0, 0, G_OPTION_ARG_NONE, &given->outside_sources,
       "Read declared sources that lie outside the folder", NULL },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &given->threads, "Use N threads (default: all cores)",
@@ -80,6 +85,7 @@ flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditL
                                         .identity = given.identity ? &request->identity : NULL,
                                         .replay_seed = seed,
                                         .replay_all = given.replay_all,
+                                        .replay_all_if_small = !given.replay_seed,
                                         .outside_sources = given.outside_sources,
                                         .threads = (uint32_t)threads };
   return !given.identity || flm_digest_parse (g_strstrip (given.identity), &request->identity)

@@ -49,7 +49,7 @@ run (FlmInvocation *call, GError **error)
   };
   FlmAuditRequest request;
   int64_t time = -1;
-  if (!flm_command_audit_parse (call, options, FLM_LEVEL_RESCORE, &request, error)
+  if (!flm_command_audit_parse (call, options, FLM_LEVEL_REPLAY, &request, error)
       || !flm_command_source_date (&time, error))
     return false;
   if (output && !*output)
