@@ -11,9 +11,23 @@
 
 #include "graph/card.h"
 #include "graph/describe.h"
+#include "graph/radius.h"
+
+#include <math.h>
 
 /* The spectral radius is recorded to six places.  */
 #define DESCRIPTION_TOLERANCE 1.5e-6
+
+/** The starting radius is rounded to four digits, and another CBLAS may round it the other way.  */
+
+static void
+check_radius (FlmExaminer examiner, const char *file, const FlmGraph *graph, double recorded)
+{
+  const double rho = flm_graph_start_radius (graph);
+  g_autofree char *subject = g_strconcat (file, ".rho", NULL);
+  flm_expect_within (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), subject, fabs (recorded - rho),
+                     1.01e-3 * pow (10, floor (log10 (fmin (rho, recorded)))));
+}
 
 static void
 check_description (FlmExaminer examiner, const FlmRunSpec *wiring, const char *file,
@@ -25,6 +39,10 @@ check_description (FlmExaminer examiner, const FlmRunSpec *wiring, const char *f
   g_autofree char *path = g_strconcat (file, ".description", NULL);
   flm_expect_json (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), path, description,
                    record ? record->description : NULL, DESCRIPTION_TOLERANCE);
+  if (record
+      && (!isnan (record->rho)
+          || flm_declaration_scaling (examiner.exam->declaration, wiring->graph, wiring->null)))
+    check_radius (examiner, file, graph, record->rho);
 }
 
 static void
@@ -90,16 +108,17 @@ check_graph (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
     is the author's word.  It can only be shown to speak of this graph.  */
 
 static json_t *
-read_card (FlmExaminer examiner)
+read_card (FlmExaminer examiner, uint32_t index)
 {
   const FlmExamination *exam = examiner.exam;
-  if (!flm_identity_file (exam->identity, FLM_PREPARED_CARD).hex[0])
+  g_autofree char *name = flm_prepared_card_name (index);
+  if (!exam->graphs->pdata[index] || !flm_identity_file (exam->identity, name).hex[0])
     return NULL;
   FlmDigest digest;
-  json_t *card = flm_exam_record (examiner, FLM_PREPARED_CARD, FLM_SCHEMA (FlmCard), 0, &digest);
+  json_t *card = flm_exam_record (examiner, name, FLM_SCHEMA (FlmCard), 0, &digest);
   if (card)
-    flm_expect_members (FLM_SITE (examiner, GRAPHS, FLM_PREPARED_CARD), "", card, "{so}", "graph",
-                        flm_card_identify (exam->graphs->pdata[0]));
+    flm_expect_members (FLM_SITE (examiner, GRAPHS, name), "", card, "{so}", "graph",
+                        flm_card_identify (exam->graphs->pdata[index]));
   return card;
 }
 
@@ -137,6 +156,9 @@ flm_check_graphs (FlmExamination *exam, FlmFindings *findings)
         (identity->graph.file != NULL) + identity->graphs.count + identity->nulls.count);
   flm_exam_run_tasks (examiner, exam->wirings->len, flm_initial_model_memory (exam), "graphs",
                       check_graph);
-  if (count > 0 && exam->graphs->pdata[0])
-    exam->audit->card = read_card (examiner);
+  for (uint32_t i = 0; i < count; i++)
+    if (i == 0)
+      exam->audit->card = read_card (examiner, i);
+    else
+      json_decref (read_card (examiner, i));
 }

@@ -171,6 +171,8 @@ flm_check_identity (FlmExamination *exam, FlmFindings *findings)
       check_declaration (examiner, &digest);
       check_build (examiner);
     }
-  if (audit->identity && exam->declaration)
-    check_entries (examiner);
+  if (!audit->identity || !exam->declaration)
+    return;
+  flm_identity_complete (exam->identity, audit->declaration);
+  check_entries (examiner);
 }

@@ -20,20 +20,23 @@ check_keys (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *spec, const Fl
   const char *architecture = flm_architecture_names[spec->model.architecture];
   for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
     {
-      const char *dot = strrchr (row->setting.key, '.');
-      const FlmNode *entry = flm_yaml_get (node, dot ? dot + 1 : row->setting.key);
-      if (entry && dot && g_str_has_prefix (row->setting.key, "model."))
-        flm_yaml_refuse (yaml, entry, "a size stands under 'model', as in its key %s",
-                         row->setting.key);
-      else if (entry && !dot && !flm_setting_applies (row, spec))
-        flm_yaml_refuse (yaml, entry, "the architecture %s has no such switch", architecture);
+      const char *key = row->setting.key, *dot = strrchr (key, '.');
+      const FlmNode *misplaced = dot ? flm_yaml_get (node, dot + 1) : NULL;
+      const FlmNode *entry = flm_declare_setting_node (node, key);
+      if (misplaced && !(row->setting.aspects & FLM_ASPECT_RULE))
+        flm_yaml_refuse (yaml, misplaced, "this stands under '%.*s', as in its key %s",
+                         (int)strcspn (key, "."), key, key);
+      else if (entry && !flm_setting_applies (row, spec))
+        flm_yaml_refuse (yaml, entry, "the architecture %s has no such %s", architecture,
+                         dot ? "setting" : "switch");
     }
-  if (null && !flm_traits (spec).reads_graph)
-    flm_yaml_refuse (yaml, null, "the architecture %s has no such switch", architecture);
-  const char *nulls[FLM_NULL_KINDS + 1] = { NULL };
+  const FlmNode *wiring = null ?: flm_yaml_get (node, "graph");
+  if (wiring && !flm_traits (spec).reads_graph)
+    flm_yaml_refuse (yaml, wiring, "the architecture %s reads no graph", architecture);
+  const char *others[FLM_NULL_KINDS + 2] = { "graph" };
   for (FlmNullKind kind = 0; kind < FLM_NULL_KINDS; kind++)
-    nulls[kind] = flm_null_kind_name (kind);
-  flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", nulls));
+    others[kind + 1] = flm_null_kind_name (kind);
+  flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", others));
 }
 
 /** Two settings follow others unless they are given.  */
@@ -73,14 +76,17 @@ find_null (FlmYaml *yaml, const FlmNode *node, FlmNullKind *kind)
 }
 
 static void
-read_entry (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *shared, GArray *conditions)
+read_entry (FlmDeclarationReader *reader, const FlmNode *node, GArray *conditions)
 {
+  FlmYaml *yaml = &reader->yaml;
   flm_declare_check_name (yaml, node, node->key);
   FlmCondition condition = { .name = node->key, .line = node->line };
-  condition.spec = read_spec (yaml, node, *shared);
+  condition.spec = read_spec (yaml, node, reader->shared);
   FlmNullKind kind = FLM_NULL_REWIRE;
   const FlmNode *null = find_null (yaml, node, &kind);
   check_keys (yaml, node, &condition.spec, null);
+  if (flm_traits (&condition.spec).reads_graph)
+    condition.spec.graph = flm_declare_graph_choice (reader, flm_yaml_get (node, "graph"));
   size_t count = 1;
   const uint64_t *seeds
       = null ? flm_declare_seeds (yaml, null, INT64_MAX, FLM_MOST_CONDITIONS, &count) : NULL;
@@ -168,7 +174,7 @@ flm_declare_conditions (FlmDeclarationReader *reader)
     flm_yaml_refuse (yaml, map, "there is no condition; begin with 'full: {}'");
   g_autoptr (GArray) conditions = g_array_new (FALSE, FALSE, sizeof (FlmCondition));
   for (const FlmNode *entry = map ? map->first : NULL; entry && !yaml->error; entry = entry->next)
-    read_entry (yaml, entry, &reader->shared, conditions);
+    read_entry (reader, entry, conditions);
   if (yaml->error)
     return;
   reader->declaration->conditions

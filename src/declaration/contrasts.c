@@ -141,6 +141,9 @@ read_wiring (FlmDeclarationReader *reader, const FlmNode *node)
           = flm_spec_difference (&measured->spec, &nulls->spec, FLM_ASPECT_ALL);
       if (measured->spec.null || !pair.second->is_family)
         flm_yaml_refuse (yaml, item, "expected a condition without a null, then a family of nulls");
+      else if (measured->spec.graph != nulls->spec.graph)
+        flm_yaml_refuse (yaml, item, "'%s' are nulls of another graph than that of '%s'",
+                         nulls->family, measured->name);
       else if (difference)
         flm_yaml_refuse (yaml, item, "'%s' and '%s' differ in '%s', not only in their graphs",
                          measured->name, nulls->family, difference->key);

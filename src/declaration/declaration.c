@@ -32,9 +32,9 @@ read_preamble (FlmDeclarationReader *reader)
                      format->text, FORMAT);
   flm_yaml_map (yaml, root,
                 FLM_WORDS ("name", "question", "prior_test_access", "limits", "credits", "corpus",
-                           "tokenizer", "graph", "model", "training", "arithmetic", "seeds",
-                           "conditions", "references", "contrasts", "bootstrap", "inference",
-                           "inventory", "format"));
+                           "tokenizer", "graph", "graphs", "model", "training", "arithmetic",
+                           "seeds", "conditions", "references", "contrasts", "bootstrap",
+                           "inference", "inventory", "format"));
   declaration->name = flm_yaml_line (yaml, flm_yaml_require (yaml, root, "name"), "");
   declaration->question = read_remark (yaml, flm_yaml_get (root, "question"));
   const FlmNode *access = flm_yaml_get (root, "prior_test_access");

@@ -66,6 +66,7 @@ typedef struct
 
 typedef struct
 {
+  const char *name;               /* NULL for the one under "graph" */
   const FlmInput *input;          /* NULL if it is synthetic */
   uint32_t neurons, edges, pools; /* of a synthetic one */
   uint64_t seed;
@@ -212,6 +213,11 @@ bool flm_condition_blame (const FlmDeclaration *declaration, const FlmCondition 
 
 /* The first network's specification, which stands for the study in summaries; else the first of all.  */
 const FlmRunSpec *flm_declaration_lead (const FlmDeclaration *declaration);
+
+/* The first condition that scales that NULL of GRAPH to a radius or, if it is NULL, the graph or any
+   of its nulls; NULL if none does.  */
+const FlmCondition *flm_declaration_scaling (const FlmDeclaration *declaration, uint32_t graph,
+                                             const FlmNull *null);
 
 /** Conditions that agree in some aspects share what follows from those, such as a start or a sampler.
     Only those on one graph, or its nulls, share a start.  */

@@ -32,9 +32,8 @@ check_download (FlmYaml *yaml, const FlmNode *node, const FlmInput *input)
     flm_yaml_refuse (yaml, flm_yaml_get (node, "archive_sha256"), "this needs a url and a member");
 }
 
-/* NODE is a map, or a path alone.  The input joins the declaration's list.  */
-static const FlmInput *
-read_input (FlmDeclarationReader *reader, const FlmNode *node, const char *key)
+const FlmInput *
+flm_declare_input (FlmDeclarationReader *reader, const FlmNode *node, const char *key)
 {
   FlmYaml *yaml = &reader->yaml;
   const FlmNode *path = node;
@@ -142,7 +141,8 @@ read_corpus (FlmDeclarationReader *reader)
     {
       corpus->kind = FLM_CORPUS_ONE_SOURCE;
       forbid (yaml, map, flm_split_names, "give either a source to split, or the three splits");
-      corpus->sources[0] = read_input (reader, flm_yaml_get (map, "source"), "corpus.source");
+      corpus->sources[0]
+          = flm_declare_input (reader, flm_yaml_get (map, "source"), "corpus.source");
       corpus->division = read_division (yaml, map);
       return;
     }
@@ -150,8 +150,8 @@ read_corpus (FlmDeclarationReader *reader)
   forbid (yaml, map, FLM_WORDS ("split"), "name the text to be split as 'source'");
   for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
     corpus->sources[split]
-        = read_input (reader, flm_yaml_require (yaml, map, flm_split_names[split]),
-                      flm_arena_format (yaml->arena, "corpus.%s", flm_split_names[split]));
+        = flm_declare_input (reader, flm_yaml_require (yaml, map, flm_split_names[split]),
+                             flm_arena_format (yaml->arena, "corpus.%s", flm_split_names[split]));
 }
 
 static void
@@ -169,7 +169,7 @@ read_tokenizer (FlmDeclarationReader *reader)
     {
       forbid (yaml, node, FLM_WORDS ("vocabulary"), "a tokenizer's file decides its vocabulary");
       forbid (yaml, node, FLM_WORDS ("member"), "unpack the tokenizer from its archive first");
-      tokenizer->input = read_input (reader, node, "tokenizer");
+      tokenizer->input = flm_declare_input (reader, node, "tokenizer");
     }
   else
     {
@@ -179,53 +179,12 @@ read_tokenizer (FlmDeclarationReader *reader)
     }
 }
 
-static void
-read_synthetic_graph (FlmYaml *yaml, const FlmNode *node, FlmDeclaredGraph *graph)
-{
-  const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("neurons", "edges", "pools", "seed"));
-
-  graph->neurons
-      = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "neurons"), 1, FLM_MAX_NEURONS, 1);
-  const uint64_t pairs = (uint64_t)graph->neurons * graph->neurons;
-  graph->edges = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "edges"), 1,
-                                (uint32_t)MIN (pairs, FLM_MAX_EDGES), 1);
-  graph->pools = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "pools"), 1, graph->neurons, 1);
-  graph->seed = require_seed (yaml, map);
-}
-
-/** A graph that no condition reads must be well declared, but need not exist.  */
-
-static void
-read_graph (FlmDeclarationReader *reader)
-{
-  FlmYaml *yaml = &reader->yaml;
-  FlmDeclaration *declaration = reader->declaration;
-  bool needed = false;
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    needed |= flm_traits (&declaration->conditions[i].spec).reads_graph;
-  const FlmNode *node = needed ? flm_yaml_require (yaml, reader->root, "graph")
-                               : flm_yaml_get (reader->root, "graph");
-  const size_t other_inputs = reader->inputs.count;
-  FlmDeclaredGraph graph = { 0 };
-  if (flm_yaml_get (node, "synthetic"))
-    {
-      flm_yaml_map (yaml, node, FLM_WORDS ("synthetic"));
-      read_synthetic_graph (yaml, flm_yaml_get (node, "synthetic"), &graph);
-    }
-  else if (node)
-    graph.input = read_input (reader, node, "graph");
-  if (needed)
-    *FLM_APPEND (yaml->arena, declaration->graphs) = graph;
-  else
-    reader->inputs.count = other_inputs;
-}
-
 void
 flm_declare_inputs (FlmDeclarationReader *reader)
 {
   read_corpus (reader);
   read_tokenizer (reader);
-  read_graph (reader);
+  flm_declare_graphs (reader);
   *FLM_APPEND (reader->yaml.arena, reader->inputs) = NULL;
   reader->declaration->inputs = reader->inputs.items;
 }

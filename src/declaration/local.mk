@@ -9,5 +9,6 @@ libflm_a_SOURCES += \
   src/declaration/conditions.c \
   src/declaration/runs.c \
   src/declaration/inputs.c \
+  src/declaration/graphs.c \
   src/declaration/contrasts.c \
   src/declaration/lookup.c

@@ -43,6 +43,19 @@ flm_declaration_lead (const FlmDeclaration *declaration)
   return &declaration->conditions->spec;
 }
 
+const FlmCondition *
+flm_declaration_scaling (const FlmDeclaration *declaration, uint32_t graph, const FlmNull *null)
+{
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmRunSpec *spec = &declaration->conditions[i].spec;
+      if (flm_traits (spec).reads_graph && spec->model.flm.radius > 0 && spec->graph == graph
+          && (!null || flm_null_equal (spec->null, null)))
+        return &declaration->conditions[i];
+    }
+  return NULL;
+}
+
 FlmPartition
 flm_declaration_partition (const FlmDeclaration *declaration, uint32_t aspects, FlmArena *arena)
 {

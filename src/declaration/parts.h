@@ -26,8 +26,9 @@ typedef struct
   FlmRunSpec shared;      /* the settings from which each condition starts */
   FlmDeclaration *declaration;
   FLM_LIST (const FlmInput *) inputs;
-  GHashTable *groups; /* of FlmConditionGroup, by name */
-  GPtrArray *names;   /* of the groups, as declared, ending in NULL */
+  FLM_LIST (const FlmNode *) graphs; /* those that conditions read */
+  GHashTable *groups;                /* of FlmConditionGroup, by name */
+  GPtrArray *names;                  /* of the groups, as declared, ending in NULL */
 } FlmDeclarationReader;
 
 void flm_declare_settings (FlmDeclarationReader *reader);
@@ -36,6 +37,17 @@ void flm_declare_runs (FlmDeclarationReader *reader);
 void flm_declare_inputs (FlmDeclarationReader *reader);
 void flm_declare_contrasts (FlmDeclarationReader *reader);
 void flm_declare_inference (FlmDeclarationReader *reader);
+
+/* NODE is a map, or a path alone.  The input joins the declaration's list.  */
+const FlmInput *flm_declare_input (FlmDeclarationReader *reader, const FlmNode *node,
+                                   const char *key);
+
+/* The number of the graph that CHOICE names or, if that is NULL, of the study's first.  */
+uint32_t flm_declare_graph_choice (FlmDeclarationReader *reader, const FlmNode *choice);
+void flm_declare_graphs (FlmDeclarationReader *reader);
+
+/* The node of MAP under a dotted KEY, or NULL.  */
+const FlmNode *flm_declare_setting_node (const FlmNode *map, const char *key);
 
 /* Changes each setting of SPEC that MAP names.  The caller knows which keys MAP itself may have.  */
 void flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec);

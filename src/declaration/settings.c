@@ -8,9 +8,8 @@
 
 #include "declaration/parts.h"
 
-/* The node of MAP under the dotted KEY.  */
-static const FlmNode *
-find (const FlmNode *map, const char *key)
+const FlmNode *
+flm_declare_setting_node (const FlmNode *map, const char *key)
 {
   g_auto (GStrv) parts = g_strsplit (key, ".", 0);
   for (char **part = parts; *part; part++)
@@ -71,7 +70,7 @@ read_number (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting)
 static const FlmNode *
 blame (const FlmNode *map, const char *key, const char *other)
 {
-  return find (map, key) ?: find (map, other) ?: map;
+  return flm_declare_setting_node (map, key) ?: flm_declare_setting_node (map, other) ?: map;
 }
 
 static void
@@ -103,7 +102,7 @@ flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec)
   check_sections (yaml, map, "");
   for (const FlmSettingRow *row = flm_settings (); row->setting.key && !yaml->error; row++)
     {
-      const FlmNode *node = find (map, row->setting.key);
+      const FlmNode *node = flm_declare_setting_node (map, row->setting.key);
       if (node && row->setting.kind == FLM_SETTING_NAMES)
         flm_setting_set_names (&row->setting, spec, flm_yaml_texts (yaml, node, flm_yaml_line));
       else if (node)

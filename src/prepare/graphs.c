@@ -8,15 +8,18 @@
 #include "prepare/preparation.h"
 
 #include "graph/card.h"
+#include "graph/radius.h"
 #include "store/input.h"
 #include "store/sources.h"
+
+#include <math.h>
 
 /** @command{graph import} leaves a card beside its graph, which says where the
     graph came from.  The study keeps it, so that this is known when the sources are gone.  */
 
 static bool
-stage_card (FlmPreparation *preparation, const FlmInput *input, const FlmGraph *graph,
-            GError **error)
+stage_card (FlmPreparation *preparation, uint32_t index, const FlmInput *input,
+            const FlmGraph *graph, GError **error)
 {
   g_autofree char *path = flm_input_locate (preparation->study->folder, input);
   g_autoptr (json_t) card = NULL;
@@ -26,7 +29,29 @@ stage_card (FlmPreparation *preparation, const FlmInput *input, const FlmGraph *
     return true;
   char *text = flm_json_format (card);
   g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-  return flm_stage_bytes (preparation, FLM_PREPARED_CARD, bytes, error);
+  g_autofree char *name = flm_prepared_card_name (index);
+  return flm_stage_bytes (preparation, name, bytes, error);
+}
+
+/** A graph can be scaled to a radius only if activity circulates in it.  A null has its own radius,
+    but preflight runs on the measured graph, which so needs one whenever its nulls do.  */
+
+static bool
+find_radius (const FlmDeclaration *declaration, uint32_t index, const FlmNull *null,
+             const FlmGraph *graph, double *rho, GError **error)
+{
+  const FlmCondition *scaled = flm_declaration_scaling (declaration, index, null);
+  *rho = scaled ? flm_graph_start_radius (graph) : (double)NAN;
+  if (!scaled || *rho >= FLM_LEAST_RHO)
+    return true;
+  g_set_error (
+      error, FLM_ERROR, FLM_ERROR_INPUT,
+      "the graph cannot be scaled to a radius of %g, as its own spectral radius %s; declare "
+      "'model: {radius: unscaled}'",
+      scaled->spec.model.flm.radius,
+      isnan (*rho) ? "cannot be found"
+                   : "is under " G_STRINGIFY (FLM_LEAST_RHO) " (it may have no cycle)");
+  return !null && flm_condition_blame (declaration, scaled, error);
 }
 
 static bool
@@ -35,7 +60,8 @@ stage (FlmPreparation *preparation, uint32_t index, const FlmNull *null, const F
 {
   record->file = flm_arena_take (preparation->arena, flm_prepared_graph_name (index, null));
   record->description = flm_arena_take_json (preparation->arena, flm_graph_describe (graph));
-  return flm_stage_graph (preparation, record->file, graph, error);
+  return find_radius (preparation->study->declaration, index, null, graph, &record->rho, error)
+         && flm_stage_graph (preparation, record->file, graph, error);
 }
 
 bool
@@ -50,10 +76,13 @@ flm_prepare_graphs (FlmPreparation *preparation, GError **error)
       if (!graph)
         return false;
       g_ptr_array_add (preparation->graphs, graph);
+      if (graph->edges == 0)
+        return flm_fail (error, FLM_ERROR_INPUT, "%s: %s: %s has no edges",
+                         study->declaration->source, declared->input->key, declared->input->path);
       FlmGraphRecord *record
           = i == 0 ? &identity->graph : FLM_APPEND (preparation->arena, identity->graphs);
       if (!stage (preparation, i, NULL, graph, record, error)
-          || (declared->input && !stage_card (preparation, declared->input, graph, error)))
+          || (declared->input && !stage_card (preparation, i, declared->input, graph, error)))
         return false;
     }
   return true;
@@ -84,5 +113,6 @@ flm_prepare_nulls (FlmPreparation *preparation, GError **error)
           && !make_null (preparation, spec, error))
         return flm_condition_blame (declaration, &declaration->conditions[i], error);
     }
+  flm_identity_complete (preparation->identity, preparation->study->declaration);
   return true;
 }

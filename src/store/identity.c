@@ -23,6 +23,23 @@ flm_identity_graph (const FlmIdentity *identity, uint32_t graph, const FlmNull *
   return identity && g_strcmp0 (identity->graph.file, file) == 0 ? &identity->graph : NULL;
 }
 
+static bool
+are_filters (FlmStringList recorded, FlmNames filters)
+{
+  size_t i = 0;
+  while (filters && i < recorded.count && g_strcmp0 (filters[i], recorded.items[i]) == 0)
+    i++;
+  return filters && i == recorded.count && !filters[i];
+}
+
+const FlmPortRecord *
+flm_identity_port (const FlmIdentity *identity, uint32_t graph, FlmNames filters)
+{
+  FIND (ports, entry->graph == graph && are_filters (entry->filters, filters))
+  return entry;
+  return NULL;
+}
+
 const FlmInventory *
 flm_identity_inventory (const FlmIdentity *identity, const FlmCondition *condition)
 {
@@ -77,10 +94,25 @@ flm_identity_trial (const FlmIdentity *identity, const char *condition, bool *wh
   return NULL;
 }
 
+static FlmNeuronSet
+find_port (const FlmIdentity *identity, uint32_t graph, FlmNames filters)
+{
+  const FlmPortRecord *port = flm_identity_port (identity, graph, filters);
+  return port ? port->neurons : (FlmNeuronSet){ 0 };
+}
+
 void
 flm_identity_complete_spec (const FlmIdentity *identity, FlmRunSpec *spec)
 {
   spec->model.vocabulary = identity->vocabulary;
+  if (!flm_traits (spec).reads_graph)
+    return;
+  FlmConnectomeSettings *settings = &spec->model.flm;
+  const FlmGraphRecord *graph
+      = settings->radius > 0 ? flm_identity_graph (identity, spec->graph, spec->null) : NULL;
+  settings->rho = graph ? graph->rho : 0;
+  settings->input_neurons = find_port (identity, spec->graph, settings->input);
+  settings->readout_neurons = find_port (identity, spec->graph, settings->readout);
 }
 
 void

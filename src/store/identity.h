@@ -12,6 +12,7 @@
 #pragma once
 
 #include "graph/describe.h"
+#include "graph/paths.h"
 #include "model/inventory.h"
 #include "model/trial.h"
 #include "store/build.h"
@@ -39,7 +40,19 @@ FLM_RECORD (FlmDenominators,
 
 FLM_RECORD (FlmGraphRecord,
   (FlmString, file, ONE),
-  (FlmGraphDescription, description, JSON))
+  (FlmGraphDescription, description, JSON),
+  (double, rho, OPTIONAL)) /* its starting radius, if a condition scales it */
+
+/* The neurons of a graph that some filters name.  */
+FLM_RECORD (FlmPortRecord,
+  (uint32_t, graph, ONE),
+  (FlmString, filters, LIST),
+  (uint32_t, neurons, LIST))
+
+/* From the input neurons to the readout neurons, on the measured graph.  */
+FLM_RECORD (FlmPathRecord,
+  (FlmString, conditions, LIST),
+  (FlmPathLengths, lengths, FLAT))
 
 FLM_RECORD (FlmNullRecord,
   (FlmString, kind, ONE),
@@ -106,6 +119,8 @@ FLM_RECORD (FlmIdentity,
   (FlmGraphRecord, graph, NULLABLE),
   (FlmGraphRecord, graphs, OPTIONAL_LIST), /* after the first */
   (FlmNullRecord, nulls, LIST),
+  (FlmPortRecord, ports, OPTIONAL_LIST),
+  (FlmPathRecord, paths, OPTIONAL_LIST), /* for each start that has a port */
   (FlmInventoryRecord, inventories, LIST),
   (FlmStartRecord, starts, LIST),
   (FlmSamplerAudit, sampler, LIST),
@@ -114,6 +129,8 @@ FLM_RECORD (FlmIdentity,
   (FlmAdoptionRecord, references, LIST),
   (FlmString, notices, LIST))
 /* clang-format on */
+
+#define FLM_LEAST_RHO 0.001
 
 /** The classes of conditions, by the aspects in which they agree.  */
 
@@ -130,6 +147,8 @@ enum
 
 const FlmGraphRecord *flm_identity_graph (const FlmIdentity *identity, uint32_t graph,
                                           const FlmNull *null);
+const FlmPortRecord *flm_identity_port (const FlmIdentity *identity, uint32_t graph,
+                                        FlmNames filters);
 const FlmInventory *flm_identity_inventory (const FlmIdentity *identity,
                                             const FlmCondition *condition);
 const FlmStartRecord *flm_identity_start (const FlmIdentity *identity, const char *condition,

@@ -17,6 +17,13 @@ flm_prepared_graph_name (uint32_t graph, const FlmNull *null)
                           flm_null_kind_name (null->kind), (uintmax_t)null->seed);
 }
 
+char *
+flm_prepared_card_name (uint32_t graph)
+{
+  return graph ? g_strdup_printf (FLM_PREPARED_GRAPHS "/%u.card.json", graph + 1)
+               : g_strdup (FLM_PREPARED_CARD);
+}
+
 const char *
 flm_prepared_tokens_name (FlmSplit split)
 {

@@ -41,6 +41,9 @@ const char *flm_prepared_tokens_name (FlmSplit split);
    that is FLM_PREPARED_GRAPH, or as in "prepared/nulls/rewire-101.npz".  */
 char *flm_prepared_graph_name (uint32_t graph, const FlmNull *null);
 
+/* Of the card beside the measured graph number GRAPH.  */
+char *flm_prepared_card_name (uint32_t graph);
+
 /* "runs/RUN", or for an adopted run "prepared/references/RUN/run".  */
 char *flm_run_folder_name (const FlmRun *run);
 
