@@ -1,10 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** A graph in memory  */
+/** A graph in memory
+
+    A graph is a few flat arrays, which a table lists, so that copying, digests and files treat all
+    alike.  */
 
 #include "graph/graph.h"
 
 #include "base/elementary.h"
+
+static void
+clear_annotation (void *pointer)
+{
+  FlmAnnotation *annotation = pointer;
+  g_free (annotation->name);
+  g_ptr_array_unref (annotation->labels);
+  g_free (annotation->label_of);
+}
+
+static void
+release_annotation (void *annotation)
+{
+  g_atomic_rc_box_release_full (annotation, clear_annotation);
+}
 
 FlmGraph *
 flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools)
@@ -21,6 +39,7 @@ flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools)
     .body_ids = g_new0 (int64_t, neurons),
     .source_sign = g_new0 (int8_t, neurons),
     .pool = g_new0 (uint32_t, neurons),
+    .annotations = g_ptr_array_new_with_free_func (release_annotation),
   };
   return graph;
 }
@@ -37,7 +56,37 @@ flm_graph_free (FlmGraph *graph)
   g_free (graph->body_ids);
   g_free (graph->source_sign);
   g_free (graph->pool);
+  g_ptr_array_unref (graph->annotations);
   g_free (graph);
+}
+
+void
+flm_graph_annotate (FlmGraph *graph, const char *name, const char *const *values)
+{
+  g_return_if_fail (graph->annotations->len < FLM_MAX_ANNOTATIONS);
+  FlmAnnotation *annotation = g_atomic_rc_box_new (FlmAnnotation);
+  *annotation = (FlmAnnotation){ g_strdup (name), g_ptr_array_new_with_free_func (g_free),
+                                 g_new (uint32_t, graph->neurons) };
+  g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal); /* plus one */
+  for (uint32_t i = 0; i < graph->neurons; i++)
+    {
+      const char *value = values[i] ? values[i] : "";
+      uint32_t number = GPOINTER_TO_UINT (g_hash_table_lookup (numbers, value));
+      if (number == 0)
+        {
+          g_ptr_array_add (annotation->labels, g_utf8_make_valid (value, -1));
+          number = annotation->labels->len;
+          g_hash_table_insert (numbers, (char *)value, GUINT_TO_POINTER (number));
+        }
+      annotation->label_of[i] = number - 1;
+    }
+  g_ptr_array_add (graph->annotations, annotation);
+}
+
+const FlmAnnotation *
+flm_graph_annotation (const FlmGraph *graph, uint32_t index)
+{
+  return graph->annotations->pdata[index];
 }
 
 FlmGraphArray
@@ -65,6 +114,8 @@ flm_graph_copy (const FlmGraph *graph)
       if (array.count > 0)
         memcpy (flm_graph_array (copy, i).data, array.data, (size_t)array.count * array.width);
     }
+  for (uint32_t i = 0; i < graph->annotations->len; i++)
+    g_ptr_array_add (copy->annotations, g_atomic_rc_box_acquire (graph->annotations->pdata[i]));
   return copy;
 }
 

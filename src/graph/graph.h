@@ -2,8 +2,10 @@
 
 /** Graphs
 
-    A graph is the fixed wiring of a model: which neuron hears which, with what
-    signed base weight, and into which pool each neuron is read out.
+    A graph is the fixed wiring of a model: which neuron gives input to which, with
+    what signed base weight, and into which pool each neuron is read out.  It also
+    keeps annotations: named columns of text, such as a cell type or a side, by
+    which neurons are selected.
 
     @enumerate
     @item Every @code{row} and @code{col} is less than @code{neurons}.
@@ -22,8 +24,16 @@
 enum
 {
   FLM_MAX_NEURONS = 1 << 24,
-  FLM_MAX_EDGES = 1 << 28
+  FLM_MAX_EDGES = 1 << 28,
+  FLM_MAX_ANNOTATIONS = 256
 };
+
+typedef struct
+{
+  char *name;
+  GPtrArray *labels;  /* the distinct values, in UTF-8; "" where nothing is known */
+  uint32_t *label_of; /* by neuron */
+} FlmAnnotation;
 
 typedef struct
 {
@@ -37,12 +47,19 @@ typedef struct
   int64_t *body_ids;
   int8_t *source_sign;
   uint32_t *pool;
+
+  GPtrArray *annotations; /* they never change, so copies of a graph share them */
 } FlmGraph;
 
 /* Every array is zero.  */
 FlmGraph *flm_graph_new (uint32_t neurons, uint32_t edges, uint32_t pools);
 FlmGraph *flm_graph_copy (const FlmGraph *graph);
 void flm_graph_free (FlmGraph *graph);
+
+/* Adds an annotation to fewer than FLM_MAX_ANNOTATIONS.  VALUES has a text or NULL for each
+   neuron; what is not UTF-8 is replaced.  */
+void flm_graph_annotate (FlmGraph *graph, const char *name, const char *const *values);
+const FlmAnnotation *flm_graph_annotation (const FlmGraph *graph, uint32_t index);
 
 /* One array of a graph, for code that treats all of them alike.  */
 typedef struct
@@ -74,7 +91,7 @@ void flm_graph_assign_weights (FlmGraph *graph);
 
 /** Digests are taken of the arrays, not of a file, so they do not depend on
     compression or on the width of an integer.  The wiring is every array but
-    @code{pool}.  */
+    @code{pool}.  Annotations enter neither digest.  */
 
 FlmDigest flm_graph_wiring_digest (const FlmGraph *graph);
 FlmDigest flm_graph_pools_digest (const FlmGraph *graph);

@@ -4,7 +4,11 @@ libflm_a_SOURCES += \
   src/graph/graph.h src/graph/graph.c \
   src/graph/groups.h src/graph/groups.c \
   src/graph/invariants.c \
+  src/graph/cell.h src/graph/cell.c \
+  src/graph/filter.h src/graph/filter.c \
+  src/graph/selection.h src/graph/selection.c \
   src/graph/npz.h \
+  src/graph/zip.h src/graph/zip.c \
   src/graph/npy.h src/graph/npy.c \
   src/graph/npz.c \
   src/graph/synthetic.h src/graph/synthetic.c \

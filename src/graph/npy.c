@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The @file{.npy} format  */
+/** The @file{.npy} format
+
+    The header is searched for its three keys, not evaluated.  Elements are read a byte at a time,
+    so neither their alignment nor the machine's byte order matters.  */
 
 #include "graph/npy.h"
 
-static const char signature[] = "\x93NUMPY";
-
 enum
 {
-  VERSION_AT = sizeof signature - 1,
+  VERSION_AT = sizeof FLM_NPY_SIGNATURE - 1,
   LENGTH_AT = VERSION_AT + 2,
   ALIGNMENT = 64,
-  HEADER_LIMIT = 10000 /* NumPy's own */
+  HEADER_LIMIT = 10000, /* NumPy's own */
+  CHARACTER = 4         /* bytes, in Unicode text */
 };
 
 static uint64_t
@@ -32,32 +34,41 @@ find (const char *header, const char *pattern)
   return g_regex_match (expression, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
 }
 
-/** The order of a vector's axes is of no account, so @code{fortran_order} is not read.  */
-
 static bool
-parse_header (const char *header, FlmNpy *vector, GError **error)
+parse_header (const char *header, FlmNpy *array, GError **error)
 {
-  g_autofree char *type
-      = find (header, "['\"]descr['\"] *: *['\"]([<>|=](?:[iu][1248]|f[48]))['\"]");
-  g_autofree char *length = find (header, "['\"]shape['\"] *: *\\( *([0-9]+)L? *, *\\)");
-  guint64 count = 0;
+  g_autofree char *type = find (
+      header, "['\"]descr['\"] *: *['\"]([<>|=](?:b1|[iu][1248]|f[48]|[SU][1-9][0-9]{0,5}))['\"]");
+  g_autofree char *shape
+      = find (header, "['\"]shape['\"] *: *\\( *((?:[0-9]+L? *,(?: *[0-9]+L? *,?)?)?) *\\)");
+  g_autofree char *order = find (header, "['\"]fortran_order['\"] *: *(True)");
   if (!type)
-    return flm_fail (error, FLM_ERROR_INPUT, "its type is not an integer, float32 or float64");
-  if (!length)
-    return flm_fail (error, FLM_ERROR_INPUT, "it does not have exactly one dimension");
-  if (!g_ascii_string_to_unsigned (length, 10, 0, FLM_MAX_EDGES, &count, NULL))
-    return flm_fail (error, FLM_ERROR_LIMIT, "it is longer than the limit of %d", FLM_MAX_EDGES);
-  *vector = (FlmNpy){ .kind = type[1],
-                      .big_endian = type[0] == '>',
-                      .width = (uint32_t)(type[2] - '0'),
-                      .count = (uint32_t)count };
+    return flm_fail (error, FLM_ERROR_INPUT, "its type is not an integer, float32, float64 or str");
+  if (!shape)
+    return flm_fail (error, FLM_ERROR_INPUT, "it has more than two dimensions");
+  *array = (FlmNpy){
+    .kind = type[1],
+    .big_endian = type[0] == '>',
+    .column_major = order != NULL,
+    .width = (uint32_t)g_ascii_strtoull (type + 2, NULL, 10) * (type[1] == 'U' ? CHARACTER : 1),
+    .count = 1,
+  };
+  for (char *at = shape; *at; at += strspn (at, "L, "))
+    {
+      const uint64_t length = g_ascii_strtoull (at, &at, 10);
+      if (length > FLM_MAX_EDGES || length * array->count > FLM_MAX_EDGES)
+        return flm_fail (error, FLM_ERROR_LIMIT, "it is longer than the limit of %d",
+                         FLM_MAX_EDGES);
+      array->shape[array->dimensions++] = (uint32_t)length;
+      array->count *= (uint32_t)length;
+    }
   return true;
 }
 
 bool
-flm_npy_parse (const uint8_t *file, size_t size, FlmNpy *vector, GError **error)
+flm_npy_parse (const uint8_t *file, size_t size, FlmNpy *array, GError **error)
 {
-  if (size < LENGTH_AT + 4 || memcmp (file, signature, VERSION_AT) != 0)
+  if (size < LENGTH_AT + 4 || memcmp (file, FLM_NPY_SIGNATURE, VERSION_AT) != 0)
     return flm_fail (error, FLM_ERROR_INPUT, "not a NumPy array");
   const uint8_t version = file[VERSION_AT];
   if (version < 1 || version > 3)
@@ -67,82 +78,125 @@ flm_npy_parse (const uint8_t *file, size_t size, FlmNpy *vector, GError **error)
   if (length > MIN (size - header_at, (size_t)HEADER_LIMIT))
     return flm_fail (error, FLM_ERROR_INPUT, "its header is damaged");
   g_autofree char *header = g_strndup ((const char *)file + header_at, length);
-  if (!parse_header (header, vector, error))
+  if (!parse_header (header, array, error))
     return false;
-  vector->data = file + header_at + length;
-  const size_t held = size - header_at - length, expected = (size_t)vector->count * vector->width;
+  array->data = file + header_at + length;
+  const uint64_t held = size - header_at - length, expected = (uint64_t)array->count * array->width;
   if (held != expected)
-    return flm_fail (error, FLM_ERROR_INPUT, "it holds %zu bytes, but its shape needs %zu", held,
-                     expected);
+    return flm_fail (error, FLM_ERROR_INPUT, "it holds %ju bytes, but its shape needs %ju",
+                     (uintmax_t)held, (uintmax_t)expected);
   return true;
 }
-
-static void
-convert_reals (const FlmNpy *vector, float *values)
-{
-  for (size_t i = 0; i < vector->count; i++)
-    {
-      const union
-      {
-        uint64_t bits;
-        double wide;
-        float narrow;
-      } value = { load (vector->data + i * vector->width, vector->width, vector->big_endian) };
-      values[i] = vector->width == sizeof (float) ? value.narrow : (float)value.wide;
-    }
-}
-
-/** In a graph the 32-bit arrays are indices and the others are signed.  Unsigned 64-bit ids keep
-    their bits, so they stay distinct.  */
 
 static bool
-convert_integers (const FlmNpy *vector, FlmGraphArray array, GError **error)
+check_vector (const FlmNpy *vector, const char *kinds, GError **error)
 {
-  const uint64_t sign_bit = vector->kind == 'i' ? UINT64_C (1) << (8 * vector->width - 1) : 0;
-  const int64_t least = array.width == 1 && sign_bit ? INT8_MIN : 0;
-  const int64_t most = array.width == 1 ? INT8_MAX : INT32_MAX;
-  for (size_t i = 0; i < vector->count; i++)
-    {
-      const uint64_t bits
-          = load (vector->data + i * vector->width, vector->width, vector->big_endian);
-      const int64_t value = (int64_t)((bits ^ sign_bit) - sign_bit);
-      if (array.width == sizeof (int64_t))
-        ((int64_t *)array.data)[i] = value;
-      else if (value < least || value > most)
-        return flm_fail (error, FLM_ERROR_INPUT, "entry %zu is %jd, which is out of range", i,
-                         (intmax_t)value);
-      else if (array.width == sizeof (uint32_t))
-        ((uint32_t *)array.data)[i] = (uint32_t)value;
-      else
-        ((int8_t *)array.data)[i] = (int8_t)value;
-    }
-  return true;
+  if (vector->dimensions != 1)
+    return flm_fail (error, FLM_ERROR_INPUT, "it does not have exactly one dimension");
+  return strchr (kinds, vector->kind)
+         || flm_fail (error, FLM_ERROR_INPUT, "it must hold %s",
+                      strchr (kinds, 'U')   ? "text"
+                      : strchr (kinds, 'b') ? "numbers"
+                      : strchr (kinds, 'f') ? "floating-point numbers"
+                                            : "integers");
 }
 
 bool
-flm_npy_convert (const FlmNpy *vector, FlmGraphArray array, GError **error)
+flm_npy_vector (GHashTable *members, const char *name, const char *kinds, FlmNpy *vector,
+                GError **error)
 {
-  if (array.real != (vector->kind == 'f'))
-    return flm_fail (error, FLM_ERROR_INPUT, "it must hold %s",
-                     array.real ? "floating-point numbers" : "integers");
-  if (!array.real)
-    return convert_integers (vector, array, error);
-  convert_reals (vector, array.data);
-  return true;
+  const GByteArray *file = g_hash_table_lookup (members, name);
+  if (!file)
+    return flm_fail (error, FLM_ERROR_INPUT, "the array '%.60s' is missing", name);
+  if (flm_npy_parse (file->data, file->len, vector, error) && check_vector (vector, kinds, error))
+    return true;
+  g_prefix_error (error, "array '%.60s': ", name);
+  return false;
+}
+
+static uint64_t
+load_element (const FlmNpy *array, size_t index)
+{
+  return load (array->data + index * array->width, array->width, array->big_endian);
+}
+
+int64_t
+flm_npy_integer (const FlmNpy *array, size_t index)
+{
+  const uint64_t sign_bit = array->kind == 'i' ? UINT64_C (1) << (8 * array->width - 1) : 0;
+  return (int64_t)((load_element (array, index) ^ sign_bit) - sign_bit);
+}
+
+double
+flm_npy_real (const FlmNpy *array, size_t index)
+{
+  if (array->kind == 'i')
+    return (double)flm_npy_integer (array, index);
+  const union
+  {
+    uint64_t bits;
+    double wide;
+    float narrow;
+  } value = { load_element (array, index) };
+  if (array->kind != 'f')
+    return (double)value.bits;
+  return array->width == sizeof (float) ? (double)value.narrow : value.wide;
+}
+
+char *
+flm_npy_text (const FlmNpy *array, size_t index)
+{
+  const uint8_t *element = array->data + index * array->width;
+  if (array->kind == 'S')
+    {
+      g_autofree char *text = g_strndup ((const char *)element, array->width);
+      return g_utf8_validate (text, -1, NULL) ? g_steal_pointer (&text) : NULL;
+    }
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (uint32_t at = 0; at < array->width; at += CHARACTER)
+    {
+      const gunichar character = (gunichar)load (element + at, CHARACTER, array->big_endian);
+      if (character == 0)
+        break;
+      if (!g_unichar_validate (character))
+        return NULL;
+      g_string_append_unichar (text, character);
+    }
+  return g_strdup (text->str);
 }
 
 GString *
-flm_npy_header (FlmGraphArray array)
+flm_npy_header (const char *type, const char *shape)
 {
-  GString *header = g_string_new (signature);
+  GString *header = g_string_new (FLM_NPY_SIGNATURE);
   g_string_append_len (header, "\1\0\0\0", 4);
   const size_t header_at = header->len;
-  g_string_append_printf (header, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (%u,), }",
-                          array.width == 1 ? '|' : '<', array.real ? 'f' : 'i', array.width,
-                          array.count);
+  g_string_append_printf (header, "{'descr': '%s', 'fortran_order': False, 'shape': %s, }", type,
+                          shape);
   while ((header->len + 1) % ALIGNMENT != 0)
     g_string_append_c (header, ' ');
   g_string_append_c (header, '\n');
   header->str[LENGTH_AT] = (char)(header->len - header_at);
   return header;
+}
+
+GString *
+flm_npy_of_texts (const GPtrArray *texts)
+{
+  glong longest = 1;
+  for (uint32_t i = 0; i < texts->len; i++)
+    longest = MAX (longest, g_utf8_strlen (texts->pdata[i], -1));
+  g_autofree char *type = g_strdup_printf ("<U%ld", longest);
+  g_autofree char *shape = g_strdup_printf ("(%u,)", texts->len);
+  GString *file = flm_npy_header (type, shape);
+  size_t at = file->len;
+  const size_t width = (size_t)longest * CHARACTER;
+  memset (g_string_set_size (file, at + width * texts->len)->str + at, 0, width * texts->len);
+  for (uint32_t i = 0; i < texts->len; i++, at += width)
+    {
+      char *place = file->str + at;
+      for (const char *c = texts->pdata[i]; *c; c = g_utf8_next_char (c), place += CHARACTER)
+        memcpy (place, &(uint32_t){ GUINT32_TO_LE (g_utf8_get_char (c)) }, CHARACTER);
+    }
+  return file;
 }

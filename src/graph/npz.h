@@ -3,7 +3,8 @@
 /** Graph files
 
     A graph file is a NumPy @file{.npz} with one array for each array of
-    @code{FlmGraph}.  Other arrays are ignored.  What is read keeps the
+    @code{FlmGraph}, and two for each annotation: @code{annotation.@var{name}} numbers each neuron's
+    entry in @code{labels.@var{name}}.  Other arrays are ignored.  What is read keeps the
     invariants of a graph, or is refused.  */
 
 #pragma once

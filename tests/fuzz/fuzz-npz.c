@@ -22,8 +22,10 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   FlmNpy vector;
   if (!flm_npy_parse (data, size, &vector, NULL))
     return 0;
-  g_autoptr (FlmGraph) room = flm_graph_new (vector.count, vector.count, 1);
-  for (uint32_t i = 0; i < FLM_GRAPH_ARRAYS; i++)
-    flm_npy_convert (&vector, flm_graph_array (room, i), NULL);
+  for (uint32_t i = 0; i < vector.count; i++)
+    if (strchr (FLM_NPY_TEXT, vector.kind))
+      g_free (flm_npy_text (&vector, i));
+    else
+      flm_npy_real (&vector, i);
   return 0;
 }

@@ -4,6 +4,7 @@ check_PROGRAMS += \
   tests/graph/test-describe \
   tests/graph/test-import \
   tests/graph/test-npz \
+  tests/graph/test-selection \
   tests/graph/test-null
 
 dist_check_SCRIPTS += tests/graph/test-commands.sh

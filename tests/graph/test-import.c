@@ -2,7 +2,7 @@
 
 /* The import's rule, against the same rule on a dense matrix; and the reading of numbers.  */
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/import/import.h"
 #include "graph/npz.h"
 #include "random/pcg64.h"

@@ -182,6 +182,22 @@ test_round_trip (void)
   flm_test_refused (&error, "3 neurons cannot fill 4 pools");
 }
 
+/* Holds graph/zip.h 1.  The digest is of the file that release 1.0 wrote with libarchive 3.6.  */
+static void
+test_bytes (void)
+{
+  g_autoptr (FlmGraph) graph = flm_graph_new (2, 1, 2);
+  graph->row[0] = graph->pool[1] = 1;
+  graph->weight[0] = 1;
+  graph->contacts[0] = 3;
+  graph->body_ids[0] = graph->source_sign[0] = graph->source_sign[1] = 1;
+  graph->body_ids[1] = 2;
+  g_autoptr (GBytes) file = encode (graph);
+  const FlmDigest digest = flm_digest_of (file);
+  g_assert_cmpstr (digest.hex, ==,
+                   "5ac9120073aec65896361b437fee51b65982867b6234412070e80d18f0d5ad0e");
+}
+
 /* A changed byte either does not matter or is noticed; a cut file is always noticed.  */
 static void
 test_damage (void)
@@ -235,6 +251,7 @@ main (int count, char **arguments)
   g_test_add_func ("/npz/any-width", test_any_width);
   g_test_add_func ("/npz/refusals", test_refusals);
   g_test_add_func ("/npz/round-trip", test_round_trip);
+  g_test_add_func ("/npz/bytes", test_bytes);
   g_test_add_func ("/npz/damage", test_damage);
   g_test_add_func ("/npz/digests", test_digests);
   return g_test_run ();

@@ -2,7 +2,7 @@
 
 /** The account of an import  */
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/import/connectome.h"
 
 static json_t *

@@ -7,7 +7,7 @@
 
 #include "graph/import/columns.h"
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 
 static const struct
 {

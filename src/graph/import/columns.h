@@ -8,8 +8,6 @@
 
 #include "graph/import/table.h"
 
-#define FLM_NO_COLUMN UINT32_MAX
-
 enum
 {
   FLM_MOST_COLUMNS = 10000 /* in a table that is no matrix */

@@ -41,6 +41,7 @@ typedef struct
   FlmTransmitters transmitters;
   FlmFilter *neuron_filter, *edge_filter;
   GStringChunk *types;
+  GPtrArray *annotations;
   GArray *verdicts; /* on each neuron that the edge file has named */
   GArray *links;
   GPtrArray *votes; /* for each transmitter that edge rows name: contacts, by source */
@@ -67,6 +68,7 @@ void flm_connectome_count_votes (FlmConnectome *connectome);
 
 /* KEPT receives the roster's number for each neuron of the graph.  */
 FlmGraph *flm_connectome_select (FlmConnectome *connectome, GArray *kept, GError **error);
+void flm_connectome_annotate (const FlmConnectome *connectome, const GArray *kept, FlmGraph *graph);
 json_t *flm_connectome_card (const FlmConnectome *connectome, const FlmGraph *graph,
                              const GArray *kept);
 
@@ -82,3 +84,8 @@ uint32_t flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron);
 /* Each end of LINK has been through flm_connectome_admit.  */
 bool flm_connectome_add_link (FlmConnectome *connectome, const FlmTable *table, FlmLink link,
                               uint16_t transmitter, GError **error);
+
+/* The rows of the neuron tables.  The cells of ROW lie one after another.  */
+GPtrArray *flm_annotations_new (void);
+void flm_annotations_add_table (GPtrArray *tables, FlmTableRow header, uint32_t id_column);
+void flm_annotations_add_row (GPtrArray *tables, uint32_t neuron, FlmTableRow row);

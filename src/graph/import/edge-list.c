@@ -5,7 +5,7 @@
     A list has a header that names a source and a target, or it has none and exactly three columns:
     source, target and count.  */
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/import/connectome.h"
 
 enum

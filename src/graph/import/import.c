@@ -12,6 +12,7 @@ clear_connectome (FlmConnectome *connectome)
   g_clear_pointer (&connectome->neuron_filter, flm_filter_free);
   g_clear_pointer (&connectome->edge_filter, flm_filter_free);
   g_string_chunk_free (connectome->types);
+  g_ptr_array_unref (connectome->annotations);
   g_array_unref (connectome->verdicts);
   g_array_unref (connectome->links);
   g_ptr_array_unref (connectome->votes);
@@ -26,6 +27,7 @@ start_connectome (FlmConnectome *connectome, const FlmImport *import, GError **e
   *connectome = (FlmConnectome){
     .import = import,
     .types = g_string_chunk_new (1 << 16),
+    .annotations = flm_annotations_new (),
     .verdicts = g_array_new (FALSE, TRUE, sizeof (uint8_t)),
     .links = g_array_new (FALSE, FALSE, sizeof (FlmLink)),
     .votes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref),
@@ -33,8 +35,9 @@ start_connectome (FlmConnectome *connectome, const FlmImport *import, GError **e
   };
   flm_neuron_index_start (&connectome->roster, import->names);
   return flm_transmitters_start (&connectome->transmitters, import->sign_of, error)
-         && (connectome->neuron_filter = flm_filter_new ("--where", import->where, error))
-         && (connectome->edge_filter = flm_filter_new ("--where-edge", import->where_edge, error));
+         && (connectome->neuron_filter = flm_filter_new ((const char *const *)import->where, error))
+         && (connectome->edge_filter
+             = flm_filter_new ((const char *const *)import->where_edge, error));
 }
 
 static bool
@@ -96,7 +99,10 @@ flm_graph_import (const FlmImport *import, json_t **card, GError **error)
   g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   FlmGraph *graph = flm_connectome_select (&connectome, kept, error);
   if (graph)
-    *card = flm_connectome_card (&connectome, graph, kept);
+    {
+      flm_connectome_annotate (&connectome, kept, graph);
+      *card = flm_connectome_card (&connectome, graph, kept);
+    }
   else
     g_prefix_error (error, "%s: ", import->edges.path);
   return graph;

@@ -5,13 +5,12 @@ libflm_a_SOURCES += \
   src/graph/import/table.h \
   src/graph/import/rows.h src/graph/import/rows.c \
   src/graph/import/table.c \
-  src/graph/import/cell.h src/graph/import/cell.c \
   src/graph/import/columns.h src/graph/import/columns.c \
-  src/graph/import/filter.h src/graph/import/filter.c \
   src/graph/import/transmitters.h src/graph/import/transmitters.c \
   src/graph/import/neuron-index.h src/graph/import/neuron-index.c \
   src/graph/import/connectome.h src/graph/import/connectome.c \
   src/graph/import/neuron-table.c \
+  src/graph/import/annotations.c \
   src/graph/import/edge-list.c \
   src/graph/import/matrix.c \
   src/graph/import/select.c \

@@ -6,7 +6,7 @@
     any order.  The corner cell may be absent, as R writes it.  An empty cell is zero.  Nothing in a
     matrix tells its orientation, so the user states it.  */
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/import/connectome.h"
 
 static uint32_t

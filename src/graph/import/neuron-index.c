@@ -7,7 +7,7 @@
 
 #include "graph/import/neuron-index.h"
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/pairs.h"
 
 enum

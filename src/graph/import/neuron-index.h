@@ -8,7 +8,8 @@
 
 #pragma once
 
-#include "graph/import/filter.h"
+#include "graph/filter.h"
+#include "graph/import/table.h"
 
 #define FLM_NO_NEURON UINT32_MAX
 

@@ -67,6 +67,7 @@ read_neuron (const Reader *reader, FlmTableRow row, GError **error)
                                      error)))
     return false;
   FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->roster, index);
+  flm_annotations_add_row (connectome->annotations, index, row);
   neuron->in_table = true;
   neuron->matches |= flm_filter_match (connectome->neuron_filter, row);
   if (*type && !neuron->type)
@@ -111,6 +112,7 @@ read_table (FlmConnectome *connectome, uint32_t index, GError **error)
     return false;
   flm_table_set_width (table, flm_row_width (row));
   flm_filter_bind (connectome->neuron_filter, row);
+  flm_annotations_add_table (connectome->annotations, row, reader.columns.at[FLM_COLUMN_ID]);
   json_int_t rows = 0;
   for (; flm_table_next (table, &row); rows++)
     if (!read_neuron (&reader, row, error))

@@ -4,13 +4,12 @@
 
 #include "graph/import/table.h"
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 #include "graph/import/rows.h"
 
 enum
 {
   HEADER_ROWS = 50, /* among which the header is sought */
-  CELLS_SHOWN = 12,
   MOST_CONTACTS = 1000000000
 };
 
@@ -105,23 +104,6 @@ flm_table_free (FlmTable *table)
   g_free (table);
 }
 
-uint32_t
-flm_row_width (FlmTableRow row)
-{
-  while (row.count > 0 && !*row.cells[row.count - 1])
-    row.count--;
-  return row.count;
-}
-
-static char *
-show_row (FlmTableRow row)
-{
-  GString *text = g_string_new (NULL);
-  for (uint32_t i = 0; i < MIN (row.count, (uint32_t)CELLS_SHOWN); i++)
-    g_string_append_printf (text, "%s'%.60s'", i ? ", " : "", row.cells[i]);
-  return g_string_free (row.count > CELLS_SHOWN ? g_string_append (text, ", ...") : text, FALSE);
-}
-
 static bool
 is_comment (FlmTableRow row)
 {
@@ -204,7 +186,7 @@ flm_table_check_width (FlmTable *table, FlmTableRow row)
 {
   if (table->width == 0 || (row.count >= table->width && flm_row_width (row) <= table->width))
     return true;
-  g_autofree char *shown = show_row (row);
+  g_autofree char *shown = flm_row_show (row);
   return flm_table_fail (table, &table->failure, "expected %u cells, but found %u: %s",
                          table->width, row.count, shown);
 }
@@ -226,7 +208,7 @@ flm_table_fail_header (FlmTable *table, FlmTableRow header, const char *wanted, 
     return false;
   if (header.count == 0)
     return flm_table_fail (table, error, "the file is empty");
-  g_autofree char *shown = show_row (header);
+  g_autofree char *shown = flm_row_show (header);
   return flm_table_fail (table, error, "the header has %s, but not %s", shown, wanted);
 }
 

@@ -11,15 +11,10 @@
 
 #pragma once
 
+#include "graph/cell.h"
 #include "graph/import/import.h"
 
 typedef struct FlmTable FlmTable;
-
-typedef struct
-{
-  uint32_t count;
-  const char *const *cells; /* they last until the next row is read */
-} FlmTableRow;
 
 /* How much ROW looks like the header; 0 if it is none.  FIRST is true if only comments precede.  */
 typedef uint32_t FlmHeaderScore (FlmTableRow row, bool first, const void *context);
@@ -57,8 +52,5 @@ void flm_table_set_error (const FlmTable *table, GError **error, const char *for
 /* False, with a message that HEADER lacks what is WANTED.  */
 bool flm_table_fail_header (FlmTable *table, FlmTableRow header, const char *wanted,
                             GError **error);
-
-/* The number of cells up to the last that is not empty.  */
-uint32_t flm_row_width (FlmTableRow row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTable, flm_table_free)

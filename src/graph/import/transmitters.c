@@ -4,7 +4,7 @@
 
 #include "graph/import/transmitters.h"
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 
 enum
 {

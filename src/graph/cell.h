@@ -29,8 +29,39 @@ const char *flm_cell_fold (GString *folded, const char *text);
 /* The same, without the spaces, hyphens and underscores between words either.  */
 const char *flm_cell_keyword (GString *folded, const char *text);
 
+/* What a filter compares: a whole number in its plainest form, or else the folded text.  */
+const char *flm_cell_key (GString *key, const char *text);
+
+/* Whether two names of columns are one keyword.  */
+bool flm_cell_same_name (const char *first, const char *second);
+
+/* Whether TEXT is empty, or what R, pandas, a spreadsheet or a database writes for no value.  */
+bool flm_cell_is_missing (const char *text);
+
 /* Whether WORD is one of the WORDS, which are separated by spaces; if so, its offset.  Else -1.  */
 int flm_cell_find_word (const char *words, const char *word);
 
 /* TEXT for a record: what is not UTF-8 is replaced.  */
 json_t *flm_cell_json (const char *text);
+
+typedef struct
+{
+  uint32_t count;
+  const char *const *cells;
+} FlmTableRow;
+
+#define FLM_NO_COLUMN UINT32_MAX
+
+enum
+{
+  FLM_CELLS_SHOWN = 30
+};
+
+/* The number of cells up to the last that is not empty.  */
+uint32_t flm_row_width (FlmTableRow row);
+
+/* The first cell that is NAME, or else the first with the same keyword, or FLM_NO_COLUMN.  */
+uint32_t flm_row_find (FlmTableRow header, const char *name);
+
+/* The first cells, quoted, for a message.  */
+char *flm_row_show (FlmTableRow row);

@@ -2,7 +2,7 @@
 
 /** Whole numbers and folded words  */
 
-#include "graph/import/cell.h"
+#include "graph/cell.h"
 
 static const char *
 skip_digits (const char *text)
@@ -81,6 +81,35 @@ flm_cell_keyword (GString *folded, const char *text)
   return g_string_truncate (folded, length)->str;
 }
 
+const char *
+flm_cell_key (GString *key, const char *text)
+{
+  int64_t number = 0;
+  if (flm_cell_whole (text, &number) != FLM_WHOLE_EXACT)
+    return flm_cell_fold (key, text);
+  g_string_printf (key, "%jd", (intmax_t)number);
+  return key->str;
+}
+
+bool
+flm_cell_same_name (const char *first, const char *second)
+{
+  g_autoptr (GString) one = g_string_new (NULL);
+  g_autoptr (GString) other = g_string_new (NULL);
+  return !strcmp (flm_cell_keyword (one, first), flm_cell_keyword (other, second));
+}
+
+bool
+flm_cell_is_missing (const char *text)
+{
+  static const char *const words[]
+      = { "", "NA", "N/A", "#N/A", "<NA>", "NaN", "None", "NULL", "\\N" };
+  for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
+    if (!g_ascii_strcasecmp (text, words[i]))
+      return true;
+  return false;
+}
+
 int
 flm_cell_find_word (const char *words, const char *word)
 {
@@ -100,4 +129,34 @@ flm_cell_json (const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   return json_string (valid);
+}
+
+uint32_t
+flm_row_width (FlmTableRow row)
+{
+  while (row.count > 0 && !*row.cells[row.count - 1])
+    row.count--;
+  return row.count;
+}
+
+uint32_t
+flm_row_find (FlmTableRow header, const char *name)
+{
+  for (uint32_t i = 0; i < header.count; i++)
+    if (!strcmp (header.cells[i], name))
+      return i;
+  for (uint32_t i = 0; i < header.count; i++)
+    if (flm_cell_same_name (header.cells[i], name))
+      return i;
+  return FLM_NO_COLUMN;
+}
+
+char *
+flm_row_show (FlmTableRow row)
+{
+  GString *text = g_string_new (row.count ? NULL : "none");
+  for (uint32_t i = 0; i < MIN (row.count, (uint32_t)FLM_CELLS_SHOWN); i++)
+    g_string_append_printf (text, "%s'%.60s'", i ? ", " : "", row.cells[i]);
+  return g_string_free (row.count > FLM_CELLS_SHOWN ? g_string_append (text, ", ...") : text,
+                        FALSE);
 }
