@@ -1,8 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The course of an audit  */
+/** The course of an audit
+
+    The steps follow the order in which a study makes its files, each taking what the earlier ones
+    read.  A difference never stops them.  Three things do, and then there is no opinion, since none
+    of them says anything about the study: the machine fails, a folder of records cannot be reached,
+    or the copy proves to have changed line ends.  */
 
 #include "audit/checks.h"
+
+#include "store/folders.h"
+#include "store/line-ends.h"
 
 static void
 clear_checkpoint (void *data)
@@ -75,28 +83,53 @@ is_prepared (const FlmExamination *exam)
 {
   GHashTableIter entries;
   g_hash_table_iter_init (&entries, exam->listing);
-  for (void *name, *kind; g_hash_table_iter_next (&entries, &name, &kind);)
-    if (GPOINTER_TO_UINT (kind) != FLM_ENTRY_FOLDER && !g_str_has_prefix (name, FLM_PREPARED_FOLDER)
+  for (void *name; g_hash_table_iter_next (&entries, &name, NULL);)
+    if (flm_name_looks_like_record (name) && !g_str_has_prefix (name, FLM_PREPARED_FOLDER)
         && strcmp (name, FLM_DECLARATION_FILE) != 0)
       return true;
   return false;
 }
 
-static void
-examine (FlmExamination *exam, FlmFindings *findings)
+/* Fails if a digest in the evidence is wrong only because of its file's line ends.  */
+static bool
+check_line_ends (FlmExaminer examiner, GError **error)
+{
+  for (FlmCheckId id = 0; id < FLM_CHECK_COUNT; id++)
+    {
+      const FlmCheck *check = &g_array_index (examiner.findings->checks, FlmCheck, id);
+      for (guint i = 0; check->differences > 0 && i < check->evidence->len; i++)
+        {
+          const FlmEvidence *evidence = check->evidence->pdata[i];
+          g_autofree char *path
+              = g_build_filename (examiner.exam->audit->folder, evidence->file, NULL);
+          const void *kind = g_hash_table_lookup (examiner.exam->listing, evidence->file);
+          FlmDigest bound;
+          if ((GPOINTER_TO_UINT (kind) == FLM_ENTRY_FILE || flm_exam_holds (examiner.exam, path))
+              && flm_digest_parse (evidence->expected, &bound)
+              && !flm_line_ends_check (path, &bound, error))
+            return false;
+        }
+    }
+  return true;
+}
+
+static bool
+examine (FlmExamination *exam, FlmFindings *findings, GError **error)
 {
   const FlmExaminer examiner = { exam, findings };
   exam->is_prepared = is_prepared (exam);
   flm_check_identity (exam, findings);
+  if (!flm_folders_check (exam->audit->folder, exam->declaration, error))
+    return false;
   if (!exam->declaration)
-    return;
+    return true;
   open_runs (exam);
   exam->samplers = flm_declaration_partition (exam->declaration, FLM_CLASS_SAMPLER,
                                               &exam->stored_identity.arena);
   if (!exam->is_prepared)
     {
       flm_findings_lack (findings, FLM_PART_DECLARATION, "the study is not prepared");
-      return;
+      return true;
     }
   g_autoptr (json_t) build = flm_build_describe ();
   exam->is_same_build = json_equal (json_object_get (build, "sources_sha256"),
@@ -110,13 +143,17 @@ examine (FlmExamination *exam, FlmFindings *findings)
   flm_check_results (examiner);
   flm_check_files (examiner);
   if (exam->options->level >= FLM_LEVEL_RESCORE)
+    flm_check_sources (examiner);
+  if (!check_line_ends (examiner, error))
+    return false;
+  if (exam->options->level >= FLM_LEVEL_RESCORE)
     {
-      flm_check_sources (examiner);
       flm_check_overlap (examiner);
       flm_check_by_rescoring (examiner);
     }
   if (exam->options->level >= FLM_LEVEL_REPLAY)
     flm_check_by_replay (examiner);
+  return true;
 }
 
 static bool
@@ -147,7 +184,7 @@ flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **er
   char *study = find_study (folder, error);
   if (!study)
     return NULL;
-  FlmAudit *audit = g_new (FlmAudit, 1);
+  g_autoptr (FlmAudit) audit = g_new (FlmAudit, 1);
   *audit = (FlmAudit){ .level = options->level,
                        .anchored = options->identity != NULL,
                        .replay_all = options->replay_all,
@@ -163,9 +200,12 @@ flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **er
                           .graphs = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_graph_free),
                           .wirings = g_ptr_array_new () };
   g_autoptr (FlmFindings) findings = flm_findings_new ();
-  examine (&exam, findings);
+  const bool concluded = examine (&exam, findings, error);
   audit->checks = flm_findings_close (findings, options->level);
-  flm_form_opinion (&exam);
+  if (concluded)
+    flm_form_opinion (&exam);
+  else
+    g_prefix_error (error, "no opinion: ");
   close_examination (&exam);
-  return audit;
+  return concluded ? g_steal_pointer (&audit) : NULL;
 }

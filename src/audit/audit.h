@@ -3,8 +3,8 @@
 /** An audit and its result
 
     An audit reads a study's folder and checks each rule of the protocol again,
-    from the files alone.  It writes nothing, and it cannot fail: whatever is
-    wrong with the folder is a finding.
+    from the files alone.  It writes nothing.  Whatever is wrong with the study
+    is a finding, and the findings make an opinion.
 
     @enumerate
     @item Every audit lists the same checks in the same order.
@@ -14,6 +14,8 @@
     on the number of threads.
     @item Every string is valid UTF-8, but may quote the study: it is text, and
     whoever prints it must escape it.
+    @item What is wrong with the machine, or with the way to the files, is an error and gives no
+    opinion.
     @end enumerate  */
 
 #pragma once
@@ -136,7 +138,7 @@ typedef struct
   GPtrArray *litter; /* the same of what lies among those and is no record; a folder's ends in / */
 } FlmAudit;
 
-/* Fails only if FOLDER is not a study's folder at all.  */
+/* Also fails if FOLDER is not a study's folder at all.  */
 FlmAudit *flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **error);
 void flm_audit_free (FlmAudit *audit);
 

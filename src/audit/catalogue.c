@@ -111,7 +111,8 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       UNTRAINED },
   [FLM_CHECK_LISTED]
   = { "files.listed", "P8", FLM_LEVEL_RECORDS, IDENTITY,
-      "The study's own folders hold no file that its records do not list.", UNPREPARED },
+      "The study's own folders hold nothing like a record that its records do not list.",
+      UNPREPARED },
   [FLM_CHECK_WIRING]
   = { "checkpoint.graph", "P9", FLM_LEVEL_RECORDS, GRAPH | CHECKPOINT,
       "Every checkpoint names the wiring and the pools of its condition.", NO_TRAINED_GRADIENT },

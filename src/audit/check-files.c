@@ -3,13 +3,13 @@
 /** Accounting for every file
 
     A second score or a run that the declaration does not know is how choosing
-    among results would look.  So nothing may lie in @file{prepared/}, @file{runs/}
-    or @file{scores/} without a record that lists it.  The rest of the folder is
-    the author's.  */
+    among results would look.  So nothing that looks like a record may lie in @file{prepared/},
+    @file{runs/} or @file{scores/} unless another record lists it.  Whatever else lies there is
+    litter, which is named but is no finding.  The rest of the folder is the author's.  */
 
 #include "audit/checks.h"
 
-#include <fnmatch.h>
+#include "store/folders.h"
 
 static void
 check_prepared (FlmExaminer examiner, json_t *files)
@@ -35,22 +35,6 @@ check_prepared (FlmExaminer examiner, json_t *files)
     }
 }
 
-/** Two kinds of file mean nothing and are let be: what a killed writer leaves,
-    and what file managers and network file systems scatter in every folder.  */
-
-static bool
-is_litter (const char *name)
-{
-#define SIX "[A-Z0-9][A-Z0-9][A-Z0-9][A-Z0-9][A-Z0-9][A-Z0-9]"
-  static const char *const patterns[] = { "*.json." SIX, "*.safetensors." SIX, ".DS_Store", "._*",
-                                          "Thumbs.db",   "desktop.ini",        ".nfs*" };
-  g_autofree char *base = g_path_get_basename (name);
-  for (size_t i = 0; i < G_N_ELEMENTS (patterns); i++)
-    if (fnmatch (patterns[i], base, 0) == 0)
-      return true;
-  return false;
-}
-
 /* Adds to NAMES the payloads that training may have written for RUN and not yet committed.  */
 static void
 add_uncommitted (const FlmExamination *exam, const FlmRun *run, GHashTable *names)
@@ -72,6 +56,39 @@ add_uncommitted (const FlmExamination *exam, const FlmRun *run, GHashTable *name
     }
 }
 
+/* Adds NAME and the folders above it.  */
+static void
+add_with_folders (GHashTable *names, const char *name)
+{
+  for (const char *end = name + strlen (name); end; end = g_strrstr_len (name, end - name, "/"))
+    g_hash_table_add (names, g_strndup (name, (size_t)(end - name)));
+}
+
+/** A folder that holds nothing but litter is named in place of its files.  OURS has the records and
+    the folders that hold them.  */
+
+static void
+name_litter (const FlmExamination *exam, const GList *names, GHashTable *ours)
+{
+  for (size_t i = 0; i < exam->declaration->run_count; i++)
+    {
+      g_autofree char *folder = flm_run_folder_name (exam->runs[i].run);
+      add_with_folders (ours, folder);
+    }
+  for (; names; names = names->next)
+    {
+      const char *name = names->data;
+      g_autofree char *parent = g_path_get_dirname (name);
+      if (g_hash_table_contains (ours, name) || !strchr (name, '/')
+          || (strchr (parent, '/') && !g_hash_table_contains (ours, parent)))
+        continue;
+      const bool is_folder
+          = GPOINTER_TO_UINT (g_hash_table_lookup (exam->listing, name)) == FLM_ENTRY_FOLDER;
+      g_autofree char *shown = g_strconcat (name, is_folder ? "/" : "", NULL);
+      g_ptr_array_add (exam->audit->litter, g_utf8_make_valid (shown, -1));
+    }
+}
+
 void
 flm_check_files (FlmExaminer examiner)
 {
@@ -84,6 +101,7 @@ flm_check_files (FlmExaminer examiner)
     if (!exam->runs[i].audited->complete)
       add_uncommitted (exam, exam->runs[i].run, uncommitted);
 
+  g_autoptr (GHashTable) ours = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GList) names
       = g_list_sort (g_hash_table_get_keys (exam->listing), (GCompareFunc)strcmp);
   for (const GList *link = names; link; link = link->next)
@@ -91,19 +109,18 @@ flm_check_files (FlmExaminer examiner)
       const char *name = link->data;
       const guint kind = GPOINTER_TO_UINT (g_hash_table_lookup (exam->listing, name));
       const bool prepared = g_str_has_prefix (name, FLM_PREPARED_FOLDER "/");
-      if (kind == FLM_ENTRY_FOLDER || (prepared && !files))
-        continue;
       const bool listed = prepared ? json_object_get (files, name) != NULL
                                    : g_hash_table_contains (examiner.findings->digests, name);
-      if (!listed && (g_hash_table_contains (uncommitted, name) || is_litter (name)))
+      if (kind == FLM_ENTRY_FOLDER || !(listed || flm_name_looks_like_record (name)))
+        continue;
+      add_with_folders (ours, name);
+      if ((prepared && !files) || (!listed && g_hash_table_contains (uncommitted, name)))
         continue;
       const char *const expected = "a file that a record lists";
       flm_expect (FLM_SITE (examiner, LISTED, name), "the file", listed, expected,
-                  listed ? expected
-                  : kind == FLM_ENTRY_FILE
-                      ? "one that none lists"
-                      : "a link, or something else that an audit does not open");
+                  listed ? expected : "one that none lists");
       if (listed && kind == FLM_ENTRY_FILE)
         g_ptr_array_add (exam->audit->files, g_strdup (name));
     }
+  name_litter (exam, names, ours);
 }

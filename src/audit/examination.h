@@ -20,6 +20,7 @@
 #pragma once
 
 #include "audit/findings.h"
+#include "audit/listing.h"
 #include "store/identity.h"
 #include "store/record-file.h"
 #include "store/records.h"
@@ -74,14 +75,6 @@ typedef struct
 /** Reading.  A file that cannot be read or parsed is a finding, and @var{part}
     is then lacking.  */
 
-typedef enum
-{
-  FLM_ENTRY_FILE = 1,
-  FLM_ENTRY_FOLDER,
-  FLM_ENTRY_STRAY /* a link out of the folder or to a folder, a pipe, a closed folder */
-} FlmEntryKind;
-
-GHashTable *flm_listing_take (const char *folder);
 bool flm_exam_has (const FlmExamination *exam, const char *name);
 
 /* Whether PATH, with every link followed, lies in the study's folder.  */

@@ -8,7 +8,8 @@
     @item adverse
     A check failed.
     @item qualified
-    The study is unfinished, a build had uncommitted changes, or the scores were not computed again.
+    The study is unfinished, a build had uncommitted changes, the training text holds much of the
+    held-out text, or the scores were not computed again.
     Or a check of the level was left incomplete, since a forger may prefer a check that cannot run
     to one that fails.  Only the sources may be missing, as an author cannot always pass them on.
     @item limited
@@ -19,6 +20,8 @@
     @end table  */
 
 #include "audit/checks.h"
+
+#include "corpus/overlap.h"
 
 static void
 say (FlmAudit *audit, char *sentence)
@@ -86,6 +89,22 @@ had_dirty_build (const FlmExamination *exam)
 }
 
 static void
+name_overlap (FlmAudit *audit)
+{
+  for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
+    {
+      g_autofree char *path
+          = g_strconcat ("corpus.splits.", flm_split_names[split], ".overlap.share", NULL);
+      const double share = flm_member_number (audit->identity, path);
+      if (share >= FLM_OVERLAP_HEAVY)
+        say (audit,
+             g_strdup_printf ("The training text holds %.0f%% of the %s text, so its scores partly "
+                              "measure recall.",
+                              100 * MIN (share, 1), flm_split_names[split]));
+    }
+}
+
+static void
 name_first_omission (FlmAudit *audit)
 {
   for (FlmCheckId id = 0; id < FLM_CHECK_COUNT && audit->reasons->len == 0; id++)
@@ -117,6 +136,7 @@ name_reservations (const FlmExamination *exam)
   if (audit->level == FLM_LEVEL_REPLAY && audit->results && replayed->verdict != FLM_VERDICT_PASS)
     say (audit, g_strdup_printf ("Training was not replayed as asked: %s.", replayed->omission));
   name_first_omission (audit);
+  name_overlap (audit);
 }
 
 static void

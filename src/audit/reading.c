@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reading a stranger's folder  */
+/** Reading a stranger's files
+
+    Every file is read through here, by its name in the listing and up to a size that its kind
+    allows.  Each reading is a comparison of the check @code{records.readable}, and leaves the
+    file's digest among the findings, from which @code{files.listed} later knows what was read.  */
 
 #include "audit/examination.h"
 
@@ -8,56 +12,10 @@
 #include "base/path.h"
 #include "graph/npz.h"
 
-#include <sys/stat.h>
-
-enum
-{
-  DEEPEST = 6 /* folders below the study's; a study needs four */
-};
-
 bool
 flm_exam_holds (const FlmExamination *exam, const char *path)
 {
   return flm_path_lies_within (path, exam->audit->folder);
-}
-
-/** A link to a file in the folder is as good as the file, since tools that keep
-    data under version control make such links.  */
-
-static void
-list (const char *folder, const char *name, uint32_t depth, GHashTable *listing)
-{
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-  struct stat status;
-  if (lstat (path, &status) != 0)
-    return;
-  g_autoptr (GPtrArray) entries
-      = S_ISDIR (status.st_mode) && depth < DEEPEST ? flm_folder_list (path, NULL) : NULL;
-  const bool is_file = S_ISREG (status.st_mode)
-                       || (S_ISLNK (status.st_mode) && flm_path_lies_within (path, folder)
-                           && g_file_test (path, G_FILE_TEST_IS_REGULAR));
-  const FlmEntryKind kind = entries ? FLM_ENTRY_FOLDER : is_file ? FLM_ENTRY_FILE : FLM_ENTRY_STRAY;
-  g_hash_table_insert (listing, g_strdup (name), GUINT_TO_POINTER (kind));
-  for (guint i = 0; entries && i < entries->len; i++)
-    {
-      g_autofree char *below = g_build_filename (name, entries->pdata[i], NULL);
-      list (folder, below, depth + 1, listing);
-    }
-}
-
-/** What is made last is listed first, so a study that advances meanwhile never
-    seems to have skipped a step.  */
-
-GHashTable *
-flm_listing_take (const char *folder)
-{
-  static const char *const names[]
-      = { FLM_RESULTS_FILE,  FLM_SCORES_FOLDER,   FLM_SELECTION_FILE,  FLM_RUNS_FOLDER,
-          FLM_IDENTITY_FILE, FLM_PREPARED_FOLDER, FLM_DECLARATION_FILE };
-  GHashTable *listing = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    list (folder, names[i], 0, listing);
-  return listing;
 }
 
 bool

@@ -29,19 +29,14 @@ check_sound (const FlmAudit *audit, GError **error)
                       audit->folder);
 }
 
-static bool
-add_records (const FlmAudit *audit, GArray *payload, GError **error)
+static void
+add_records (const FlmAudit *audit, GArray *payload)
 {
   for (uint32_t i = 0; i < audit->files->len; i++)
     {
       g_autofree char *path = g_build_filename (audit->folder, audit->files->pdata[i], NULL);
-      if (!flm_path_lies_within (path, audit->folder))
-        return flm_fail (error, FLM_ERROR_INPUT,
-                         "%s: reached by a link out of the study's folder; put a copy in its place",
-                         path);
       flm_payload_add (payload, audit->files->pdata[i], path, NULL);
     }
-  return true;
 }
 
 /** A source keeps its declared place if it lies there as a file or folder of its
@@ -163,9 +158,9 @@ flm_bundle_write (const FlmAudit *audit, const FlmBundleOptions *options, const 
                   GError **error)
 {
   g_autoptr (GArray) payload = flm_payload_new ();
-  if (!check_sound (audit, error) || !check_destination (audit, path, error)
-      || !add_records (audit, payload, error))
+  if (!check_sound (audit, error) || !check_destination (audit, path, error))
     return false;
+  add_records (audit, payload);
   for (const FlmInput *const *input = audit->declaration->inputs; options->sources && *input;
        input++)
     if (!consider_source (audit, *input, options->progress, payload, error))

@@ -8,7 +8,7 @@
     @enumerate
     @item Every file in it is listed by the study's records, or is a declared
     input with the digest that the identity records.
-    @item No link is followed out of the study's folder.
+    @item No link is followed out of the study's folder, but one to a folder of its records.
     @item Its bytes do not depend on where, when or by whom it was made.
     @end enumerate  */
 

@@ -21,6 +21,9 @@ enum
 /* The share from which a reader is warned.  */
 #define FLM_OVERLAP_NOTABLE 0.05
 
+/* The share from which an audit's opinion is qualified.  */
+#define FLM_OVERLAP_HEAVY 0.10
+
 /* clang-format off */
 FLM_RECORD (FlmOverlap,
   (uint64_t, documents, ONE), /* all of whose passages were found */

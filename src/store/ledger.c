@@ -8,6 +8,7 @@
 #include "store/ledger.h"
 
 #include "base/file.h"
+#include "store/line-ends.h"
 
 static const FlmCommit *
 find_commit (const FlmLedger *ledger, uint32_t update)
@@ -171,10 +172,12 @@ flm_ledger_payload (const FlmLedger *ledger, FlmRunFile kind, uint32_t update, G
   if (!bytes)
     return NULL;
   const FlmDigest found = flm_digest_of (bytes);
-  if (flm_digest_equal (&found, commit ? &commit->digests[kind] : &ledger->initial_validation))
+  const FlmDigest *bound = commit ? &commit->digests[kind] : &ledger->initial_validation;
+  if (flm_digest_equal (&found, bound))
     return g_steal_pointer (&bytes);
-  g_set_error (error, FLM_ERROR, FLM_ERROR_PROTOCOL,
-               "%s: changed since it was committed: its manifest has another digest", path);
+  if (flm_line_ends_check (path, bound, error))
+    g_set_error (error, FLM_ERROR, FLM_ERROR_PROTOCOL,
+                 "%s: changed since it was committed: its manifest has another digest", path);
   return NULL;
 }
 

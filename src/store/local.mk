@@ -2,6 +2,8 @@
 
 libflm_a_SOURCES += \
   src/store/names.h src/store/names.c \
+  src/store/folders.h src/store/folders.c \
+  src/store/line-ends.h src/store/line-ends.c \
   src/store/build.h src/store/build.c \
   src/store/identity.h src/store/identity.c \
   src/store/records.h src/store/probe-record.h \

@@ -9,7 +9,9 @@
 
 #include "base/file.h"
 #include "graph/npz.h"
+#include "store/folders.h"
 #include "store/input.h"
+#include "store/line-ends.h"
 
 static bool
 holds (const char *folder, const char *name)
@@ -37,7 +39,7 @@ flm_study_is_prepared (const char *folder)
   return holds (folder, FLM_IDENTITY_FILE);
 }
 
-/* A folder that is there but cannot be read may hold anything.  */
+/* A folder that is there but cannot be read may hold anything, unless it is the file system's.  */
 static bool
 may_hold_manifest (const char *path)
 {
@@ -47,13 +49,13 @@ may_hold_manifest (const char *path)
   for (guint i = 0; names && i < names->len; i++)
     if (g_pattern_match_simple ("manifest-*.json", names->pdata[i]))
       return true;
-  return !names;
+  return !names && !g_str_has_suffix (path, "/lost+found");
 }
 
 bool
 flm_study_has_begun (const char *folder)
 {
-  if (holds (folder, FLM_SELECTION_FILE) || holds (folder, FLM_SCORES_FOLDER)
+  if (holds (folder, FLM_SELECTION_FILE) || flm_folder_may_hold_record (folder, FLM_SCORES_FOLDER)
       || holds (folder, FLM_RESULTS_FILE))
     return true;
   g_autofree char *runs = g_build_filename (folder, FLM_RUNS_FOLDER, NULL);
@@ -71,8 +73,12 @@ flm_study_has_begun (const char *folder)
     then on the only way forward is back to the bytes that the identity binds.  */
 
 static bool
-refuse_change (const FlmStudy *study, const char *path, const char *original, GError **error)
+refuse_change (const FlmStudy *study, const char *path, const char *bound, const char *original,
+               GError **error)
 {
+  FlmDigest digest;
+  if (bound && flm_digest_parse (bound, &digest) && !flm_line_ends_check (path, &digest, error))
+    return false;
   g_autofree char *folder = g_shell_quote (study->folder);
   if (!flm_study_has_begun (study->folder))
     return flm_fail (error, FLM_ERROR_PROTOCOL,
@@ -105,7 +111,7 @@ open_declaration (FlmStudy *study, GError **error)
   const FlmDigest digest = flm_digest_of (text);
   g_autofree char *copy = flm_study_path (study, FLM_PREPARED_DECLARATION);
   if (!flm_digest_equal (&digest, &study->identity.declaration.sha256))
-    return refuse_change (study, path, copy, error);
+    return refuse_change (study, path, study->identity.declaration.sha256.hex, copy, error);
   study->declaration = flm_declaration_parse (text, path, study->identity.defaults, error);
   if (study->declaration)
     flm_identity_complete (&study->identity, study->declaration);
@@ -126,7 +132,7 @@ check_sources (const FlmStudy *study, GError **error)
       const char *bound = json_string_value (json_object_get (digests, (*input)->key));
       if (g_strcmp0 (bound, file.digest.hex) != 0)
         return refuse_change (
-            study, file.path,
+            study, file.path, bound,
             "the original or move this away (the study needs only its prepared files)", error);
     }
   return true;
@@ -151,9 +157,10 @@ read_prepared (const FlmStudy *study, const char *name, GError **error)
   const FlmDigest found = flm_digest_of (bytes);
   if (flm_digest_equal (&found, &listed))
     return g_steal_pointer (&bytes);
-  g_set_error (error, FLM_ERROR, FLM_ERROR_PROTOCOL,
-               "%s: changed since the study was prepared: its SHA-256 is %s, not %s", path,
-               found.hex, listed.hex);
+  if (flm_line_ends_check (path, &listed, error))
+    g_set_error (error, FLM_ERROR, FLM_ERROR_PROTOCOL,
+                 "%s: changed since the study was prepared: its SHA-256 is %s, not %s", path,
+                 found.hex, listed.hex);
   return NULL;
 }
 
@@ -208,7 +215,8 @@ flm_study_open (const char *folder, GError **error)
 {
   g_autoptr (FlmStudy) study = g_new0 (FlmStudy, 1);
   study->folder = g_strdup (folder);
-  return open_declaration (study, error) && check_sources (study, error) && open_text (study, error)
+  return open_declaration (study, error) && flm_folders_check (folder, study->declaration, error)
+                 && check_sources (study, error) && open_text (study, error)
                  && check_other_files (study, error)
              ? g_steal_pointer (&study)
              : NULL;

@@ -41,7 +41,7 @@ all_documented () {
 }
 check "the manual lists every check with its rule" all_documented
 
-touch "study/scores/$(printf 'it'"'"'s\nok 99 - \033[2J')"
+touch "study/scores/$(printf 'it'"'"'s\nok 99 - \033[2J').json"
 check "TAP of a study with a stray file" exits 1 flm-audit verify study --tap
 check "  fails that check" grep -q '^not ok [0-9]* - files.listed' out
 check "  and takes the file's name for text" is_planned

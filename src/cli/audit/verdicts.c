@@ -48,6 +48,19 @@ append_check (GString *text, const FlmCheck *check, guint most)
 }
 
 static void
+append_litter (GString *text, const GPtrArray *litter, const char *lead, guint most)
+{
+  if (litter->len == 0)
+    return;
+  g_string_append_printf (text, "%sLitter, which is no record and was not read:\n", lead);
+  g_autofree char *indent = g_strconcat (lead, "  ", NULL);
+  for (guint i = 0; i < MIN (most, litter->len); i++)
+    append_line (text, indent, litter->pdata[i]);
+  if (litter->len > most)
+    g_string_append_printf (text, "%sand %u more\n", indent, litter->len - most);
+}
+
+static void
 append_summary (GString *text, const FlmAudit *audit, const char *lead, const char *hint)
 {
   g_autofree char *counts = g_strdup_printf (
@@ -74,6 +87,7 @@ flm_verdicts_text (const FlmAudit *audit, bool all)
       if (all || check->verdict == FLM_VERDICT_FAIL)
         append_check (text, check, all ? FLM_EVIDENCE_LIMIT : BRIEF_EVIDENCE);
     }
+  append_litter (text, audit->litter, "", all ? G_MAXUINT : BRIEF_EVIDENCE);
   append_summary (text, audit, "", all ? "" : " (-v lists them)");
   return g_string_free (text, FALSE);
 }
@@ -120,6 +134,7 @@ flm_verdicts_tap (const FlmAudit *audit)
   g_string_printf (text, "TAP version 13\n1..%u\n", audit->checks->len);
   for (guint i = 0; i < audit->checks->len; i++)
     append_test (text, i + 1, &g_array_index (audit->checks, FlmCheck, i));
+  append_litter (text, audit->litter, "# ", G_MAXUINT);
   append_summary (text, audit, "# ", "");
   return g_string_free (text, FALSE);
 }

@@ -23,6 +23,8 @@ verify (FlmInvocation *call, GError **error)
   if (!flm_command_audit_parse (call, options, FLM_LEVEL_RECORDS, &request, error))
     return false;
   g_autoptr (FlmAudit) audit = flm_command_audit (call, &request, error);
+  if (!audit && tap)
+    puts ("Bail out! There is no opinion.");
   if (!audit)
     return false;
   g_autofree char *text = tap ? flm_verdicts_tap (audit) : flm_verdicts_text (audit, all);
