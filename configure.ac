@@ -35,6 +35,10 @@ FLM_REQUIRE([YAML], [yaml-0.1], [libyaml-dev])
 FLM_REQUIRE([JANSSON], [jansson >= 2.14], [libjansson-dev])
 FLM_REQUIRE([ARCHIVE], [libarchive >= 3.4], [libarchive-dev])
 FLM_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
+FLM_REQUIRE([LZMA], [liblzma], [liblzma-dev])
+FLM_REQUIRE([ZSTD], [libzstd >= 1.4], [libzstd-dev])
+AC_CHECK_LIB([bz2], [BZ2_bzDecompress], [AC_SUBST([BZIP2_LIBS], [-lbz2])],
+  [FLM_MISSING([libbz2], [libbz2-dev])])
 FLM_REQUIRE([CAIRO], [cairo >= 1.16], [libcairo2-dev])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
   [FLM_MISSING([libcsv], [libcsv-dev])])

@@ -2,8 +2,8 @@
 
 /** Arenas
 
-    A parsed declaration or record is a web of small pieces that all live equally long.  An arena
-    owns such pieces, so that none needs freeing by itself.  An arena of zeros is empty.  */
+    A parsed declaration or record consists of many small allocations that all live equally long.  An
+    arena owns them and frees them together.  An arena of zeros is empty.  */
 
 #pragma once
 

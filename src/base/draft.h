@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Durable files too large for memory
+/** Drafts
 
-    The invariants are those of @file{file.h}, but the contents are written piece by piece.  */
+    A draft is a new file beside its destination, which takes the destination's name once it is whole
+    and on the disk.  Every durable file is written so.  Archives, which may not fit in memory, are
+    written to their draft piece by piece.  */
 
 #pragma once
 
@@ -13,3 +15,10 @@ typedef bool FlmDraftWriter (int descriptor, const char *path, const void *conte
 
 bool flm_draft_write (const char *path, FlmDraftWriter *writer, const void *context,
                       GError **error);
+
+/* For a writer: writes all SIZE bytes.  */
+bool flm_draft_put (int descriptor, const char *path, const void *bytes, size_t size,
+                    GError **error);
+
+/* Makes the entry of PATH in its folder durable.  */
+bool flm_file_sync_name (const char *path, GError **error);

@@ -5,7 +5,11 @@
     A function that can fail takes a @code{GError **} last and returns
     @code{false} or @code{NULL}.  Its message is for the user: the file, the
     place in it and the cause, as in @samp{study.yaml:12: unknown key 'seed'}.
-    Only @file{cli/} prints errors and chooses exit statuses.  */
+    Only @file{cli/} prints errors and chooses exit statuses.
+
+    The code tells a fault of the input from a failure of the machine, which says nothing about the
+    input and may not recur.  Most allocations cannot report a failure; @file{libraries.c} then ends
+    the program with a message.  */
 
 #pragma once
 
@@ -19,8 +23,10 @@ typedef enum
 {
   FLM_ERROR_USAGE,      /* a wrong command line */
   FLM_ERROR_INPUT,      /* a file that is malformed or contradicts itself */
-  FLM_ERROR_LIMIT,      /* input past a stated limit, or more memory than there is */
-  FLM_ERROR_SYSTEM,     /* the disk, the network or the operating system refused */
+  FLM_ERROR_TRAILING,   /* sound compressed data, all of it read, and then other bytes */
+  FLM_ERROR_LIMIT,      /* input past a stated limit */
+  FLM_ERROR_SYSTEM,     /* a file, a program or a download is not to be had */
+  FLM_ERROR_MACHINE,    /* memory, disk, descriptors or permission failed; the input may be sound */
   FLM_ERROR_PROTOCOL,   /* the step would break a rule of the study */
   FLM_ERROR_NUMERIC,    /* a number that is not finite, or out of its bound */
   FLM_ERROR_INTERRUPTED /* the user asked to stop */
@@ -37,3 +43,9 @@ GQuark flm_error_quark (void);
 
 /* Sets "PATH: cannot ACTION: the text of errno".  */
 void flm_error_set_errno (GError **error, const char *path, const char *action);
+
+/* The code for a call that failed with the errno NUMBER.  */
+FlmErrorCode flm_error_code_of (int number);
+
+/* ERROR may be NULL, or one of GLib's about a file.  */
+bool flm_error_is_machine (const GError *error);

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reading and replacing files  */
+/** Reading and replacing files
+
+    Files are mapped, not copied, so that the kernel can share a token cache among processes and drop
+    its pages when memory is short.  Writing is @file{draft.c}'s.  */
 
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -24,10 +28,12 @@ map_descriptor (int descriptor, const char *path, size_t limit, GError **error)
                  (intmax_t)status.st_size, limit);
   else
     {
-      g_autoptr (GMappedFile) mapped = g_mapped_file_new_from_fd (descriptor, FALSE, error);
+      g_autoptr (GError) cause = NULL;
+      g_autoptr (GMappedFile) mapped = g_mapped_file_new_from_fd (descriptor, FALSE, &cause);
       if (mapped)
         return g_mapped_file_get_bytes (mapped);
-      g_prefix_error (error, "%s: ", path);
+      g_set_error (error, FLM_ERROR, FLM_ERROR_MACHINE, "%s: cannot read: %s", path,
+                   cause->message);
     }
   return NULL;
 }
@@ -47,30 +53,19 @@ flm_file_read (const char *path, size_t limit, GError **error)
   return contents;
 }
 
-bool
-flm_file_sync_name (const char *path, GError **error)
+static bool
+write_bytes (int descriptor, const char *path, const void *contents, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
-  const int descriptor = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0)
-    return flm_fail_errno (error, folder, "open");
-  /* EINVAL is a file system's way to say that its folders need no sync.  */
-  const bool synced
-      = fsync (descriptor) == 0 || errno == EINVAL || flm_fail_errno (error, folder, "sync");
-  close (descriptor);
-  return synced;
+  size_t size = 0;
+  const void *bytes = g_bytes_get_data ((GBytes *)contents, &size);
+  return flm_draft_put (descriptor, path, bytes, size, error);
 }
-
-/** GLib syncs the folder too, but keeps quiet when that fails.  */
 
 bool
 flm_file_write (const char *path, const void *bytes, size_t size, GError **error)
 {
-  const GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE;
-  g_autoptr (GError) cause = NULL;
-  if (!g_file_set_contents_full (path, size ? bytes : "", (gssize)size, flags, 0666, &cause))
-    return flm_fail (error, FLM_ERROR_SYSTEM, "%s: cannot write: %s", path, cause->message);
-  return flm_file_sync_name (path, error);
+  g_autoptr (GBytes) contents = g_bytes_new_static (bytes, size);
+  return flm_draft_write (path, write_bytes, contents, error);
 }
 
 bool
@@ -90,14 +85,16 @@ compare_names (const void *first, const void *second)
 GPtrArray *
 flm_folder_list (const char *path, GError **error)
 {
-  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
-  if (!folder)
-    return NULL;
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-  for (const char *name; (name = g_dir_read_name (folder));)
-    g_ptr_array_add (names, g_strdup (name));
+  DIR *folder = opendir (path);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  /* Only errno tells a failure of readdir from the end of the folder.  */
+  for (const struct dirent *entry; folder && (errno = 0, entry = readdir (folder));)
+    if (strcmp (entry->d_name, ".") != 0 && strcmp (entry->d_name, "..") != 0)
+      g_ptr_array_add (names, g_strdup (entry->d_name));
+  const bool listed = (folder && errno == 0) || flm_fail_errno (error, path, "list");
+  g_clear_pointer (&folder, closedir);
   g_ptr_array_sort (names, compare_names);
-  return names;
+  return listed ? g_steal_pointer (&names) : NULL;
 }
 
 static int

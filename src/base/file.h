@@ -2,18 +2,20 @@
 
 /** Durable files
 
+    A study may be stopped at any moment, and must find each of its files either whole or absent.
+
     @enumerate
     @item A file under its final name is whole: it is written under another
     name, synced, and renamed.
     @item When a write returns, the bytes and the name have reached the disk.
     @end enumerate
 
-    A process killed while it writes can leave @file{@var{name}.XXXXXX}
-    behind.  Nothing reads such a file.  */
+    The other name is @file{@var{name}.XXXXXX}.  Only SIGKILL or a loss of power can leave such a
+    file behind, and nothing reads one.  */
 
 #pragma once
 
-#include "base/error.h"
+#include "base/draft.h"
 
 /* Maps the regular file PATH, refusing one of more than LIMIT bytes.  The
    data of an empty file may be NULL, and none ends in a NUL.  */
@@ -23,9 +25,6 @@ bool flm_file_write (const char *path, const void *bytes, size_t size, GError **
 
 /* Makes PATH and its parents, durably; it may exist already.  */
 bool flm_folder_make (const char *path, GError **error);
-
-/* Makes the entry of PATH in its folder durable.  */
-bool flm_file_sync_name (const char *path, GError **error);
 
 /* The names in the folder PATH, in bytewise order.  */
 GPtrArray *flm_folder_list (const char *path, GError **error);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** JSON through Jansson  */
+/** Reading JSON, and finding things in it
+
+    A record may come from a stranger, so its size and its number of values are limited.  A path such as
+    @samp{runs.3.name} reaches into a value without a check at each step.  */
 
 #include "base/json.h"
 
@@ -29,29 +32,6 @@ flm_json_read (const char *path, GError **error)
 {
   g_autoptr (GBytes) text = flm_file_read (path, FLM_JSON_LIMIT, error);
   return text ? flm_json_parse (text, path, error) : NULL;
-}
-
-static int
-append (const char *bytes, size_t size, void *text)
-{
-  g_string_append_len (text, bytes, (gssize)size);
-  return 0;
-}
-
-char *
-flm_json_format (const json_t *value)
-{
-  GString *text = g_string_new (NULL);
-  if (json_dump_callback (value, append, text, JSON_INDENT (1) | JSON_ENCODE_ANY) != 0)
-    g_error ("a record could not be put into JSON");
-  return g_string_free (g_string_append_c (text, '\n'), FALSE);
-}
-
-bool
-flm_json_write (const char *path, const json_t *value, GError **error)
-{
-  g_autofree char *text = flm_json_format (value);
-  return flm_file_write (path, text, strlen (text), error);
 }
 
 /** Two bytes of JSON can ask for a hundred of memory, so values are counted

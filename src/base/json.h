@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** JSON records
+/** JSON
 
-    JSON values are Jansson's.  They are written with their keys in the order of
-    insertion and their reals in 17 digits, so equal values give equal bytes
-    and every double comes back exactly.  */
+    JSON values are Jansson's, and so is their parser.  The writer is ours, since digests cover its
+    bytes: keys in the order of insertion and reals in 17 digits, so that equal values give equal bytes
+    under every release of Jansson, and every double comes back exactly.  */
 
 #pragma once
 
@@ -22,6 +22,9 @@ json_t *flm_json_read (const char *path, GError **error);
 
 /* Indented, with a final newline.  Free with g_free.  */
 char *flm_json_format (const json_t *value);
+
+/* On one line, without a space or a newline.  Free with g_free.  */
+char *flm_json_compact (const json_t *value);
 bool flm_json_write (const char *path, const json_t *value, GError **error);
 
 enum

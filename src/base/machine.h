@@ -3,7 +3,7 @@
 /** What this process may use
 
     On a cluster or in a container a process gets a part of the machine.  These
-    are the sizes of that part.  They decide how work is spread and whether it is
+    are the sizes of that part.  They decide how work is divided and whether it is
     begun, and never a result.  */
 
 #pragma once

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Following links  */
+/** Following links
+
+    Both paths are resolved by the system, and compared by whole components, so that @file{study-2} is
+    not taken to lie within @file{study}.  */
 
 #include "base/path.h"
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Where a path leads  */
+/** Where a path leads
+
+    A study may come from a stranger, and a link in it may lead to any file of the reader's.  Whatever
+    reads or packs a study on trust asks here first.  */
 
 #pragma once
 

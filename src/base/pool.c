@@ -185,7 +185,7 @@ choose_size (Pool *pool, const FlmPoolOptions *options, GError **error)
   g_autofree char *needed = g_format_size_full (largest->memory, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *present = g_format_size_full (memory, G_FORMAT_SIZE_IEC_UNITS);
   if (largest->memory > memory)
-    return flm_fail (error, FLM_ERROR_LIMIT, "run %s needs %s of memory, but there are %s",
+    return flm_fail (error, FLM_ERROR_MACHINE, "run %s needs %s of memory, but there are %s",
                      largest->name, needed, present);
   const uint32_t by_cores = MAX (1, pool->cores / MAX (1, options->threads));
   const uint32_t wanted = MIN (options->jobs ? options->jobs : by_cores, pool->jobs->len);

@@ -6,7 +6,8 @@
     longest jobs start first, and when fewer remain than cores, they divide the idle cores among
     them.  No result depends on any of this.
 
-    Workers are GLib's threads, since a trainer or a scorer starts an OpenMP team of its own.  */
+    Workers are GLib's threads, not OpenMP's, since a trainer or a scorer starts an OpenMP team of
+    its own.  */
 
 #pragma once
 

@@ -96,9 +96,9 @@ bool flm_record_from_json (const FlmSchema *schema, json_t *value, const char *n
 
 #define FLM_SCHEMA(type) (&flm_schema_of_##type)
 
-#define FLM_SPREAD(...) __VA_ARGS__
+#define FLM_EXPAND(...) __VA_ARGS__
 #define FLM_CALL(macro, ...) macro (__VA_ARGS__)
-#define FLM_RESCAN4(...) FLM_SPREAD (FLM_SPREAD (FLM_SPREAD (FLM_SPREAD (__VA_ARGS__))))
+#define FLM_RESCAN4(...) FLM_EXPAND (FLM_EXPAND (FLM_EXPAND (FLM_EXPAND (__VA_ARGS__))))
 #define FLM_RESCAN16(...) FLM_RESCAN4 (FLM_RESCAN4 (FLM_RESCAN4 (FLM_RESCAN4 (__VA_ARGS__))))
 #define FLM_FOR_EACH(...) FLM_RESCAN16 (FLM_RESCAN16 (FLM_NEXT_ROW (__VA_ARGS__)))
 #define FLM_CELLS(...) __VA_ARGS__

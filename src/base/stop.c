@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Signals  */
+/** Signals
+
+    One handler serves every signal that a terminal, a pipe or a scheduler ends a process with.  It
+    calls only functions that are safe in a handler.  */
 
 #include "base/stop.h"
+
+#include "base/temporary.h"
 
 #include <glib.h>
 #include <signal.h>
@@ -13,12 +18,25 @@ static atomic_bool deferred, requested;
 static const char *_Atomic last_words;
 
 static void
-handle (G_GNUC_UNUSED int number)
+handle (int number)
 {
-  if (deferred && !atomic_exchange (&requested, true))
+  const bool is_request = last_words && (number == SIGINT || number == SIGTERM);
+  if (is_request && deferred && !atomic_exchange (&requested, true))
     return;
-  G_GNUC_UNUSED const ssize_t written = write (STDERR_FILENO, last_words, strlen (last_words));
-  _exit (EXIT_FAILURE);
+  flm_temporary_remove_all ();
+  if (is_request)
+    {
+      G_GNUC_UNUSED const ssize_t written = write (STDERR_FILENO, last_words, strlen (last_words));
+      _exit (EXIT_FAILURE);
+    }
+  /* The parent must see that the signal ended the process: a shell's loop stops only then.  */
+  sigset_t own;
+  sigemptyset (&own);
+  sigaddset (&own, number);
+  signal (number, SIG_DFL);
+  pthread_sigmask (SIG_UNBLOCK, &own, NULL);
+  raise (number);
+  _exit (EXIT_FAILURE); /* the first process of a container outlives a signal's default */
 }
 
 /** A signal that was ignored at the start stays so: that is how a shell
@@ -27,7 +45,8 @@ handle (G_GNUC_UNUSED int number)
 void
 flm_stop_catch_signals (const char *farewell)
 {
-  static const int numbers[] = { SIGINT, SIGTERM };
+  static const int numbers[]
+      = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU };
   const struct sigaction action = { .sa_handler = handle, .sa_flags = SA_RESTART };
   last_words = g_intern_string (farewell);
   for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)

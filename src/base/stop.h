@@ -2,15 +2,16 @@
 
 /** Stopping on request
 
-    SIGINT and SIGTERM end a command with a word on how to go on.  Safety does
-    not depend on this: durable files survive any kill.  */
+    A signal that ends the program first removes its temporary files.  A long command can also say how
+    to go on, and training can finish its step.  Safety does not depend on any of this: durable files
+    survive any kill.  */
 
 #pragma once
 
 #include <stdbool.h>
 
-/* From now on either signal writes FAREWELL, which is copied, to standard
-   error and exits with status 1.  */
+/* From now on SIGINT and SIGTERM write FAREWELL, which is copied, to standard error and exit with
+   status 1.  If it is NULL they end the process as other signals do.  */
 void flm_stop_catch_signals (const char *farewell);
 
 /* While DEFERRING, the first signal only asks for a stop, which the work looks

@@ -4,7 +4,7 @@
 
     An ordered list of named, row-major arrays.  It is the one form in which
     parameters, gradients and moments pass between the model, the checkpoint
-    and the reference model.  */
+    and the oracle.  */
 
 #pragma once
 

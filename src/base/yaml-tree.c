@@ -54,7 +54,9 @@ static bool
 stop_at_syntax (Builder *builder)
 {
   const yaml_parser_t *parser = &builder->parser;
-  const char *problem = parser->problem ? parser->problem : "no memory";
+  if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+    return stop (builder, FLM_ERROR_MACHINE, parser->mark.line + 1, "out of memory");
+  const char *problem = parser->problem;
   const size_t size = g_bytes_get_size (builder->text);
   g_autofree char *text = g_strndup (size ? g_bytes_get_data (builder->text, NULL) : "", size);
   size_t line = parser->problem_mark.line + 1;
@@ -313,7 +315,10 @@ flm_yaml_parse (FlmYaml *yaml, GBytes *text)
   g_autoptr (GHashTable) anchors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Builder builder = { .yaml = yaml, .text = text, .anchors = anchors };
   if (!yaml_parser_initialize (&builder.parser))
-    g_error ("no memory for a YAML parser");
+    {
+      stop (&builder, FLM_ERROR_MACHINE, 1, "out of memory");
+      return NULL;
+    }
   size_t size = 0;
   const unsigned char *bytes = g_bytes_get_data (text, &size);
   yaml_parser_set_input_string (&builder.parser, size ? bytes : (const unsigned char *)"", size);

@@ -144,7 +144,7 @@ put_payload (const Writer *writer, GString *manifest, GString *info, GError **er
       if (i > 0 && compare_payloads (file - 1, file) == 0)
         continue;
       g_autoptr (GBytes) bytes
-          = file->member ? flm_stream_read_all (file->path, file->member, FLM_TEXT_LIMIT, error)
+          = file->member ? flm_stream_read_stored (file->path, file->member, FLM_TEXT_LIMIT, error)
                          : flm_file_read (file->path, SIZE_MAX, error);
       g_autofree char *name = g_strconcat ("data/", file->name, NULL);
       if (!bytes

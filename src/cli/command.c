@@ -6,6 +6,7 @@
 
 #include "base/libraries.h"
 #include "base/quote.h"
+#include "base/stop.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -144,6 +145,7 @@ flm_command_main (const char *program, const char *summary, const FlmCommand *co
   setlocale (LC_CTYPE, "C.UTF-8");
   signal (SIGXFSZ, SIG_IGN);
   flm_libraries_start ();
+  flm_stop_catch_signals (NULL);
 
   g_autoptr (GError) error = NULL;
   bool succeeded = dispatch (program, summary, commands, arguments + 1, &error);
@@ -156,6 +158,6 @@ flm_command_main (const char *program, const char *summary, const FlmCommand *co
     }
   if (!g_error_matches (error, FLM_ERROR, FLM_ERROR_USAGE))
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
-  fprintf (stderr, "Try '%s --help'.\n", g_get_prgname () ? g_get_prgname () : program);
+  fprintf (stderr, "Try '%s --help'.\n", g_get_prgname () ?: program);
   return STATUS_USAGE;
 }

@@ -66,7 +66,7 @@ unpack (const char *archive, const FlmInput *input, GError **error)
 {
   if (!flm_input_check (archive, input->member, input->sha256, error))
     return false;
-  g_autoptr (GBytes) bytes = flm_stream_read_all (archive, input->member, FLM_TEXT_LIMIT, error);
+  g_autoptr (GBytes) bytes = flm_stream_read_stored (archive, input->member, FLM_TEXT_LIMIT, error);
   g_autofree char *path = flm_cache_path (input->sha256);
   return bytes
          && flm_file_write (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);

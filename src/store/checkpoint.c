@@ -139,10 +139,9 @@ flm_checkpoint_encode (const FlmFitted *fitted, GError **error)
     return NULL;
   const FlmCheckpointState state = expected_state (fitted, fitted->learner->update);
   g_autoptr (json_t) json = flm_record_to_json (FLM_SCHEMA (FlmCheckpointState), &state);
-  char *text = json_dumps (json, JSON_COMPACT);
+  g_autofree char *text = flm_json_compact (json);
   g_autoptr (json_t) metadata
       = json_pack ("{so ss}", "format", json_sprintf ("%d", FLM_CHECKPOINT_FORMAT), "state", text);
-  free (text);
   return flm_safetensors_encode (
       (const FlmTensors *[]){ flm_learner_parameters (fitted->learner), moments, NULL }, metadata);
 }

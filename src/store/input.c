@@ -41,7 +41,7 @@ flm_input_declared_path (const char *folder, const FlmInput *input)
 static bool
 digest_member (const char *path, const char *member, FlmDigest *digest, GError **error)
 {
-  g_autoptr (FlmStream) stream = flm_stream_open (path, member, FLM_TEXT_LIMIT, error);
+  g_autoptr (FlmStream) stream = flm_stream_open_stored (path, member, FLM_TEXT_LIMIT, error);
   if (!stream)
     return false;
   g_autoptr (FlmHasher) hasher = flm_hasher_new ();

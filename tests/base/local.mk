@@ -3,6 +3,7 @@
 check_PROGRAMS += \
   tests/base/test-download \
   tests/base/test-elementary \
+  tests/base/test-output \
   tests/base/test-quote \
   tests/base/test-stream \
   tests/base/test-file

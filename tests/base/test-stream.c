@@ -5,6 +5,8 @@
 #include "support/packing.h"
 #include "support/support.h"
 
+#include <archive_entry.h>
+
 static const int filters[] = { ARCHIVE_FILTER_NONE, ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_XZ,
                                ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_BZIP2 };
 
@@ -174,6 +176,83 @@ test_checksum_of_tar (void)
     }
 }
 
+/* The bytes of TEXT and "end", compressed.  */
+static GString *
+compressed (int filter, const char *text)
+{
+  g_autofree char *path = flm_test_pack (ARCHIVE_FORMAT_RAW, filter, lone, text);
+  g_autoptr (GBytes) bytes = flm_file_read (path, SIZE_MAX, NULL);
+  return g_string_new_len (g_bytes_get_data (bytes, NULL), (gssize)g_bytes_get_size (bytes));
+}
+
+static void
+store (const char *path, const GString *bytes)
+{
+  g_assert_true (flm_file_write (path, bytes->str, bytes->len, NULL));
+}
+
+/* Holds base/decompress.h 1.  */
+static void
+test_trailing_bytes (void)
+{
+  g_autofree char *path = flm_test_scratch ("joined");
+  for (size_t i = 1; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autoptr (GString) file = compressed (filters[i], "one ");
+      g_autoptr (GString) second = compressed (filters[i], " two ");
+      const size_t first = file->len;
+      g_autofree char *message = g_strdup_printf ("ends after %zu bytes, but the file goes", first);
+      store (path, g_string_append_len (file, second->str, (gssize)second->len));
+      assert_holds (path, NULL, "one end two end");
+      store (path, g_string_append_len (file, "\0\0\0", 3));
+      assert_holds (path, NULL, "one end two end");
+      store (path, g_string_append (file, "a,b,1\n"));
+      assert_refused (path, NULL, 99, "but the file goes on");
+      g_string_truncate (file, first + second->len)->str[first] ^= 1;
+      store (path, file);
+      assert_refused (path, NULL, 99, message);
+      store (path, g_string_truncate (file, first + 1));
+      assert_refused (path, NULL, 99, message);
+    }
+}
+
+/* What "zstd --long=31" writes to a pipe: a window of 2 GiB, and one raw block.  */
+static void
+test_long_window (void)
+{
+  static const char frame[] = "(\xb5/\xfd\0\xa8\x21\0\0text";
+  g_autofree char *path = flm_test_scratch ("long.zst");
+  g_assert_true (flm_file_write (path, frame, sizeof frame - 1, NULL));
+  assert_holds (path, NULL, "text");
+}
+
+static void
+test_compressed_member (void)
+{
+  g_autofree char *path = flm_test_scratch ("outer");
+  for (size_t i = 1; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autoptr (GString) inner = compressed (filters[i], "the ");
+      struct archive *archive = archive_write_new ();
+      archive_write_set_format (archive, i % 2 ? ARCHIVE_FORMAT_ZIP : ARCHIVE_FORMAT_TAR_USTAR);
+      archive_write_add_filter (archive, i % 2 ? ARCHIVE_FILTER_NONE : ARCHIVE_FILTER_GZIP);
+      archive_write_open_filename (archive, path);
+      struct archive_entry *entry = archive_entry_new ();
+      archive_entry_set_pathname (entry, "edges.csv.gz");
+      archive_entry_set_mode (entry, AE_IFREG);
+      archive_entry_set_size (entry, (la_int64_t)inner->len);
+      archive_write_header (archive, entry);
+      archive_write_data (archive, inner->str, inner->len);
+      archive_entry_free (entry);
+      archive_write_free (archive);
+      assert_holds (path, NULL, "the end");
+      assert_holds (path, "edges.csv.gz", "the end");
+      g_autoptr (GBytes) stored = flm_stream_read_stored (path, "edges.csv.gz", 999, NULL);
+      g_autoptr (GBytes) expected = g_bytes_new_static (inner->str, inner->len);
+      g_assert_true (g_bytes_equal (stored, expected));
+    }
+}
+
 static void
 test_refusals (void)
 {
@@ -197,6 +276,9 @@ main (int count, char **arguments)
   g_test_add_func ("/stream/truncation", test_truncation);
   g_test_add_func ("/stream/damage", test_damage);
   g_test_add_func ("/stream/checksum-of-tar", test_checksum_of_tar);
+  g_test_add_func ("/stream/trailing-bytes", test_trailing_bytes);
+  g_test_add_func ("/stream/long-window", test_long_window);
+  g_test_add_func ("/stream/compressed-member", test_compressed_member);
   g_test_add_func ("/stream/refusals", test_refusals);
   return g_test_run ();
 }
