@@ -40,6 +40,8 @@ graph:
 
 model:
   embedding: 96
+  time_constants: ordered
+  radius: unscaled
   gru: {hidden: 200}
   transformer: {width: 108, heads: 6, layers: 2, feed_forward: 216, window: 96}
   ngram: {context: 4}

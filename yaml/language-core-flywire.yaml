@@ -45,7 +45,7 @@ graph:
     flm-study graph import EDGES.csv.gz --neurons NEURONS.csv.gz --where superclass=central
     --where side=right --top 1024 --pools 128 -o flywire-1024.npz
 
-model: {embedding: 96}
+model: {embedding: 96, time_constants: ordered, radius: unscaled}   # as the original study
 training:
   updates: 6000
   batch: 16

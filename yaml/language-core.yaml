@@ -39,7 +39,7 @@ graph:
   sha256: a2f35369a5ed4981b8ef75c92df285f7df576a020582f119a1372bfbedbaebee
   url: https://raw.githubusercontent.com/Kuberwastaken/flm/7b78e2ff5653b8634377d4e69740d5a041314619/data/graphs/central-1024/graph.npz
 
-model: {embedding: 96}
+model: {embedding: 96, time_constants: ordered, radius: unscaled}   # as the original study
 training:
   updates: 6000
   batch: 16

@@ -28,9 +28,9 @@ runs_of_seed (const FlmExamination *exam, const FlmRunSpec *spec, size_t index)
 {
   const FlmDeclaration *declaration = exam->declaration;
   GPtrArray *runs = g_ptr_array_new ();
-  for (size_t i = 0; i < declaration->condition_count; i++)
+  for (size_t i = 0; i < declaration->candidate_count; i++)
     {
-      const FlmRun *run = flm_declaration_run_of (declaration, &declaration->conditions[i], index);
+      const FlmRun *run = flm_declaration_run_of (declaration, &declaration->candidates[i], index);
       if (flm_traits (&run->spec).is_network
           && !flm_spec_difference (spec, &run->spec, FLM_CLASS_SAMPLER))
         g_ptr_array_add (runs, &exam->runs[run->index]);

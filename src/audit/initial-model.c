@@ -35,9 +35,9 @@ uint64_t
 flm_initial_model_memory (const FlmExamination *exam)
 {
   uint64_t most = 0;
-  for (size_t i = 0; i < exam->declaration->condition_count; i++)
+  for (size_t i = 0; i < exam->declaration->candidate_count; i++)
     {
-      const FlmCost cost = flm_initial_model_cost (exam, &exam->declaration->conditions[i].spec);
+      const FlmCost cost = flm_initial_model_cost (exam, &exam->declaration->candidates[i].spec);
       most = MAX (most, cost.memory);
     }
   return most;

@@ -33,26 +33,10 @@ check_keys (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *spec, const Fl
   const FlmNode *wiring = null ?: flm_yaml_get (node, "graph");
   if (wiring && !flm_traits (spec).reads_graph)
     flm_yaml_refuse (yaml, wiring, "the architecture %s reads no graph", architecture);
-  const char *others[FLM_NULL_KINDS + 2] = { "graph" };
+  const char *others[FLM_NULL_KINDS + 4] = { "graph", "tune", "match" };
   for (FlmNullKind kind = 0; kind < FLM_NULL_KINDS; kind++)
-    others[kind + 1] = flm_null_kind_name (kind);
+    others[kind + 3] = flm_null_kind_name (kind);
   flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", others));
-}
-
-/** Two settings follow others unless they are given.  */
-
-static FlmRunSpec
-read_spec (FlmYaml *yaml, const FlmNode *node, FlmRunSpec spec)
-{
-  flm_declare_layer (yaml, node, &spec);
-  FlmModelSpec *model = &spec.model;
-  const FlmNode *lateral = flm_yaml_get (node, "lateral");
-  if (lateral && model->flm.lateral && !model->flm.temporal)
-    flm_yaml_refuse (yaml, lateral, "with 'temporal: false' there is no state for edges to carry");
-  model->flm.lateral &= model->flm.temporal;
-  if (model->transformer.feed_forward == 0)
-    model->transformer.feed_forward = 2 * model->transformer.width;
-  return spec;
 }
 
 /* The entry of NODE that asks for a null, if one does.  */
@@ -81,7 +65,7 @@ read_entry (FlmDeclarationReader *reader, const FlmNode *node, GArray *condition
   FlmYaml *yaml = &reader->yaml;
   flm_declare_check_name (yaml, node, node->key);
   FlmCondition condition = { .name = node->key, .line = node->line };
-  condition.spec = read_spec (yaml, node, reader->shared);
+  condition.spec = flm_declare_spec (yaml, node, reader->shared);
   FlmNullKind kind = FLM_NULL_REWIRE;
   const FlmNode *null = find_null (yaml, node, &kind);
   check_keys (yaml, node, &condition.spec, null);

@@ -147,6 +147,9 @@ read_wiring (FlmDeclarationReader *reader, const FlmNode *node)
       else if (difference)
         flm_yaml_refuse (yaml, item, "'%s' and '%s' differ in '%s', not only in their graphs",
                          measured->name, nulls->family, difference->key);
+      else if (measured->tuning != nulls->tuning || measured->match != nulls->match)
+        flm_yaml_refuse (yaml, item, "'%s' and '%s' must be tuned and matched alike",
+                         measured->name, nulls->family);
       else if (!measured->spec.model.flm.lateral)
         flm_yaml_refuse (yaml, item, "'%s' does not use the graph's edges", measured->name);
       else if (find_wiring_test (inference, pair.second))

@@ -7,7 +7,8 @@
     out, and names have become pointers.  Parsing reads no other file.
 
     @enumerate
-    @item A declaration never changes, and owns all that it points to.
+    @item A declaration owns all that it points to, and changes only by what its identity and its
+    selection add.
     @item Every string is UTF-8 without control characters, but for line feeds
     and tabs in prose.  It is still the user's text, to be escaped.
     @item The name of a run is a file name: it has no slash, does not begin with
@@ -29,6 +30,7 @@ enum
   FLM_MOST_CONDITIONS = 10000,
   FLM_MOST_RUNS = 100000,
   FLM_MOST_CONTRASTS = 10000,
+  FLM_MOST_AXES = 6,
   FLM_MOST_CHECKPOINTS = 10000 /* of one run */
 };
 
@@ -87,16 +89,37 @@ typedef struct
   const char *study;         /* its folder, relative to this one */
   const char *condition;     /* the name there */
   const FlmDigest *identity; /* that it must have; or NULL */
+  bool inherited;            /* by extending that study, which decides the runs */
 } FlmAdoption;
+
+typedef FLM_LIST (const FlmSetting *) FlmSettingList;
+
+/** @dfn{Tuning} trains a condition once for each point of a grid of settings.  Each such
+    @dfn{candidate} has a name of its own, as in @samp{full@@0.003}, and is prepared, trained and
+    audited like any condition.  A condition that is not tuned is its own only candidate.  Only the
+    winner is scored, and from then on the condition has the winner's settings and runs.  */
 
 typedef struct
 {
+  FlmSettingList axes;
+  uint32_t candidate_count;
+  uint32_tList conditions; /* that share one choice: a graph and its nulls */
+} FlmTuning;
+
+typedef struct FlmCondition
+{
   const char *name;
-  uint32_t index;
-  uint32_t first_run;    /* an index into the runs */
-  uint32_t line;         /* in the declaration */
-  uint32_t large_family; /* the size of its family, if too large to list; else 0 */
-  FlmRunSpec spec;       /* that of its first run */
+  const char *declared;                 /* the name without a candidate's values */
+  const struct FlmCondition *candidate; /* the one chosen, or as yet the first; or itself */
+  uint32_t first_candidate, candidate_stride;
+  const FlmTuning *tuning;          /* or NULL */
+  const struct FlmCondition *match; /* the candidate to whose parameters it is sized; or NULL */
+  FlmSettingList sized;             /* what matching may change */
+  uint32_t index;                   /* among the conditions */
+  uint32_t first_run;               /* an index into the runs */
+  uint32_t line;                    /* in the declaration */
+  uint32_t large_family;            /* the size of its family, if too large to list; else 0 */
+  FlmRunSpec spec;                  /* that of its first run */
   uint32_t run_count;
   const char *family;                         /* "rewired" for its member "rewired-101"; or NULL */
   const FlmAdoption *adoption;                /* or NULL */
@@ -173,7 +196,11 @@ typedef struct FlmDeclaration
   size_t seed_count;
   FlmCondition *conditions;
   size_t condition_count;
-  FlmRun *runs; /* by condition, then by seed */
+  FlmCondition *candidates; /* the conditions themselves, if none is tuned */
+  size_t candidate_count;
+  FLM_LIST (FlmTuning *) tunings;
+  const FlmAdoption *extension; /* the study that this one extends; or NULL */
+  FlmRun *runs;                 /* by candidate, then by seed */
   size_t run_count;
 
   FlmContrastFamily *families;
@@ -199,13 +226,26 @@ GBytes *flm_declaration_text (const char *folder, GError **error);
 FlmDeclaration *flm_declaration_read (const char *folder, GError **error);
 void flm_declaration_free (FlmDeclaration *declaration);
 
-/* Both give NULL if there is none of that name.  */
+/* Both give NULL if there is none of that name.  The first finds candidates too.  */
 const FlmCondition *flm_declaration_condition (const FlmDeclaration *declaration, const char *name);
 const FlmRun *flm_declaration_run (const FlmDeclaration *declaration, const char *name);
 
 /* The run of CONDITION with seeds[SEED_INDEX], or its only one if it takes no seed.  */
 const FlmRun *flm_declaration_run_of (const FlmDeclaration *declaration,
                                       const FlmCondition *condition, size_t seed_index);
+
+/* Candidate NUMBER of CONDITION, counted from 0.  */
+FlmCondition *flm_declaration_candidate (const FlmDeclaration *declaration,
+                                         const FlmCondition *condition, uint32_t number);
+
+/* Gives each condition of TUNING its candidate NUMBER.  */
+void flm_declaration_choose (FlmDeclaration *declaration, const FlmTuning *tuning, uint32_t number);
+
+/* Whether RUN belongs to a candidate that is chosen, as every run does without tuning.  */
+bool flm_declaration_has_chosen (const FlmDeclaration *declaration, const FlmRun *run);
+
+/* Passes a change of the candidates' models on to their runs and conditions.  */
+void flm_declaration_propagate (FlmDeclaration *declaration);
 
 /* Puts the place of CONDITION before the message of ERROR, and is false.  */
 bool flm_condition_blame (const FlmDeclaration *declaration, const FlmCondition *condition,
@@ -219,7 +259,7 @@ const FlmRunSpec *flm_declaration_lead (const FlmDeclaration *declaration);
 const FlmCondition *flm_declaration_scaling (const FlmDeclaration *declaration, uint32_t graph,
                                              const FlmNull *null);
 
-/** Conditions that agree in some aspects share what follows from those, such as a start or a sampler.
+/** Candidates that agree in some aspects share what follows from those, such as a start or a sampler.
     Only those on one graph, or its nulls, share a start.  */
 
 typedef struct

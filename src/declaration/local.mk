@@ -7,6 +7,8 @@ libflm_a_SOURCES += \
   src/declaration/values.c \
   src/declaration/settings.c \
   src/declaration/conditions.c \
+  src/declaration/tuning.c \
+  src/declaration/matches.c \
   src/declaration/runs.c \
   src/declaration/inputs.c \
   src/declaration/graphs.c \

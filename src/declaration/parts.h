@@ -23,6 +23,7 @@ typedef struct
   FlmYaml yaml;
   const FlmNode *root;
   const json_t *defaults; /* or NULL */
+  const FlmNode *matched; /* the sizes that the identity records for matched candidates */
   FlmRunSpec shared;      /* the settings from which each condition starts */
   FlmDeclaration *declaration;
   FLM_LIST (const FlmInput *) inputs;
@@ -33,6 +34,8 @@ typedef struct
 
 void flm_declare_settings (FlmDeclarationReader *reader);
 void flm_declare_conditions (FlmDeclarationReader *reader);
+void flm_declare_tuning (FlmDeclarationReader *reader);
+void flm_declare_matches (FlmDeclarationReader *reader);
 void flm_declare_runs (FlmDeclarationReader *reader);
 void flm_declare_inputs (FlmDeclarationReader *reader);
 void flm_declare_contrasts (FlmDeclarationReader *reader);
@@ -51,6 +54,17 @@ const FlmNode *flm_declare_setting_node (const FlmNode *map, const char *key);
 
 /* Changes each setting of SPEC that MAP names.  The caller knows which keys MAP itself may have.  */
 void flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec);
+
+void flm_declare_setting (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting,
+                          FlmRunSpec *spec);
+
+/* SPEC with the settings of the condition NODE laid over it.  */
+FlmRunSpec flm_declare_spec (FlmYaml *yaml, const FlmNode *node, FlmRunSpec spec);
+
+/* The entries of the map of conditions, in order.  */
+#define FLM_EACH_ENTRY(entry, reader)                                                              \
+  for (const FlmNode *entry = flm_yaml_get ((reader)->root, "conditions")->first;                  \
+       (entry) && !(reader)->yaml.error; (entry) = (entry)->next)
 
 /* OTHERS, and the first part of each setting's key, ending in NULL.  */
 FlmNames flm_declare_keys (FlmYaml *yaml, const char *prefix, FlmNames others);

@@ -2,8 +2,8 @@
 
 /** Declared runs
 
-    A run is a condition with a seed.  It is trained here, unless a reference
-    adopts it from another study.  */
+    A run is a candidate with a seed.  It is trained here, unless a reference or an extension adopts
+    it from another study.  */
 
 #include "declaration/parts.h"
 
@@ -20,8 +20,8 @@ read_seeds (FlmDeclarationReader *reader)
   FlmYaml *yaml = &reader->yaml;
   FlmDeclaration *declaration = reader->declaration;
   size_t seeded = 0;
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    seeded += takes_seed (&declaration->conditions[i]);
+  for (size_t i = 0; i < declaration->candidate_count; i++)
+    seeded += takes_seed (&declaration->candidates[i]);
   const FlmNode *node = seeded ? flm_yaml_require (yaml, reader->root, "seeds")
                                : flm_yaml_get (reader->root, "seeds");
   if (node)
@@ -33,7 +33,7 @@ read_seeds (FlmDeclarationReader *reader)
       for (size_t i = 0; i < declaration->seed_count; i++)
         declaration->seeds[i] = (uint32_t)seeds[i];
     }
-  const size_t runs = seeded * declaration->seed_count + declaration->condition_count - seeded;
+  const size_t runs = seeded * declaration->seed_count + declaration->candidate_count - seeded;
   if (runs > FLM_MOST_RUNS)
     flm_yaml_refuse (yaml, node, "the study has %zu runs, but the limit is %d", runs,
                      FLM_MOST_RUNS);
@@ -61,9 +61,9 @@ list_runs (FlmYaml *yaml, FlmDeclaration *declaration)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   uint32_t index = 0;
-  for (size_t i = 0; i < declaration->condition_count; i++)
+  for (size_t i = 0; i < declaration->candidate_count; i++)
     {
-      FlmCondition *condition = &declaration->conditions[i];
+      FlmCondition *condition = &declaration->candidates[i];
       const bool seeded = takes_seed (condition);
       condition->first_run = index;
       condition->run_count = seeded ? (uint32_t)declaration->seed_count : 1;
@@ -105,6 +105,14 @@ read_adopted_seeds (FlmYaml *yaml, const FlmDeclaration *declaration, const FlmN
   return adopted;
 }
 
+/* ENDING is what a null and a grid add to the condition's NAME.  */
+static const FlmAdoption *
+adopt_as (FlmYaml *yaml, FlmAdoption adoption, const char *name, const char *ending)
+{
+  adoption.condition = flm_arena_format (yaml->arena, "%s%s", name, ending);
+  return flm_arena_take (yaml->arena, g_memdup2 (&adoption, sizeof adoption));
+}
+
 static void
 read_adoption (FlmDeclarationReader *reader, const FlmNode *node)
 {
@@ -121,21 +129,39 @@ read_adoption (FlmDeclarationReader *reader, const FlmNode *node)
   shared.identity = flm_declare_digest (yaml, flm_yaml_get (node, "identity"));
   flm_declare_check_name (yaml, node, shared.condition);
   const bool *adopted = read_adopted_seeds (yaml, declaration, flm_yaml_get (node, "seeds"));
-  for (size_t i = 0; !yaml->error && i < group->count; i++)
-    {
-      FlmCondition *condition = &group->members[i];
-      if (condition->adoption)
-        flm_yaml_refuse (yaml, node, "'%s' is adopted twice", condition->name);
-      FlmAdoption *adoption = flm_arena_allocate (yaml->arena, 1, sizeof *adoption);
-      *adoption = shared;
-      if (group->is_family)
-        adoption->condition = flm_arena_format (yaml->arena, "%s-%ju", shared.condition,
-                                                (uintmax_t)condition->spec.null->seed);
-      condition->adoption = adoption;
-      FlmRun *runs = &declaration->runs[condition->first_run];
-      for (size_t j = 0; j < condition->run_count; j++)
-        runs[j].adopted = !takes_seed (condition) || adopted[j];
-    }
+  if (yaml->error)
+    return;
+  const FlmTuning *tuning = group->members->tuning;
+  for (size_t i = 0; i < group->count; i++)
+    for (uint32_t k = 0; k < (tuning ? tuning->candidate_count : 1); k++)
+      {
+        FlmCondition *candidate = flm_declaration_candidate (declaration, &group->members[i], k);
+        if (candidate->adoption)
+          flm_yaml_refuse (yaml, node, "'%s' is adopted twice", candidate->declared);
+        candidate->adoption
+            = adopt_as (yaml, shared, shared.condition, candidate->name + strlen (node->key));
+        for (size_t j = 0; j < candidate->run_count; j++)
+          declaration->runs[candidate->first_run + j].adopted
+              = !takes_seed (candidate) || adopted[j];
+      }
+}
+
+/** An extension adopts every run of an earlier study.  Which those are is known once it is prepared.  */
+
+static void
+read_extension (FlmYaml *yaml, const FlmNode *node, FlmDeclaration *declaration)
+{
+  const FlmNode *folder = node;
+  if (node->kind != FLM_NODE_SCALAR)
+    folder = flm_yaml_require (yaml, flm_yaml_map (yaml, node, FLM_WORDS ("study", "identity")),
+                               "study");
+  FlmAdoption earlier = { .study = flm_yaml_line (yaml, folder, ""), .inherited = true };
+  for (size_t i = 0; i < declaration->candidate_count; i++)
+    if (!declaration->candidates[i].adoption)
+      declaration->candidates[i].adoption
+          = adopt_as (yaml, earlier, declaration->candidates[i].name, "");
+  earlier.identity = flm_declare_digest (yaml, flm_yaml_get (node, "identity"));
+  declaration->extension = adopt_as (yaml, earlier, "", "");
 }
 
 void
@@ -151,4 +177,7 @@ flm_declare_runs (FlmDeclarationReader *reader)
   const FlmNode *map = flm_yaml_map (yaml, flm_yaml_get (reader->root, "references"), NULL);
   for (const FlmNode *entry = map ? map->first : NULL; entry && !yaml->error; entry = entry->next)
     read_adoption (reader, entry);
+  if (flm_yaml_get (reader->root, "extends"))
+    read_extension (yaml, flm_yaml_get (reader->root, "extends"), declaration);
+  flm_declaration_propagate (declaration);
 }

@@ -66,6 +66,16 @@ read_number (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting)
                         (uint32_t)setting->least);
 }
 
+void
+flm_declare_setting (FlmYaml *yaml, const FlmNode *node, const FlmSetting *setting,
+                     FlmRunSpec *spec)
+{
+  if (setting->kind == FLM_SETTING_NAMES)
+    flm_setting_set_names (setting, spec, flm_yaml_texts (yaml, node, flm_yaml_line));
+  else
+    flm_setting_set (setting, spec, read_number (yaml, node, setting));
+}
+
 /* Where two settings clash, blames KEY if it was given, and else OTHER.  */
 static const FlmNode *
 blame (const FlmNode *map, const char *key, const char *other)
@@ -103,13 +113,27 @@ flm_declare_layer (FlmYaml *yaml, const FlmNode *map, FlmRunSpec *spec)
   for (const FlmSettingRow *row = flm_settings (); row->setting.key && !yaml->error; row++)
     {
       const FlmNode *node = flm_declare_setting_node (map, row->setting.key);
-      if (node && row->setting.kind == FLM_SETTING_NAMES)
-        flm_setting_set_names (&row->setting, spec, flm_yaml_texts (yaml, node, flm_yaml_line));
-      else if (node)
-        flm_setting_set (&row->setting, spec, read_number (yaml, node, &row->setting));
+      if (node)
+        flm_declare_setting (yaml, node, &row->setting, spec);
     }
   if (!yaml->error)
     check_fit (yaml, map, spec);
+}
+
+/** Two settings follow others unless they are given.  */
+
+FlmRunSpec
+flm_declare_spec (FlmYaml *yaml, const FlmNode *node, FlmRunSpec spec)
+{
+  flm_declare_layer (yaml, node, &spec);
+  FlmModelSpec *model = &spec.model;
+  const FlmNode *lateral = flm_yaml_get (node, "lateral");
+  if (lateral && model->flm.lateral && !model->flm.temporal)
+    flm_yaml_refuse (yaml, lateral, "with 'temporal: false' there is no state for edges to carry");
+  model->flm.lateral &= model->flm.temporal;
+  if (model->transformer.feed_forward == 0)
+    model->transformer.feed_forward = 2 * model->transformer.width;
+  return spec;
 }
 
 /** An identity may come from anyone.  JSON is YAML, so its defaults pass through the same reader,
@@ -124,9 +148,11 @@ flm_declare_settings (FlmDeclarationReader *reader)
       FlmYaml yaml = { "the identity's defaults", reader->yaml.arena, NULL };
       char *text = flm_json_format (reader->defaults);
       g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-      const FlmNode *map = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes),
-                                         flm_declare_keys (&yaml, "", FLM_WORDS ("rules")));
+      const FlmNode *map
+          = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes),
+                          flm_declare_keys (&yaml, "", FLM_WORDS ("rules", "matched")));
       flm_declare_layer (&yaml, map, &reader->shared);
+      reader->matched = flm_yaml_get (map, "matched");
       reader->yaml.error = yaml.error;
     }
   flm_declare_layer (&reader->yaml, reader->root, &reader->shared);

@@ -9,6 +9,8 @@ libflm_a_SOURCES += \
   src/prepare/staging.c \
   src/prepare/graphs.c \
   src/prepare/text.c \
+  src/prepare/ports.c \
+  src/prepare/matching.c \
   src/prepare/models.c \
   src/prepare/adoption.c \
   src/prepare/preflight.c \

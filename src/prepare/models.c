@@ -74,9 +74,9 @@ flm_prepare_models (FlmPreparation *preparation, GError **error)
                               = flm_architecture_names[class->first->spec.model.architecture],
                               .seed = declaration->seeds[i],
                               .conditions = class->names };
-  for (size_t i = 0; i < declaration->condition_count; i++)
+  for (size_t i = 0; i < declaration->candidate_count; i++)
     {
-      const FlmCondition *condition = &declaration->conditions[i];
+      const FlmCondition *condition = &declaration->candidates[i];
       if (flm_traits (&condition->spec).is_network && !build_runs (preparation, condition, error))
         return flm_condition_blame (declaration, condition, error);
     }

@@ -61,6 +61,8 @@ take_steps (FlmPreparation *preparation, GError **error)
     flm_staging_begin,
     flm_prepare_graphs,
     flm_prepare_corpus,
+    flm_prepare_ports,
+    flm_prepare_matches,
     flm_prepare_room_for_runs,
     flm_prepare_validation,
     flm_prepare_sampler,

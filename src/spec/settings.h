@@ -86,6 +86,7 @@ typedef struct
   FlmNames words;
   const char *zero; /* the word for a real of 0, or NULL */
   bool universal;   /* applies to every architecture, whatever its table */
+  bool size;        /* may be changed to match another model */
 } FlmSetting;
 
 #define FLM_SETTING_MEMBER(table, type, member, ...) type member;
@@ -125,8 +126,8 @@ FLM_SETTINGS (FlmConnectomeSettings,
   FlmNeuronSet readout_neurons; /* likewise */
   FlmNeuronSet lesion; /* held at 0; for scoring alone */,
   (FlmTimeConstants, time_constants, "model.time_constants", FLM_ASPECT_START,
-   FLM_TIME_CONSTANTS_ORDERED, .words = flm_time_constants_names),
-  (double, radius, "model.radius", FLM_ASPECT_PATH, 0, DBL_MIN, 100, .zero = "unscaled"),
+   FLM_TIME_CONSTANTS_SHUFFLED, .words = flm_time_constants_names),
+  (double, radius, "model.radius", FLM_ASPECT_PATH, 0.9, DBL_MIN, 100, .zero = "unscaled"),
   (uint32_t, steps, "model.steps", FLM_ASPECT_PATH, 1, 1, 64), /* of h, for each token */
   (FlmNames, input, "model.input", FLM_ASPECT_START),
   (FlmNames, readout, "model.readout", FLM_ASPECT_START),
@@ -135,15 +136,17 @@ FLM_SETTINGS (FlmConnectomeSettings,
   (bool, slow, "slow", FLM_ASPECT_SWITCH, true)) /* there is a slow state */
 
 FLM_SETTINGS (FlmGruSettings, ,
-  (uint32_t, hidden, "model.gru.hidden", FLM_ASPECT_START, 200, 1, FLM_MOST_WIDTH))
+  (uint32_t, hidden, "model.gru.hidden", FLM_ASPECT_START, 200, 1, FLM_MOST_WIDTH, .size = true))
 
 /* The width is a multiple of 2 * heads, and by default half of feed_forward.  The window counts the
    present position.  */
 FLM_SETTINGS (FlmTransformerSettings, ,
-  (uint32_t, width, "model.transformer.width", FLM_ASPECT_START, 108, 2, FLM_MOST_WIDTH),
+  (uint32_t, width, "model.transformer.width", FLM_ASPECT_START, 108, 2, FLM_MOST_WIDTH,
+   .size = true),
   (uint32_t, heads, "model.transformer.heads", FLM_ASPECT_START, 6, 1, FLM_MOST_WIDTH),
   (uint32_t, layers, "model.transformer.layers", FLM_ASPECT_START, 2, 1, 256),
-  (uint32_t, feed_forward, "model.transformer.feed_forward", FLM_ASPECT_START, 0, 1, 1 << 18),
+  (uint32_t, feed_forward, "model.transformer.feed_forward", FLM_ASPECT_START, 0, 1, 1 << 18,
+   .size = true),
   (uint32_t, window, "model.transformer.window", FLM_ASPECT_START, 96, 1, FLM_MOST_WIDTH))
 
 FLM_SETTINGS (FlmNgramSettings, ,
@@ -158,7 +161,7 @@ FLM_SETTINGS (FlmModelSpec,
   (FlmArchitecture, architecture, "architecture", FLM_ASPECT_START,
    .words = flm_architecture_names, .universal = true),
   (FlmNames, frozen, "freeze", FLM_ASPECT_SWITCH), /* names of tensors */
-  (uint32_t, embedding, "model.embedding", FLM_ASPECT_START, 96, 1, FLM_MOST_WIDTH))
+  (uint32_t, embedding, "model.embedding", FLM_ASPECT_START, 96, 1, FLM_MOST_WIDTH, .size = true))
 /* clang-format on */
 
 #define FLM_ASPECT_BATCH (FLM_ASPECT_OPTIMIZER | FLM_ASPECT_WINDOWS | FLM_ASPECT_PATH)
@@ -191,6 +194,7 @@ FLM_SETTINGS (FlmRunSpec,
   const FlmNull *null; /* NULL for that graph itself */
   uint32_t seed;,
   (bool, groups_copies, "rules.groups_copies", FLM_ASPECT_RULE, false, .universal = true),
+  (bool, fails_untrained, "rules.fails_untrained", FLM_ASPECT_RULE, true),
   (FlmArithmetic, arithmetic, "arithmetic", FLM_ASPECT_PATH, .words = flm_arithmetic_names))
 /* clang-format on */
 

@@ -23,6 +23,12 @@ flm_traits (const FlmRunSpec *spec)
   return (FlmTraits){ .is_network = bit & NETWORKS, .reads_graph = bit & ONLY (FLM) };
 }
 
+bool
+flm_spec_has_ports (const FlmRunSpec *spec)
+{
+  return flm_traits (spec).reads_graph && (spec->model.flm.input || spec->model.flm.readout);
+}
+
 uint32_t
 flm_spec_last_update (const FlmRunSpec *spec)
 {
@@ -96,10 +102,28 @@ flm_setting_applies (const FlmSettingRow *row, const FlmRunSpec *spec)
   return row->architectures >> spec->model.architecture & 1;
 }
 
+bool
+flm_setting_sizes (const FlmSettingRow *row, const FlmRunSpec *spec)
+{
+  uint32_t narrowest = NETWORKS;
+  for (const FlmSettingRow *other = flm_settings (); other->setting.key; other++)
+    if (other->setting.size && flm_setting_applies (other, spec))
+      narrowest &= other->architectures;
+  return row->setting.size && row->architectures == narrowest && flm_setting_applies (row, spec);
+}
+
+uint32_t
+flm_setting_step (const FlmSetting *setting, const FlmRunSpec *spec)
+{
+  return setting->offset == offsetof (FlmRunSpec, model.transformer.width)
+             ? 2 * spec->model.transformer.heads
+             : 1;
+}
+
 #define PLACE(type, spec) ((type *)(void *)((char *)(spec) + setting->offset))
 
-static double
-number_of (const FlmSetting *setting, const FlmRunSpec *spec)
+double
+flm_setting_number (const FlmSetting *setting, const FlmRunSpec *spec)
 {
   return setting->kind == FLM_SETTING_FLAG    ? *PLACE (bool, spec)
          : setting->kind == FLM_SETTING_WHOLE ? *PLACE (uint32_t, spec)
@@ -133,7 +157,7 @@ flm_setting_to_json (const FlmSetting *setting, const FlmRunSpec *spec)
         json_array_append_new (list, json_string (*name));
       return list;
     }
-  const double value = number_of (setting, spec);
+  const double value = flm_setting_number (setting, spec);
   if (setting->zero && value == 0)
     return json_string (setting->zero);
   if (setting->words)
@@ -177,7 +201,7 @@ static bool
 agrees (const FlmSetting *setting, const FlmRunSpec *first, const FlmRunSpec *second)
 {
   if (setting->kind != FLM_SETTING_NAMES)
-    return number_of (setting, first) == number_of (setting, second);
+    return flm_setting_number (setting, first) == flm_setting_number (setting, second);
   const FlmNames one = *PLACE (FlmNames, first), other = *PLACE (FlmNames, second);
   return one == other || (is_subset (one, other) && is_subset (other, one));
 }
@@ -190,6 +214,24 @@ flm_spec_difference (const FlmRunSpec *first, const FlmRunSpec *second, uint32_t
         && !agrees (&row->setting, first, second))
       return &row->setting;
   return NULL;
+}
+
+static bool
+are_same_neurons (FlmNeuronSet first, FlmNeuronSet second)
+{
+  return first.count == second.count
+         && (first.count == 0
+             || memcmp (first.items, second.items, first.count * sizeof *first.items) == 0);
+}
+
+const char *
+flm_spec_prepared_difference (const FlmRunSpec *first, const FlmRunSpec *second)
+{
+  const FlmConnectomeSettings *one = &first->model.flm, *other = &second->model.flm;
+  return one->rho != other->rho                                             ? "the graph's radius"
+         : !are_same_neurons (one->input_neurons, other->input_neurons)     ? "the input neurons"
+         : !are_same_neurons (one->readout_neurons, other->readout_neurons) ? "the readout neurons"
+                                                                            : NULL;
 }
 
 json_t *

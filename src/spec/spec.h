@@ -19,6 +19,7 @@ typedef struct
 
 FlmTraits flm_traits (const FlmRunSpec *spec);
 
+bool flm_spec_has_ports (const FlmRunSpec *spec);
 uint32_t flm_spec_last_update (const FlmRunSpec *spec);
 
 /* The first update after UPDATE at which a checkpoint is due; UPDATE is not the last.  */
@@ -43,6 +44,15 @@ typedef struct
 const FlmSettingRow *flm_settings (void);
 bool flm_setting_applies (const FlmSettingRow *row, const FlmRunSpec *spec);
 
+/* Whether ROW is a size of the architecture's own or, if that has none, one that it shares.  */
+bool flm_setting_sizes (const FlmSettingRow *row, const FlmRunSpec *spec);
+
+/* The value of a size must be a multiple of this.  */
+uint32_t flm_setting_step (const FlmSetting *setting, const FlmRunSpec *spec);
+
+/* Of a setting that is no list of names.  */
+double flm_setting_number (const FlmSetting *setting, const FlmRunSpec *spec);
+
 /* For a setting that is no list of names, and for one that is.  */
 void flm_setting_set (const FlmSetting *setting, FlmRunSpec *spec, double value);
 void flm_setting_set_names (const FlmSetting *setting, FlmRunSpec *spec, FlmNames names);
@@ -57,6 +67,9 @@ void flm_spec_reset (FlmRunSpec *spec, uint32_t aspects);
 /* The first setting of ASPECTS that applies to FIRST and in which SECOND differs; or NULL.  */
 const FlmSetting *flm_spec_difference (const FlmRunSpec *first, const FlmRunSpec *second,
                                        uint32_t aspects);
+
+/* In words, the first thing that the prepared inputs decide and in which the two differ; or NULL.  */
+const char *flm_spec_prepared_difference (const FlmRunSpec *first, const FlmRunSpec *second);
 
 /* The settings of ASPECTS that apply and whose keys begin with PREFIX, each under the last part of
    its key.  */

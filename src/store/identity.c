@@ -43,7 +43,7 @@ flm_identity_port (const FlmIdentity *identity, uint32_t graph, FlmNames filters
 const FlmInventory *
 flm_identity_inventory (const FlmIdentity *identity, const FlmCondition *condition)
 {
-  FIND (inventories, g_str_equal (entry->condition, condition->name))
+  FIND (inventories, g_str_equal (entry->condition, condition->candidate->name))
   return &entry->inventory;
   return NULL;
 }
@@ -118,11 +118,12 @@ flm_identity_complete_spec (const FlmIdentity *identity, FlmRunSpec *spec)
 void
 flm_identity_complete (const FlmIdentity *identity, FlmDeclaration *declaration)
 {
-  for (size_t i = 0; i < declaration->condition_count; i++)
+  for (size_t i = 0; i < declaration->candidate_count; i++)
+    flm_identity_complete_spec (identity, &declaration->candidates[i].spec);
+  flm_declaration_propagate (declaration);
+  for (size_t i = 0; declaration->extension && i < declaration->run_count; i++)
     {
-      FlmCondition *condition = &declaration->conditions[i];
-      flm_identity_complete_spec (identity, &condition->spec);
-      for (size_t k = 0; k < condition->run_count; k++)
-        declaration->runs[condition->first_run + k].spec.model = condition->spec.model;
+      FlmRun *run = &declaration->runs[i];
+      run->adopted |= run->condition->adoption->inherited && flm_identity_adoption (identity, run);
     }
 }

@@ -103,6 +103,12 @@ FLM_RECORD (FlmAdoptionRecord,
   (FlmDigest, last_manifest_sha256, ONE),
   (FlmDigest, score_sha256, NULLABLE))
 
+/* The earlier study that this one extends.  */
+FLM_RECORD (FlmExtensionRecord,
+  (FlmString, study, ONE),
+  (FlmDigest, identity_sha256, ONE),
+  (bool, scored, ONE)) /* its test results were known */
+
 FLM_RECORD (FlmIdentity,
   (FlmString, study, ONE),
   (FlmString, time, ONE),
@@ -127,10 +133,22 @@ FLM_RECORD (FlmIdentity,
   (FlmPreflightRecord, preflight, LIST),
   (FlmTrialRecord, trials, LIST), /* of each kind of condition that is no whole network */
   (FlmAdoptionRecord, references, LIST),
+  (FlmExtensionRecord, extends, OPTIONAL),
   (FlmString, notices, LIST))
 /* clang-format on */
 
 #define FLM_LEAST_RHO 0.001
+
+enum
+{
+  FLM_MATCH_PERCENT = 2
+};
+
+static inline bool
+flm_counts_match (uint64_t count, uint64_t target)
+{
+  return 100 * (MAX (count, target) - MIN (count, target)) <= FLM_MATCH_PERCENT * target;
+}
 
 /** The classes of conditions, by the aspects in which they agree.  */
 

@@ -17,7 +17,7 @@
 static const char defaults_of_format_1[]
     = "{'architecture': 'flm', 'arithmetic': 'exact',"
       " 'rules': {'trains_short_documents': false, 'caps_validation': false,"
-      "           'groups_copies': false},"
+      "           'groups_copies': false, 'fails_untrained': false},"
       " 'model': {'embedding': 96, 'gru': {'hidden': 200}, 'ngram': {'context': 4},"
       "           'radius': 'unscaled', 'time_constants': 'ordered', 'steps': 1,"
       "           'transformer': {'width': 108, 'heads': 6, 'layers': 2, 'window': 96}},"

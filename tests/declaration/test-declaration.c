@@ -68,7 +68,7 @@ is_published (const FlmTraining *training)
          && training->weight_decay == 0.01 && training->clip_norm == 1;
 }
 
-/* The defaults are the published settings, which baselines.yaml spells out.  */
+/* But for the radius and the time constants, the defaults are the published settings, which baselines.yaml spells out.  */
 static void
 test_defaults (void)
 {
@@ -86,6 +86,10 @@ test_defaults (void)
   for (size_t i = 0; i < published->condition_count; i++)
     {
       FlmCondition sized = plain->conditions[0];
+      g_assert_true (sized.spec.model.flm.radius == 0.9
+                     && sized.spec.model.flm.time_constants == FLM_TIME_CONSTANTS_SHUFFLED);
+      sized.spec.model.flm
+          = (FlmConnectomeSettings){ .steps = 1, .temporal = true, .lateral = true, .slow = true };
       sized.spec.model.architecture = published->conditions[i].spec.model.architecture;
       g_assert_null (
           flm_spec_difference (&sized.spec, &published->conditions[i].spec, FLM_ASPECT_ALL));

@@ -19,6 +19,8 @@ tokenizer: {vocabulary: 601}
 graph: {synthetic: {neurons: 1100, edges: 9001, pools: 131, seed: 1}}
 model:
   embedding: 19
+  time_constants: ordered
+  radius: unscaled
   gru: {hidden: 91}
   transformer: {width: 18, heads: 3, layers: 2, feed_forward: 261, window: 41}
   ngram: {context: 3}

@@ -29,7 +29,8 @@ check "with the change of build on record" \
 check "and then verifies" exits 0 flm-audit verify stored
 
 mkdir heir && cp original/text.txt heir
-sed 's|^references: .*|references: {gru: ../original, rewired: ../original}|' \
+sed -e 's|^references: .*|references: {gru: ../original, rewired: ../original}|' \
+  -e 's|^model:|&\n  time_constants: ordered\n  radius: unscaled|' \
   original/study.yaml >heir/study.yaml
 check "its runs are adopted" exits 0 flm-study prepare heir
 
