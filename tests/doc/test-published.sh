@@ -34,4 +34,45 @@ six_places () {
 cat "$top_srcdir"/audit/*/report.md | six_places >reported
 cat "$top_srcdir/README.md" "$top_srcdir/audit/README.md" | six_places >quoted
 check "each score that they quote stands in a report" test -s quoted -a -z "$(comm -23 quoted reported)"
+
+# section TITLE: that section of the README.
+section () { awk -v title="## $1" '/^## / { inside = $0 == title } inside' "$top_srcdir/README.md"; }
+
+# numbers: those of its input without their signs, one a line.  A name or an address holds none.
+numbers () {
+  sed -E 's/[]][(][^)]*[)]//g; s/@tie[{][}]/ /g; s/[[:alpha:]]+-?[0-9]+//g; s/9[05]%//g; s/([0-9]),([0-9]{3})/\1\2/g
+    s/ranks first/1/g; s/ranks second/2/g' | grep -oE '[0-9]+([.][0-9]+)?'
+}
+
+# all_from FILE: true if there are numbers on the input, and each is one of FILE, rounded.
+all_from () {
+  awk 'NR == FNR { known[NR] = $1 < 0 ? -$1 : $1; next }
+    { count++; places = index($1, ".") ? length($1) - index($1, ".") : 0
+      for (i in known) if (sprintf("%." places "f", known[i]) == $1) next
+      print "not found: " $1; wrong = 1 }
+    END { exit wrong || !count }' "$1" -
+}
+
+# Only what a report concludes, since among its thousands of scores any number could be found.
+jq '(.conditions | map(select(.null_kind) | .condition)) as $nulls
+  | (.contrasts[] | select(.second | IN($nulls[]) | not) | .mean),
+    (.wiring[]?, .interactions[]? | .mean, .seeds_lower, .seeds_upper, .rank, .rank_p, .nulls, .nulls + 1),
+    .identity.graph.neurons' "$top_srcdir"/audit/*/report.json >concluded
+
+# A line that ends in this comment quotes the studies' summary, where no report is behind it.
+unaudited='<!-- unaudited -->$'
+results_hold () { section Results | grep -v "$unaudited" | sed "${1-}" | numbers | all_from concluded; }
+check "each number of the README's results is a report's" results_hold
+check "  and a changed digit would show" exits 1 results_hold 's/ 0[.][0-9]/ 0.7/'
+summary_holds () {
+  numbers <"$top_srcdir/audit/README.md" >summarized
+  ! section Results | grep "$unaudited" >lines || numbers <lines | all_from summarized
+}
+check "  or is marked as unaudited, and stands in the summary" summary_holds
+
+numbers <"$top_srcdir/doc/manual/speed.texi" >timed
+jq '.progress.runs' "$top_srcdir"/audit/*/report.json >>timed
+speed_holds () { section Speed | sed "${1-}" | numbers | all_from timed; }
+check "each number of the README's speed is the manual's" speed_holds
+check "  and a changed digit would show" exits 1 speed_holds 's/[0-9] times/987 times/'
 finish
