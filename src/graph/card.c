@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Keeping a card with its graph  */
+/** Keeping a card with its graph
+
+    The graph is written first.  If the card does not follow, the old one no longer matches, and is
+    passed over.  */
 
 #include "graph/card.h"
 
+#include "base/output.h"
 #include "graph/npz.h"
-
-#include <sys/stat.h>
 
 enum
 {
@@ -29,17 +31,50 @@ flm_card_identify (const FlmGraph *graph)
                     wiring.hex, "pools_sha256", pools.hex);
 }
 
-bool
-flm_card_check_destination (const char *path, const char *input, GError **error)
+static const struct
 {
-  struct stat old, source;
-  if (stat (path, &old) != 0)
-    return true;
-  if (!S_ISREG (old.st_mode))
-    return flm_fail (error, FLM_ERROR_INPUT, "%s: not a regular file", path);
-  if (stat (input, &source) == 0 && source.st_dev == old.st_dev && source.st_ino == old.st_ino)
-    return flm_fail (error, FLM_ERROR_INPUT, "%s: the output would replace an input", path);
-  return true;
+  const char *command, *member; /* that only its cards have */
+} authors[] = {
+  [FLM_CARD_IMPORT] = { "graph import", "sources" }, [FLM_CARD_REWIRE] = { "graph rewire", "null" }
+};
+
+static bool
+is_own_card (const char *path, const void *member)
+{
+  g_autoptr (json_t) card = flm_json_read (path, NULL);
+  return json_object_get (card, "graph") && json_object_get (card, member);
+}
+
+static bool
+is_own_graph (const char *path, const void *member)
+{
+  g_autoptr (FlmGraph) graph = flm_graph_read (path, NULL);
+  g_autoptr (json_t) card = NULL;
+  return graph && flm_card_read (graph, path, &card, NULL) && json_object_get (card, member);
+}
+
+/** An input's card counts as an input, and so does that of @file{@var{name}.npz} when the output is
+    @file{@var{name}}, whose card has the same path.  */
+
+bool
+flm_card_check_destination (FlmCardAuthor author, const char *path, const char *const *inputs,
+                            bool force, GError **error)
+{
+  g_autoptr (GPtrArray) kept = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  for (; *inputs; inputs++)
+    {
+      g_ptr_array_add (kept, g_strdup (*inputs));
+      g_ptr_array_add (kept, path_of_card (*inputs));
+    }
+  g_autofree char *namesake = g_strconcat (path, ".npz", NULL), *card = path_of_card (path);
+  if (g_file_test (namesake, G_FILE_TEST_EXISTS))
+    g_ptr_array_add (kept, path_of_card (namesake));
+  FlmOutputGuard guard = { authors[author].command, is_own_graph, authors[author].member,
+                           (const char *const *)kept->pdata, force };
+  if (!flm_output_check (&guard, path, error))
+    return false;
+  guard.is_own = is_own_card;
+  return flm_output_check (&guard, card, error);
 }
 
 bool

@@ -20,8 +20,16 @@ FLM_RECORD (FlmCard,
   (FlmCardGraph, graph, ONE))
 /* clang-format on */
 
-/* Fails if writing a graph to PATH would replace the file INPUT, or anything but a file.  */
-bool flm_card_check_destination (const char *path, const char *input, GError **error);
+typedef enum
+{
+  FLM_CARD_IMPORT,
+  FLM_CARD_REWIRE
+} FlmCardAuthor;
+
+/* Asks the guard of base/output.h whether AUTHOR may write a graph to PATH, and its card.  A graph is
+   an earlier output only if the card beside it is its own and by that author.  INPUTS end in NULL.  */
+bool flm_card_check_destination (FlmCardAuthor author, const char *path, const char *const *inputs,
+                                 bool force, GError **error);
 
 /* Writes GRAPH to PATH, and beside it a card with the members of ACCOUNT.  */
 bool flm_card_write_with_graph (const FlmGraph *graph, json_t *account, const char *path,

@@ -128,17 +128,35 @@ flm_graph_assign_pools (FlmGraph *graph)
 
 /** An edge @math{e} with @math{c_e} contacts from a source of sign @math{s} has the weight
     @math{s \log(1 + c_e) / \sum_f \log(1 + c_f)}, where @math{f} runs over the edges into the
-    same target.  It is computed in double precision and rounded once.  */
+    same target.  It is computed in double precision and rounded once.  The quotient in
+    @code{log_one_plus} restores what a small strength lost to the addition (Kahan), and is exactly 1
+    for a count.  */
+
+static double
+log_one_plus (double x)
+{
+  const double sum = 1 + x;
+  return sum == 1 ? x : flm_log (sum) * (x / (sum - 1));
+}
+
+void
+flm_graph_weigh (FlmGraph *graph, const double *strengths)
+{
+  g_autofree double *total = g_new0 (double, graph->neurons);
+  g_autofree double *term = g_new (double, graph->edges);
+  for (uint32_t e = 0; e < graph->edges; e++)
+    total[graph->row[e]] += term[e] = log_one_plus (strengths[e]);
+  for (uint32_t e = 0; e < graph->edges; e++)
+    graph->weight[e] = (float)(graph->source_sign[graph->col[e]] * term[e] / total[graph->row[e]]);
+}
 
 void
 flm_graph_assign_weights (FlmGraph *graph)
 {
-  g_autofree double *total = g_new0 (double, graph->neurons);
+  g_autofree double *strengths = g_new (double, graph->edges);
   for (uint32_t e = 0; e < graph->edges; e++)
-    total[graph->row[e]] += flm_log (1 + (double)graph->contacts[e]);
-  for (uint32_t e = 0; e < graph->edges; e++)
-    graph->weight[e] = (float)(graph->source_sign[graph->col[e]]
-                               * flm_log (1 + (double)graph->contacts[e]) / total[graph->row[e]]);
+    strengths[e] = (double)graph->contacts[e];
+  flm_graph_weigh (graph, strengths);
 }
 
 /** Each array enters a digest as a line with its name and length, and then its little-endian

@@ -89,6 +89,9 @@ void flm_graph_assign_pools (FlmGraph *graph);
 /* Sets the weights from the contacts and the signs.  Every edge has a contact.  */
 void flm_graph_assign_weights (FlmGraph *graph);
 
+/* The same from positive STRENGTHS, which need not be whole, in place of the contacts.  */
+void flm_graph_weigh (FlmGraph *graph, const double *strengths);
+
 /** Digests are taken of the arrays, not of a file, so they do not depend on
     compression or on the width of an integer.  The wiring is every array but
     @code{pool}.  Annotations enter neither digest.  */

@@ -7,4 +7,4 @@ check_PROGRAMS += \
   tests/graph/test-selection \
   tests/graph/test-null
 
-dist_check_SCRIPTS += tests/graph/test-commands.sh
+dist_check_SCRIPTS += tests/graph/test-commands.sh tests/graph/test-import-command.sh tests/graph/test-output.sh

@@ -4,6 +4,7 @@
 
     It prints the main lines of the card: which columns were read, and where every contact went.  */
 
+#include "base/output.h"
 #include "base/quote.h"
 #include "cli/study/commands.h"
 #include "cli/values.h"
@@ -22,7 +23,7 @@ typedef struct
   char *output, *member, *matrix, *ids, *least, *top, *pools, *signs, *inhibitory, *seed;
   char *columns[FLM_COLUMN_ROLES];
   char **neurons, **neurons_member, **where, **where_edge, **sign;
-  gboolean unweighted, names;
+  gboolean unweighted, names, force;
 } Options;
 
 static void
@@ -82,6 +83,7 @@ parse_options (FlmInvocation *call, Options *given, GError **error)
     { "type-column", 0, 0, one, column + FLM_COLUMN_TYPE, "The column of cell types", "NAME" },
     { "transmitter-column", 0, 0, one, column + FLM_COLUMN_TRANSMITTER,
       "The column of transmitters", "NAME" },
+    FLM_OPTION_FORCE (&given->force),
     G_OPTION_ENTRY_NULL,
   };
   return flm_command_parse (call, options, 1, 1, error);
@@ -249,11 +251,10 @@ run (FlmInvocation *call, GError **error)
 {
   g_auto (Options) given = { 0 };
   FlmImport import;
-  if (!parse_options (call, &given, error) || !read_rules (&given, &import, error)
-      || !flm_card_check_destination (given.output, call->arguments[0], error)
-      || (given.ids && !flm_card_check_destination (given.output, given.ids, error)))
+  if (!parse_options (call, &given, error) || !read_rules (&given, &import, error))
     return false;
   FlmTableSource tables[MOST_TABLES];
+  const char *inputs[MOST_TABLES + 3] = { call->arguments[0] };
   import.edges = (FlmTableSource){ call->arguments[0], given.member };
   import.neuron_tables = tables;
   import.neuron_table_count = length (given.neurons);
@@ -261,9 +262,11 @@ run (FlmInvocation *call, GError **error)
     {
       const bool packed = i < length (given.neurons_member);
       tables[i] = (FlmTableSource){ given.neurons[i], packed ? given.neurons_member[i] : NULL };
-      if (!flm_card_check_destination (given.output, tables[i].path, error))
-        return false;
+      inputs[1 + i] = given.neurons[i];
     }
+  inputs[1 + import.neuron_table_count] = given.ids;
+  if (!flm_card_check_destination (FLM_CARD_IMPORT, given.output, inputs, given.force, error))
+    return false;
   g_autoptr (json_t) card = NULL;
   g_autoptr (FlmGraph) graph = flm_graph_import (&import, &card, error);
   if (!graph || !flm_card_write_with_graph (graph, card, given.output, error))

@@ -5,6 +5,7 @@
     It writes the null that a condition with the same kind and seed would train on.  The null's card
     holds the measured graph's, so its sources keep their credit.  */
 
+#include "base/output.h"
 #include "cli/study/commands.h"
 #include "graph/card.h"
 #include "graph/npz.h"
@@ -53,12 +54,14 @@ static bool
 run (FlmInvocation *call, GError **error)
 {
   g_autofree char *seed = NULL, *kind = NULL, *output = NULL;
+  gboolean force = FALSE;
   const GOptionEntry options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
       "Write the null here, and its card beside it", "OUT.npz" },
     { "seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed the null", "S" },
     { "null", 0, 0, G_OPTION_ARG_FILENAME, &kind,
       "rewire (the default), rewire_proposals or shuffle_weights", "KIND" },
+    FLM_OPTION_FORCE (&force),
     G_OPTION_ENTRY_NULL,
   };
   FlmNull null = { FLM_NULL_REWIRE, 0 };
@@ -71,7 +74,9 @@ run (FlmInvocation *call, GError **error)
                      kind);
   if (!seed || !output)
     return flm_fail (error, FLM_ERROR_USAGE, "%s is required", seed ? "-o OUT.npz" : "--seed");
-  return flm_card_check_destination (output, call->arguments[0], error)
+  return flm_card_check_destination (FLM_CARD_REWIRE, output,
+                                     (const char *const[]){ call->arguments[0], NULL }, force,
+                                     error)
          && write_null (call->arguments[0], null, output, error);
 }
 
