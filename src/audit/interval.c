@@ -10,8 +10,8 @@
 
 #include "audit/interval.h"
 
-#include "audit/rounding.h"
 #include "base/safetensors.h"
+#include "oracle/rounding.h"
 
 #include <float.h>
 #include <math.h>
@@ -191,7 +191,7 @@ is_inconclusive (const Replay *replay, const Interval *interval, Outcome replaye
   if (!(found > 1))
     return false;
   const FlmInitialModel *initial = replay->initial;
-  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (interval->start);
+  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (interval->start, 0);
   g_autoptr (FlmLearner) twin
       = flm_learner_new (&initial->spec, initial->graph, initial->learner->text, NULL);
   g_autoptr (json_t) twin_log = train_from (twin, interval, disturbed, replay->threads, NULL);

@@ -26,7 +26,6 @@ libflm_a_SOURCES += \
   src/audit/check-results.c \
   src/audit/check-files.c \
   src/audit/check-sources.c \
-  src/audit/rounding.h src/audit/rounding.c \
   src/audit/rescore.c \
   src/audit/interval.h src/audit/interval.c \
   src/audit/replay.c \

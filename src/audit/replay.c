@@ -146,7 +146,7 @@ replay_trial (FlmExaminer examiner, size_t index, uint32_t threads)
                          "the identity has no sampler of the declared windows");
       return;
     }
-  const FlmRunSpec spec = flm_trial_spec (&first->spec, whole);
+  const FlmRunSpec spec = flm_trial_repeated_spec (recorded, &first->spec, whole);
   g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &spec);
   g_autoptr (GError) error = NULL;
   g_auto (FlmTrial) trial = { 0 };

@@ -11,10 +11,10 @@
 
 #include "audit/checks.h"
 
-#include "audit/rounding.h"
 #include "model/score.h"
 #include "oracle/ngram.h"
 #include "oracle/oracle.h"
+#include "oracle/rounding.h"
 
 #include <math.h>
 
@@ -106,7 +106,7 @@ excess (const FlmPassages *passages, const double *first, const double *second)
 static double *
 explain (const Rescoring *job, const Claim *claim, double found)
 {
-  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (claim->tensors);
+  g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (claim->tensors, 0);
   Claim twin = *claim;
   twin.tensors = disturbed;
   g_autofree double *tuned = by_tuned_model (job, claim, NULL);

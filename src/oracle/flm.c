@@ -202,7 +202,7 @@ static void
 fast_forward (const Pass *pass, size_t step)
 {
   const gsl_matrix h = flm_oracle_history_before (&pass->fast, step);
-  gsl_matrix drive = flm_oracle_step (pass->activity, pass->fast.chunk, step);
+  gsl_matrix drive = flm_oracle_at_step (pass->activity, pass->fast.chunk, step);
   if (pass->wiring)
     flm_oracle_wiring_forward (pass->wiring, &h, &drive);
   for (size_t lane = 0; lane < h.size1; lane++)
@@ -225,7 +225,7 @@ fast_backward (const Pass *pass, size_t step, gsl_matrix *dh)
         leak.input[i] = da[i] * (1 - leak.input[i] * leak.input[i]);
     }
   const gsl_matrix h = flm_oracle_history_before (&pass->fast, step);
-  const gsl_matrix d_drive = flm_oracle_step (pass->activity, pass->fast.chunk, step);
+  const gsl_matrix d_drive = flm_oracle_at_step (pass->activity, pass->fast.chunk, step);
   if (pass->wiring)
     flm_oracle_wiring_backward (pass->wiring, &h, &d_drive, dh);
 }

@@ -88,7 +88,7 @@ forward (void *opaque, const gsl_matrix *embedded, FlmChunk chunk)
   flm_oracle_keep (&pass->input_parts, flm_oracle_affine (pass->from_input, embedded));
   for (size_t step = 0; step < chunk.steps; step++)
     {
-      const gsl_matrix x = flm_oracle_step (pass->input_parts, chunk, step);
+      const gsl_matrix x = flm_oracle_at_step (pass->input_parts, chunk, step);
       const gsl_matrix before = flm_oracle_history_before (&pass->hidden, step);
       const gsl_matrix after = flm_oracle_history_after (&pass->hidden, step);
       g_autoptr (gsl_matrix) h = flm_oracle_affine (pass->from_state, &before);
@@ -131,8 +131,8 @@ backward (void *opaque, const gsl_matrix *embedded, const gsl_matrix *d_features
   g_autoptr (gsl_matrix) d_state = flm_oracle_matrix (chunk.lanes, pass->width);
   for (size_t step = chunk.steps; step-- > 0;)
     {
-      const gsl_matrix d_feature = flm_oracle_step (d_features, chunk, step);
-      const gsl_matrix x = flm_oracle_step (pass->input_parts, chunk, step);
+      const gsl_matrix d_feature = flm_oracle_at_step (d_features, chunk, step);
+      const gsl_matrix x = flm_oracle_at_step (pass->input_parts, chunk, step);
       const gsl_matrix before = flm_oracle_history_before (&pass->hidden, step);
       g_autoptr (gsl_matrix) h = flm_oracle_affine (pass->from_state, &before);
       gsl_matrix_add (d_state, &d_feature);

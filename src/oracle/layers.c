@@ -37,7 +37,7 @@ flm_oracle_block (const gsl_matrix *matrix, size_t top, size_t left, size_t rows
 }
 
 gsl_matrix
-flm_oracle_step (const gsl_matrix *matrix, FlmChunk chunk, size_t step)
+flm_oracle_at_step (const gsl_matrix *matrix, FlmChunk chunk, size_t step)
 {
   return gsl_matrix_view_array_with_tda (flm_oracle_row (matrix, step), chunk.lanes, matrix->size2,
                                          chunk.steps * matrix->tda)
@@ -195,7 +195,7 @@ flm_oracle_history_before (const FlmOracleHistory *history, size_t step)
 gsl_matrix
 flm_oracle_history_after (const FlmOracleHistory *history, size_t step)
 {
-  return flm_oracle_step (history->states, history->chunk, step);
+  return flm_oracle_at_step (history->states, history->chunk, step);
 }
 
 void

@@ -31,7 +31,10 @@ double flm_oracle_differentiate (FlmOracle *oracle, const FlmTraining *training,
                                  const uint32_t *windows);
 const FlmTensors *flm_oracle_gradients (const FlmOracle *oracle);
 
-/* The next update of AdamW.  */
+/* The next step of AdamW, from whatever those gradients then hold.  Gives the step's length.  */
+double flm_oracle_step (FlmOracle *oracle, const FlmTraining *training);
+
+/* Both together.  */
 FlmUpdate flm_oracle_update (FlmOracle *oracle, const FlmTraining *training,
                              const uint32_t *windows);
 

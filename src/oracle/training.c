@@ -68,22 +68,30 @@ joint_norm (const FlmTensors *tensors)
   return sqrt (squares);
 }
 
-FlmUpdate
-flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
+static FlmTensors *
+zeros_like (const FlmTensors *tensors)
+{
+  FlmTensors *zeros = flm_tensors_new ();
+  for (size_t i = 0; i < tensors->count; i++)
+    flm_tensors_add (zeros, tensors->items[i]->name, FLM_FLOAT64, tensors->items[i]->shape);
+  return zeros;
+}
+
+double
+flm_oracle_step (FlmOracle *oracle, const FlmTraining *training)
 {
   if (oracle->updates++ == 0)
     {
-      clear (oracle->gradients);
-      oracle->means = flm_tensors_copy (oracle->gradients);
-      oracle->squares = flm_tensors_copy (oracle->gradients);
+      oracle->means = zeros_like (oracle->gradients);
+      oracle->squares = zeros_like (oracle->gradients);
     }
-  const double loss = flm_oracle_differentiate (oracle, training, windows);
   const double norm = joint_norm (oracle->gradients);
   const double clip = fmin (1, training->clip_norm / (norm + 1e-6));
   const double rate = learning_rate (training, oracle->updates);
   const double mean_share = 1 - pow (0.9, oracle->updates);
   const double square_share = 1 - pow (0.999, oracle->updates);
 
+  double squares = 0;
   for (size_t i = 0; i < oracle->gradients->count; i++)
     {
       const FlmTensor *gradient = oracle->gradients->items[i];
@@ -94,9 +102,22 @@ flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_
           const double g = clip * gradient->f64[j];
           m[j] = 0.9 * m[j] + 0.1 * g;
           v[j] = 0.999 * v[j] + 0.001 * g * g;
-          p[j] *= 1 - rate * training->weight_decay;
-          p[j] -= rate * (m[j] / mean_share) / (sqrt (v[j] / square_share) + 1e-8);
+          const double move = rate
+                              * (training->weight_decay * p[j]
+                                 + (m[j] / mean_share) / (sqrt (v[j] / square_share) + 1e-8));
+          p[j] -= move;
+          squares += move * move;
         }
     }
-  return (FlmUpdate){ .loss = loss, .gradient_norm = norm, .learning_rate = rate };
+  return sqrt (squares);
+}
+
+FlmUpdate
+flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
+{
+  const double loss = flm_oracle_differentiate (oracle, training, windows);
+  flm_oracle_step (oracle, training);
+  return (FlmUpdate){ .loss = loss,
+                      .gradient_norm = joint_norm (oracle->gradients),
+                      .learning_rate = learning_rate (training, oracle->updates) };
 }

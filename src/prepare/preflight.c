@@ -3,12 +3,15 @@
 /** Preflight
 
     Before a study is bound to a build, that build shows on the study's own text and sizes that it
-    repeats itself and agrees with the oracle.  Each whole model, with nothing switched off or frozen,
-    is tried three times.  A second trial on one thread must equal the first.  One on four threads is
-    held to the bounds that the original study declared; with @code{exact} arithmetic its differences
-    are zero too.
+    repeats itself and agrees with the oracle.  Each whole model, with nothing switched off or
+    frozen, is tried three times.  A second trial on one thread must equal the first.  One on four
+    threads is held to the bounds that the original study declared; with @code{exact} arithmetic its
+    differences are zero too.  Every other kind of condition is tried once, so that a later build
+    has something to repeat.
 
-    Every other kind of condition is tried once, so that a later build has something to repeat.  */
+    All of these are independent jobs for the worker pool.  Whichever ends last of those on one
+    model judges them all and frees their tensors.  The records have their places beforehand, so
+    the identity does not depend on the number of cores.  */
 
 #include "prepare/preparation.h"
 
@@ -16,26 +19,53 @@
 
 #include <math.h>
 
-typedef struct
+typedef enum
+{
+  FIRST,
+  ONE_THREAD,
+  FOUR_THREADS,
+  TRIALS,
+  ORACLE = TRIALS,
+  ROLES
+} Role;
+
+static const struct
 {
   const char *name;
   uint32_t threads;
   double parameters, loss, validation; /* bounds */
-} Replay;
-
-static const Replay replays[] = {
-  { "one thread", 1, 0, 0, 0 },
-  { "four threads", 4, 1e-7, 1e-6, 1e-4 },
+} roles[TRIALS] = {
+  [FIRST] = { .threads = 1 },
+  [ONE_THREAD] = { "one thread", 1, 0, 0, 0 },
+  [FOUR_THREADS] = { "four threads", 4, 1e-7, 1e-6, 1e-4 },
 };
 
-/* A whole model under test, and its record so far.  */
+/* A model under test.  One that is not whole has only the first role, and only a trial's record.  */
+typedef struct
+{
+  const FlmConditionClass *class;
+  FlmRunSpec spec;
+  bool is_whole;
+  size_t place;     /* among the identity's preflights, or its trials */
+  uint32_t pending; /* jobs */
+  FlmTrial trials[TRIALS];
+  FlmOracleGaps gaps;
+} Subject;
+
 typedef struct
 {
   FlmPreparation *preparation;
-  FlmRunSpec spec;
-  const FlmGraph *graph;
-  FlmPreflightRecord record;
+  FLM_LIST (Subject) subjects;
+  GMutex mutex; /* guards the preparation, and each subject's count of jobs */
 } Preflight;
+
+/* Differences on their way into a record.  */
+typedef struct
+{
+  FlmPreflightRecord *record;
+  FlmArena *arena;
+  const char *against;
+} Judge;
 
 /* Unlike fmax, this does not pass over a NaN.  */
 static double
@@ -57,156 +87,210 @@ compare_parameters (const FlmTensors *first, const FlmTensors *second)
 
 /* Keeps the COUNT measurements in EACH, and fails unless all are within BOUND.  */
 static bool
-judge (Preflight *preflight, const char *against, const char *quantity, const double *each,
-       size_t count, double bound, GError **error)
+hold (Judge judge, const char *quantity, const double *each, size_t count, double bound,
+      GError **error)
 {
-  FlmArena *arena = preflight->preparation->arena;
-  FlmPreflightDifference *kept = FLM_APPEND (arena, preflight->record.differences);
-  *kept = (FlmPreflightDifference){ against, quantity, .bound = bound };
+  FlmPreflightDifference *kept = FLM_APPEND (judge.arena, judge.record->differences);
+  *kept = (FlmPreflightDifference){ judge.against, quantity, .bound = bound };
   for (size_t i = 0; i < count; i++)
-    kept->difference = larger (kept->difference, *FLM_APPEND (arena, kept->each) = each[i]);
+    kept->difference = larger (kept->difference, *FLM_APPEND (judge.arena, kept->each) = each[i]);
   return kept->difference <= bound
          || flm_fail (error, FLM_ERROR_NUMERIC, "%s against %s: the difference is %g, the bound %g",
-                      quantity, against, kept->difference, bound);
+                      quantity, judge.against, kept->difference, bound);
 }
 
 static bool
-check_replay (Preflight *preflight, const Replay *replay, const FlmTrial *first, GError **error)
+judge_replay (Judge judge, const Subject *subject, Role role, GError **error)
 {
-  g_auto (FlmTrial) second = { 0 };
-  if (!flm_trial_run (&preflight->spec, preflight->graph, preflight->preparation->study->text,
-                      replay->threads, &second, error))
+  const FlmTrial *first = &subject->trials[FIRST], *second = &subject->trials[role];
+  g_autofree double *parameters = compare_parameters (first->parameters, second->parameters);
+  judge.against = roles[role].name;
+  if (!hold (judge, "parameters", parameters, first->parameters->count, roles[role].parameters,
+             error))
     return false;
-  g_autofree double *parameters = compare_parameters (first->parameters, second.parameters);
   double loss[FLM_TRIAL_UPDATES];
   for (size_t k = 0; k < FLM_TRIAL_UPDATES; k++)
-    loss[k] = fabs (preflight->record.trial.loss.items[k]
-                    - g_array_index (second.history, FlmUpdate, k).loss);
-  const size_t documents = first->validation->count;
+    loss[k] = fabs (g_array_index (first->history, FlmUpdate, k).loss
+                    - g_array_index (second->history, FlmUpdate, k).loss);
+  const size_t documents = MIN (first->validation->count, second->validation->count);
   g_autofree double *nll = g_new (double, documents);
   double sum = 0;
   for (size_t i = 0; i < documents; i++)
     {
       const double difference
-          = first->validation->documents[i].nll - second.validation->documents[i].nll;
+          = first->validation->documents[i].nll - second->validation->documents[i].nll;
       sum += difference;
       nll[i] = fabs (difference);
     }
-  const char *name = replay->name;
-  return judge (preflight, name, "parameters", parameters, first->parameters->count,
-                replay->parameters, error)
-         && judge (preflight, name, "loss", loss, FLM_TRIAL_UPDATES, replay->loss, error)
-         && judge (preflight, name, "validation NLL by document", nll, documents,
-                   replay->validation, error)
-         && judge (preflight, name, "validation NLL in sum", &(double){ fabs (sum) }, 1,
-                   replay->validation, error);
+  const double bound = roles[role].validation;
+  return hold (judge, "loss", loss, FLM_TRIAL_UPDATES, roles[role].loss, error)
+         && hold (judge, "validation NLL by document", nll, documents, bound, error)
+         && hold (judge, "validation NLL in sum", &(double){ fabs (sum) }, 1, bound, error);
 }
 
 static bool
-check_replays (Preflight *preflight, GError **error)
+judge_gaps (Judge judge, const FlmOracleGaps *gaps, GError **error)
 {
-  FlmPreparation *preparation = preflight->preparation;
-  const FlmRunSpec *spec = &preflight->spec;
-  g_auto (FlmTrial) first = { 0 };
-  if (!flm_trial_run (spec, preflight->graph, preparation->study->text, 1, &first, error))
-    return false;
+  judge.against = "reference model";
+  judge.record->reference_windows = gaps->training.batch;
+  judge.record->reference_sequence = gaps->training.sequence;
+  judge.record->reference_tokens = gaps->tokens;
+  if (hold (judge, "loss", gaps->loss, FLM_TRIAL_UPDATES, FLM_LOSS_BOUND, error)
+      && hold (judge, "gradient", gaps->gradient, FLM_TRIAL_UPDATES, FLM_GRADIENT_BOUND, error)
+      && hold (judge, "step", gaps->step, FLM_TRIAL_UPDATES, FLM_STEP_BOUND, error)
+      && hold (judge, "validation NLL by document", (const double *)gaps->validation->data,
+               gaps->validation->len, FLM_VALIDATION_BOUND, error))
+    return true;
+  if (gaps->is_ill_conditioned)
+    g_prefix_error (error,
+                    "the model magnifies rounding even within %u tokens, so no result of it could "
+                    "be checked; lower its radius or its steps; ",
+                    gaps->training.sequence);
+  return false;
+}
+
+static bool
+record_subject (FlmPreparation *preparation, const Subject *subject, GError **error)
+{
+  const FlmRunSpec *spec = &subject->spec;
+  const FlmTrial *first = &subject->trials[FIRST];
+  FlmTrialRecord trial = flm_trial_record (first, preparation->arena);
+  trial.conditions = subject->class->names;
+  trial.eased = flm_trial_easing (&spec->training, &first->training);
+  if (!subject->is_whole)
+    {
+      preparation->identity->trials.items[subject->place] = trial;
+      return true;
+    }
   preparation->seconds_per_flop[spec->model.architecture]
-      = first.seconds
-        / flm_model_cost (&spec->model, preflight->graph, &spec->training).update_flops;
-  preflight->record.trial = flm_trial_record (&first, preparation->arena);
-  for (size_t i = 0; i < G_N_ELEMENTS (replays); i++)
-    if (!check_replay (preflight, &replays[i], &first, error))
-      return false;
-  return true;
+      = first->seconds
+        / flm_model_cost (&spec->model, flm_prepared_graph (preparation, spec), &first->training)
+              .update_flops;
+  const Judge judge
+      = { .record = &preparation->identity->preflight.items[subject->place], preparation->arena };
+  *judge.record = (FlmPreflightRecord){ flm_architecture_names[spec->model.architecture],
+                                        flm_arithmetic_names[spec->arithmetic], spec->seed,
+                                        FLM_TRIAL_UPDATES, .trial = trial };
+  return judge_replay (judge, subject, ONE_THREAD, error)
+         && judge_replay (judge, subject, FOUR_THREADS, error)
+         && judge_gaps (judge, &subject->gaps, error);
 }
-
-static bool
-check_oracle (Preflight *preflight, GError **error)
-{
-  static const char name[] = "reference model";
-  FlmPreparation *preparation = preflight->preparation;
-  FlmOracleGaps gaps;
-  if (!flm_oracle_gaps_measure (&preflight->spec, preflight->graph, preparation->study->text, &gaps,
-                                preparation->arena, error))
-    return false;
-  preflight->record.reference_windows = gaps.windows;
-  preflight->record.reference_tokens = gaps.tokens;
-  return judge (preflight, name, "loss", gaps.loss, FLM_TRIAL_UPDATES, 1e-5, error)
-         && judge (preflight, name, "gradient", gaps.gradient, FLM_TRIAL_UPDATES, 1e-3, error)
-         && judge (preflight, name, "step", gaps.step, FLM_TRIAL_UPDATES, 1e-2, error)
-         && judge (preflight, name, "validation NLL by document", gaps.validation.items,
-                   gaps.validation.count, 1e-4, error);
-}
-
-/** A fit that is diverging amplifies rounding past any bound.  That is the
-    fault of its settings, not of the build, and the message says so.  */
 
 static void
-explain_divergence (doubleList losses, GError **error)
+subject_clear (Subject *subject)
 {
-  double highest = 0;
-  FLM_EACH (loss, losses)
-    highest = MAX (highest, *loss);
-  if (losses.count > 0 && highest > 2 * losses.items[0])
-    g_prefix_error (error, "the loss rises from %.3g to %.3g, so lower the learning_rate; ",
-                    losses.items[0], highest);
+  for (Role role = 0; role < TRIALS; role++)
+    flm_trial_clear (&subject->trials[role]);
+  flm_oracle_gaps_clear (&subject->gaps);
 }
 
+/** Whether a condition's settings diverge is for its runs to show.  A trial is there to exercise
+    code, so one that overflows is made again on easier settings.  */
+
 static bool
-check_class (FlmPreparation *preparation, const FlmConditionClass *class, GError **error)
+make_trial (const FlmRunSpec *spec, const FlmGraph *graph, FlmTrainingText text, uint32_t threads,
+            FlmTrial *trial, GError **error)
 {
-  FlmRunSpec spec = flm_trial_spec (&class->first->spec, true);
-  flm_identity_complete_spec (preparation->identity, &spec);
-  const char *name = flm_architecture_names[spec.model.architecture];
-  Preflight preflight = { preparation,
-                          spec,
-                          flm_prepared_graph (preparation, &spec),
-                          { name, flm_arithmetic_names[spec.arithmetic], spec.seed,
-                            .updates = FLM_TRIAL_UPDATES } };
-  flm_progress_say (preparation->progress, "prepare: preflight of %s", name);
-  if (!check_replays (&preflight, error) || !check_oracle (&preflight, error))
+  FlmRunSpec tried = flm_trial_affordable (spec, graph);
+  while (!flm_trial_run (&tried, graph, text, threads, trial, error))
     {
-      explain_divergence (preflight.record.trial.loss, error);
-      g_prefix_error (error, "%s: preflight of %s: ", preparation->study->declaration->source,
-                      name);
-      return false;
+      if (!g_error_matches (*error, FLM_ERROR, FLM_ERROR_NUMERIC)
+          || !flm_trial_ease (&tried.training))
+        return false;
+      g_clear_error (error);
+      flm_trial_clear (trial);
     }
-  preflight.record.trial.conditions = class->names;
-  *FLM_APPEND (preparation->arena, preparation->identity->preflight) = preflight.record;
   return true;
 }
 
 static bool
-try_kind (FlmPreparation *preparation, const FlmConditionClass *kind, GError **error)
+measure (const FlmPreparation *preparation, Subject *subject, Role role, GError **error)
 {
-  const FlmRunSpec spec = flm_trial_spec (&kind->first->spec, false),
-                   whole = flm_trial_spec (&spec, true);
-  if (flm_traits (&spec).is_network && !flm_spec_difference (&spec, &whole, FLM_ASPECT_SWITCH))
-    return true;
-  g_autoptr (FlmGraph) graph = NULL;
-  g_auto (FlmTrial) trial = { 0 };
-  if (!flm_staged_graph (preparation, &spec, &graph, error)
-      || !flm_trial_run (&spec, graph, preparation->study->text, 1, &trial, error))
-    return flm_condition_blame (preparation->study->declaration, kind->first, error);
-  FlmTrialRecord *record = FLM_APPEND (preparation->arena, preparation->identity->trials);
-  *record = flm_trial_record (&trial, preparation->arena);
-  record->conditions = kind->names;
-  return true;
+  const FlmRunSpec *spec = &subject->spec;
+  const FlmTrainingText text = preparation->study->text;
+  g_autoptr (FlmGraph) null = NULL;
+  if (spec->null && !flm_staged_graph (preparation, spec, &null, error))
+    return false;
+  const FlmGraph *graph = null ? null : flm_prepared_graph (preparation, spec);
+  return role == ORACLE
+             ? flm_oracle_gaps_measure (spec, graph, text, &subject->gaps, error)
+             : make_trial (spec, graph, text, roles[role].threads, &subject->trials[role], error);
+}
+
+static bool
+run_job (G_GNUC_UNUSED FlmWorker *worker, size_t index, void *data, GError **error)
+{
+  Preflight *preflight = data;
+  FlmPreparation *preparation = preflight->preparation;
+  Subject *subject = &preflight->subjects.items[index / ROLES];
+  bool passed = measure (preparation, subject, index % ROLES, error);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&preflight->mutex);
+  if (passed && --subject->pending == 0)
+    {
+      passed = record_subject (preparation, subject, error);
+      subject_clear (subject);
+    }
+  if (!passed && subject->is_whole)
+    g_prefix_error (error, "%s: preflight of %s: ", preparation->study->declaration->source,
+                    flm_architecture_names[subject->spec.model.architecture]);
+  else if (!passed)
+    flm_condition_blame (preparation->study->declaration, subject->class->first, error);
+  return passed;
+}
+
+/* All jobs count as equal work, which keeps those of one subject together.  */
+static void
+add_subject (Preflight *preflight, const FlmConditionClass *class, bool whole, GArray *jobs)
+{
+  FlmPreparation *preparation = preflight->preparation;
+  FlmIdentity *identity = preparation->identity;
+  Subject subject = { class, flm_trial_spec (&class->first->spec, whole), whole,
+                      .place = whole ? identity->preflight.count : identity->trials.count,
+                      .pending = whole ? ROLES : 1 };
+  flm_identity_complete_spec (identity, &subject.spec);
+  if (whole)
+    FLM_APPEND (preparation->arena, identity->preflight)->updates = FLM_TRIAL_UPDATES;
+  else
+    FLM_APPEND (preparation->arena, identity->trials)->conditions = class->names;
+  const FlmGraph *graph = flm_prepared_graph (preparation, &subject.spec);
+  const FlmRunSpec tried = flm_trial_affordable (&subject.spec, graph);
+  for (Role role = 0; role < subject.pending; role++)
+    {
+      const FlmJob job
+          = { class->first->name, preflight->subjects.count * ROLES + role, 1,
+              role == ORACLE ? flm_oracle_gaps_memory (&subject.spec, graph)
+                             : flm_run_cost (&tried, graph, preparation->study->text).memory };
+      g_array_append_val (jobs, job);
+    }
+  *FLM_APPEND (preparation->arena, preflight->subjects) = subject;
 }
 
 bool
 flm_prepare_preflight (FlmPreparation *preparation, GError **error)
 {
   const FlmDeclaration *declaration = preparation->study->declaration;
+  Preflight preflight = { .preparation = preparation };
+  g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   const FlmPartition classes
       = flm_declaration_partition (declaration, FLM_CLASS_PREFLIGHT, preparation->arena);
   FLM_EACH (class, classes)
-    if (!check_class (preparation, class, error))
-      return false;
+    add_subject (&preflight, class, true, jobs);
   const FlmPartition kinds
       = flm_declaration_partition (declaration, FLM_CLASS_TRIAL, preparation->arena);
   FLM_EACH (kind, kinds)
-    if (!try_kind (preparation, kind, error))
-      return false;
-  return true;
+    {
+      const FlmRunSpec *spec = &kind->first->spec, whole = flm_trial_spec (spec, true);
+      if (!flm_traits (spec).is_network || flm_spec_difference (spec, &whole, FLM_ASPECT_SWITCH))
+        add_subject (&preflight, kind, false, jobs);
+    }
+
+  FlmPoolOptions pool = preparation->pool;
+  pool.activity = "prepare: preflight";
+  flm_progress_say (preparation->progress, "prepare: preflight");
+  g_mutex_init (&preflight.mutex);
+  const bool passed = flm_pool_run (jobs, &pool, run_job, &preflight, error);
+  g_mutex_clear (&preflight.mutex);
+  FLM_EACH (subject, preflight.subjects)
+    subject_clear (subject);
+  return passed;
 }

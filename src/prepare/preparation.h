@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "base/progress.h"
+#include "base/pool.h"
 #include "store/study.h"
 
 typedef struct
@@ -19,6 +19,7 @@ typedef struct
   GPtrArray *graphs;     /* the declared ones */
   char *staging;
   FlmProgress *progress;
+  FlmPoolOptions pool; /* for steps that use several cores */
 
   /* For the estimate; none of this is recorded.  */
   uint64_t staged_bytes;

@@ -81,7 +81,7 @@ take_steps (FlmPreparation *preparation, GError **error)
 }
 
 bool
-flm_study_prepare (const char *folder, bool again, FlmProgress *progress, char **estimate,
+flm_study_prepare (const char *folder, bool again, const FlmPoolOptions *pool, char **estimate,
                    GError **error)
 {
   if (!again && flm_study_is_prepared (folder))
@@ -89,7 +89,8 @@ flm_study_prepare (const char *folder, bool again, FlmProgress *progress, char *
   g_auto (FlmPreparation) preparation
       = { .study = g_new0 (FlmStudy, 1),
           .graphs = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_graph_free),
-          .progress = progress };
+          .progress = pool ? pool->progress : NULL,
+          .pool = pool ? *pool : (FlmPoolOptions){ 0 } };
   FlmStudy *study = preparation.study;
   preparation.identity = &study->identity;
   preparation.arena = &study->stored.arena;

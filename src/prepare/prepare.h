@@ -13,9 +13,10 @@
 
 #pragma once
 
-#include "base/progress.h"
+#include "base/pool.h"
 
 /* Prepares FOLDER under the study's lock, unless it is prepared and AGAIN is
-   false.  If it does, and ESTIMATE is not NULL, that says what training will take.  */
-bool flm_study_prepare (const char *folder, bool again, FlmProgress *progress, char **estimate,
+   false.  If it does, and ESTIMATE is not NULL, that says what training will take.
+   POOL may be NULL, for all cores and silence.  */
+bool flm_study_prepare (const char *folder, bool again, const FlmPoolOptions *pool, char **estimate,
                         GError **error);

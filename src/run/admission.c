@@ -45,7 +45,7 @@ repeat (const FlmStudy *study, const FlmTrialRecord *recorded, bool whole, FlmBu
   if (!first)
     return flm_fail (error, FLM_ERROR_PROTOCOL,
                      "%s: the identity has a trial of no declared condition", study->folder);
-  FlmRunSpec spec = flm_trial_spec (&first->spec, whole);
+  FlmRunSpec spec = flm_trial_repeated_spec (recorded, &first->spec, whole);
   flm_identity_complete_spec (&study->identity, &spec);
   g_autoptr (FlmGraph) graph = NULL;
   g_auto (FlmTrial) trial = { 0 };

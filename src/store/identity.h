@@ -91,6 +91,7 @@ FLM_RECORD (FlmPreflightRecord,
   (FlmTrialRecord, trial, FLAT), /* of the whole model */
   (FlmPreflightDifference, differences, LIST),
   (uint32_t, reference_windows, ONE),
+  (FlmCount, reference_sequence, OPTIONAL), /* the length of each */
   (uint64_t, reference_tokens, ONE))
 
 FLM_RECORD (FlmAdoptionRecord,

@@ -100,8 +100,6 @@ else
 fi
 check "too few validation bytes for an n-gram" refused "validation_tokens" \
   "conditions: {n: {architecture: ngram}}" contrasts: "training: {validation_tokens: 2}"
-check "a fit that diverges at once" refused "preflight of flm" \
-  "training: {sequence: 20, learning_rate: 10, weight_decay: 1000, warmup_updates: 0}"
 
 ## Files of the user's.
 

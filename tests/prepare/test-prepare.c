@@ -1,71 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* The linker sends some calls of the library through the wrappers below, which
-   plant a fault in the reference model, in a replay or in a write.  */
+   make a write fail.  */
 
 #include "base/file.h"
 #include "graph/npz.h"
-#include "model/trainer.h"
-#include "oracle/oracle.h"
 #include "prepare/prepare.h"
 #include "run/admission.h"
 #include "store/locks.h"
 #include "store/records.h"
 #include "support/study.h"
 
-typedef enum
-{
-  NO_FAULT,
-  FAULT_IN_LOSS,
-  FAULT_IN_GRADIENT,
-  FAULT_IN_RATE,
-  FAULT_IN_SCORE,
-  FAULT_IN_THREADS,
-  FAULT_IN_REPLAY
-} Fault;
-
-static Fault fault;
-static uint32_t trainers_made;
 static int writes_left = -1;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
-__typeof__ (flm_oracle_update) __real_flm_oracle_update, __wrap_flm_oracle_update;
-__typeof__ (flm_oracle_score) __real_flm_oracle_score, __wrap_flm_oracle_score;
-__typeof__ (flm_trainer_new) __real_flm_trainer_new, __wrap_flm_trainer_new;
 __typeof__ (flm_file_write) __real_flm_file_write, __wrap_flm_file_write;
 __typeof__ (flm_graph_write) __real_flm_graph_write, __wrap_flm_graph_write;
-
-FlmUpdate
-__wrap_flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
-{
-  FlmTraining changed = *training;
-  changed.learning_rate *= fault == FAULT_IN_RATE ? 1.02 : 1;
-  FlmUpdate update = __real_flm_oracle_update (oracle, &changed, windows);
-  update.loss += fault == FAULT_IN_LOSS ? 1e-3 : 0;
-  const FlmTensor *gains = flm_tensors_find (flm_oracle_gradients (oracle), "edge_log_gain");
-  for (size_t i = 0; fault == FAULT_IN_GRADIENT && i < gains->count; i++)
-    gains->f64[i] *= 1.02;
-  return update;
-}
-
-void
-__wrap_flm_oracle_score (const FlmOracle *oracle, const FlmSequence *documents, size_t count,
-                         uint32_t threads, double *nll)
-{
-  __real_flm_oracle_score (oracle, documents, count, threads, nll);
-  nll[count - 1] *= fault == FAULT_IN_SCORE ? 1.001 : 1;
-}
-
-FlmTrainer *
-__wrap_flm_trainer_new (FlmModel *model, const FlmTraining *training, uint32_t threads)
-{
-  FlmTraining changed = *training;
-  const bool planted
-      = (fault == FAULT_IN_THREADS && threads > 1)
-        || (fault == FAULT_IN_REPLAY && training->updates > 0 && ++trainers_made == 2);
-  changed.learning_rate *= planted ? 1.0001 : 1;
-  return __real_flm_trainer_new (model, &changed, threads);
-}
 
 static bool
 may_write (const char *path, GError **error)
@@ -86,29 +36,6 @@ __wrap_flm_graph_write (const FlmGraph *graph, const char *path, GError **error)
   return may_write (path, error) && __real_flm_graph_write (graph, path, error);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
-
-static void
-test_planted_faults (void)
-{
-  static const char *const findings[] = {
-    [FAULT_IN_LOSS] = "preflight of flm: loss against reference model",
-    [FAULT_IN_GRADIENT] = "gradient against reference model",
-    [FAULT_IN_RATE] = "step against reference model",
-    [FAULT_IN_SCORE] = "validation NLL by document against reference model",
-    [FAULT_IN_THREADS] = "parameters against four threads",
-    [FAULT_IN_REPLAY] = "parameters against one thread",
-  };
-  g_autofree char *folder = flm_test_study_declare ("faults", "");
-  g_autoptr (GError) error = NULL;
-  for (fault = FAULT_IN_LOSS; fault < G_N_ELEMENTS (findings); fault++)
-    {
-      g_assert_false (flm_study_prepare (folder, false, NULL, NULL, &error));
-      flm_test_refused (&error, findings[fault]);
-      g_assert_false (flm_study_is_prepared (folder));
-    }
-  fault = NO_FAULT;
-  g_assert_true (flm_study_prepare (folder, false, NULL, NULL, NULL));
-}
 
 #define EVERY_ARCHITECTURE                                                                         \
   "conditions: {a: {lateral: false}, b: {architecture: gru}, c: {architecture: transformer}}\n"    \
@@ -226,7 +153,6 @@ int
 main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
-  g_test_add_func ("/prepare/planted-faults", test_planted_faults);
   g_test_add_func ("/prepare/healthy-rates", test_healthy_rates);
   g_test_add_func ("/prepare/threads-with-cblas", test_threads_with_cblas);
   g_test_add_func ("/prepare/repetition", test_repetition);

@@ -4,11 +4,13 @@
 
 #pragma once
 
+#include "base/pool.h"
 #include "base/progress.h"
 #include "cli/command.h"
 
 /* Prepares FOLDER, if that is still to do, and prints what was fixed.  */
-bool flm_command_prepare (const char *folder, bool again, FlmProgress *progress, GError **error);
+bool flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool,
+                          GError **error);
 
 extern const FlmCommand flm_init_command;
 extern const FlmCommand flm_fetch_command;

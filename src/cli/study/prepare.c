@@ -9,6 +9,7 @@
 
 #include "base/quote.h"
 #include "cli/columns.h"
+#include "cli/values.h"
 #include "prepare/prepare.h"
 #include "store/study.h"
 
@@ -120,16 +121,16 @@ add_provenance (GString *lines, const json_t *identity)
 }
 
 bool
-flm_command_prepare (const char *folder, bool again, FlmProgress *progress, GError **error)
+flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool, GError **error)
 {
   g_autofree char *estimate = NULL;
-  g_autoptr (FlmStudy) study = flm_study_prepare (folder, again, progress, &estimate, error)
+  g_autoptr (FlmStudy) study = flm_study_prepare (folder, again, pool, &estimate, error)
                                    ? flm_study_open (folder, error)
                                    : NULL;
   if (!study)
     return false;
   if (!estimate)
-    flm_progress_say (progress, "prepare: the study is prepared already, and unchanged");
+    flm_progress_say (pool->progress, "prepare: the study is prepared already, and unchanged");
   print_splits (study);
   print_inventories (study);
 
@@ -153,14 +154,21 @@ static bool
 run (FlmInvocation *call, GError **error)
 {
   gboolean again = FALSE;
+  g_autofree char *threads_text = NULL;
   const GOptionEntry options[] = {
     { "again", 0, 0, G_OPTION_ARG_NONE, &again,
       "Discard the earlier preparation, if nothing has been trained", NULL },
+    { "threads", 0, 0, G_OPTION_ARG_FILENAME, &threads_text,
+      "Use N threads (default: one for each core)", "N" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (FlmProgress) progress = flm_progress_new (stderr);
-  return flm_command_parse (call, options, 1, 1, error)
-         && flm_command_prepare (call->arguments[0], again, progress, error);
+  uint64_t threads = 0;
+  if (!flm_command_parse (call, options, 1, 1, error)
+      || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error))
+    return false;
+  const FlmPoolOptions pool = { .progress = progress, .cores = (uint32_t)threads };
+  return flm_command_prepare (call->arguments[0], again, &pool, error);
 }
 
 const FlmCommand flm_prepare_command

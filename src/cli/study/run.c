@@ -16,7 +16,7 @@ static bool
 prepare (const FlmWork *work, GError **error)
 {
   if (!flm_study_fetch (work->folder, work->pool.progress, error)
-      || !flm_command_prepare (work->folder, false, work->pool.progress, error))
+      || !flm_command_prepare (work->folder, false, &work->pool, error))
     return false;
   putchar ('\n');
   fflush (stdout);
