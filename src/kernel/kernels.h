@@ -1,83 +1,128 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The table of kernels
+/** What every device computes
 
-    All arithmetic that takes time is in these functions.  They are compiled
-    from one source, once for each instruction set, and every build of them
-    gives the same bits:
+    All arithmetic that takes time is in this chapter, for the CPU in each of its instruction sets
+    and for OpenCL devices.  Every one of them gives the same bits, because:
 
     @enumerate
     @item Each operation is one that IEEE 754 rounds exactly.  A multiply-add is
     fused where the source says so and nowhere else.
-    @item Vectors run across independent results, so their width decides nothing.
+    @item Vectors, threads and work-items run across independent results, so their number decides
+    nothing.
     @item Where a sum must run along a vector, it runs over sixteen logical
-    lanes, which are then folded in one fixed tree.
-    @item Underflow is gradual, since x86 and ARM flush differently.
+    lanes, which are then folded in one fixed tree: lane @math{i+8} is added to lane @math{i}, then
+    @math{i+4}, @math{i+2} and @math{i+1}.
+    @item Underflow is gradual, since machines flush differently.
     @end enumerate
 
-    A kernel runs on the thread that calls it.  Strides count floats.  */
+    This header holds the operands, and is read both as C and as OpenCL C.  A pointer that is marked
+    @code{FLM_GLOBAL} is to the memory of the device that runs the kernel.  Strides count floats,
+    and @code{d_@var{x}} is the gradient of the loss by @var{x}.  */
 
 #pragma once
 
+#ifndef __OPENCL_VERSION__
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#define FLM_GLOBAL
+#endif
 
+/* These fix orders of summation, so changing one moves bits.  */
 enum
 {
-  FLM_LANES = 16,     /* windows or documents that go through a recurrence side by side */
-  FLM_SPAN = 256,     /* neurons whose sums stay in the first cache; threads share out spans */
-  FLM_SLICE_ROWS = 4, /* rows of a sparse matrix that are summed side by side */
-  FLM_LOOK_AHEAD = 96 /* entries of a sparse matrix that may be read past its end */
+  FLM_LANES = 16,         /* windows or documents that go through a recurrence side by side */
+  FLM_HEAD_BLOCK = 144,   /* positions that add to the output bias's gradient together */
+  FLM_HEAD_WORDS = 256,   /* at most, in a slice of the vocabulary */
+  FLM_SOFTMAX_CHAINS = 4, /* choice c of a softmax adds to partial sum c mod 4 */
 };
+
+/* A parameter as a pass sees it.  */
+typedef struct
+{
+  FLM_GLOBAL float *value;
+  FLM_GLOBAL float *gradient; /* NULL if it is not to be computed */
+} FlmWeight;
 
 /* A matrix to be read.  One of its strides is 1.  */
 typedef struct
 {
-  const float *data;
+  FLM_GLOBAL const float *data;
   size_t rows, columns;
   size_t row_stride, column_stride;
 } FlmMatrix;
 
-/** A product is @math{C = S + AB}.  The start @math{S} is absent, or one row
-    for all rows (a stride of 0), or @math{C} itself.  */
+/** A product is @math{C = S + AB}.  The start @math{S} is absent, or one row for all rows (a stride
+    of 0), or @math{C} itself.  Each entry is one chain of fused multiply-adds, from its start and in
+    rising order of the inner index.  */
 
 typedef struct
 {
   FlmMatrix left, right;
-  const float *start;
+  FLM_GLOBAL const float *start;
   size_t start_stride;
-  float *result;
+  FLM_GLOBAL float *result;
   size_t result_stride;
 } FlmProduct;
 
-/* The product that gives a rectangle of WHOLE's result.  */
-static inline FlmProduct
-flm_product_part (const FlmProduct *whole, size_t row, size_t rows, size_t column, size_t columns)
+/* Adds ROWS to SUM one after another, each entry times its like in FACTORS unless that is NULL.  */
+typedef struct
 {
-  FlmProduct part = *whole;
-  part.left.data += row * part.left.row_stride;
-  part.left.rows = rows;
-  part.right.data += column * part.right.column_stride;
-  part.right.columns = columns;
-  if (part.start)
-    part.start += row * part.start_stride + column;
-  part.result += row * part.result_stride + column;
-  return part;
-}
+  FlmMatrix rows;
+  FLM_GLOBAL const float *factors;
+  FLM_GLOBAL float *sum;
+} FlmRowSum;
 
-/** The state of a recurrence lies as @code{[neuron][FLM_LANES]}, so an edge is
-    one multiply-add for all lanes.  A sparse matrix lies in slices: rows of
-    like length, their entries interleaved and padded with zero weights.  */
+/* Row i of LIST stands for row INDEX[i] of TABLE.  */
+typedef struct
+{
+  FLM_GLOBAL float *table, *list;
+  FLM_GLOBAL const uint32_t *index;
+  size_t count, width;
+} FlmIndexedRows;
+
+/* FIRST has COUNT entries, in rows of LENGTH but for the last.  Result i is the scalar product of
+   row i with what begins at SECOND + i * SECOND_STRIDE.  */
+typedef struct
+{
+  FLM_GLOBAL const float *first, *second;
+  size_t count, length, second_stride;
+  FLM_GLOBAL float *results;
+} FlmDots;
+
+/* Layer normalisation, which keeps each row's STANDARD form and its SCALE for the backward pass.  */
+typedef struct
+{
+  FlmWeight weight, bias;
+  size_t size;
+  FLM_GLOBAL float *standard, *scale, *output;
+} FlmNormRows;
 
 typedef struct
 {
-  const uint32_t *first;  /* where each slice's entries begin, and the last one's end */
-  const uint8_t *row;     /* for each row of each slice, its place in the result */
-  const uint32_t *source; /* for each entry, its column times FLM_LANES */
-  const float *weight;
+  float clip, decay, step_size, inverse_root_correction;
+} FlmAdamStep;
+
+/* A tensor that the optimizer moves.  */
+typedef struct
+{
+  FlmWeight weight;
+  FLM_GLOBAL float *mean, *square;
   size_t count;
-  bool far; /* the state outgrows the second cache, and must be fetched early */
+} FlmLearned;
+
+/** The state of a recurrence lies as @code{[neuron][FLM_LANES]}, so an edge is one multiply-add for
+    all lanes.  A sparse matrix lies in @dfn{slices}: rows of like length, their entries interleaved
+    and padded with zero weights.  A row's sum takes its entries in the order in which they lie.  */
+
+typedef struct
+{
+  FLM_GLOBAL const uint32_t *first;  /* where each slice's entries begin, and the last one's end */
+  FLM_GLOBAL const uint32_t *row;    /* the neuron of each row of each slice */
+  FLM_GLOBAL const uint32_t *source; /* for each entry, its column times FLM_LANES */
+  FLM_GLOBAL float *weight;
+  size_t count;
 } FlmSlices;
 
 /* Where the gradient of ENTRY lies, if every slice has a multiple of 16 entries.  */
@@ -87,92 +132,77 @@ flm_gradient_place (size_t entry)
   return entry / 16 * 16 + entry % 4 * 4 + entry / 4 % 4;
 }
 
-/* Pool p has the neurons member[first[p]] up to member[first[p + 1] - 1].  */
+/* The edges of a graph, counted in the order of their targets.  */
 typedef struct
 {
-  const uint32_t *first;
-  const uint32_t *member;
+  FLM_GLOBAL const uint32_t *start; /* the first edge into each neuron, and the end */
+  FLM_GLOBAL const uint32_t *edge;  /* each edge's place in the graph's file */
+  FLM_GLOBAL const float *base;     /* the graph's weights, in the file's order */
+  FlmWeight log_gain, gain_logit;
+  FLM_GLOBAL float *normalised;
+  FLM_GLOBAL const uint32_t *forward_entry,
+      *backward_entry;                                /* in the slices by target, by source */
+  FLM_GLOBAL float *forward_weight, *backward_weight; /* the second is NULL in scoring */
+  FLM_GLOBAL float *d_weight;                         /* for the slices by source */
+  FLM_GLOBAL float *norm, *d_gain;                    /* by neuron */
+  uint32_t neurons, count;
+  float scale; /* of the gain, which sets the starting radius */
+} FlmEdges;
+
+/* Pool p has the neurons member[first[p]] up to member[first[p + 1] - 1].  Those that are not read
+   out follow, as if in pool COUNT.  */
+typedef struct
+{
+  FLM_GLOBAL const uint32_t *first;
+  FLM_GLOBAL const uint32_t *member;
   size_t count;
 } FlmPools;
 
 typedef struct
 {
   float alpha, inverse_alpha, beta;
-  float keep_fast, keep_slow; /* 1 - alpha and 1 - beta; 0 without temporal state */
+  float keep_fast, keep_slow; /* 1 - alpha and 1 - beta */
   uint32_t pool;
 } FlmDynamics;
 
-/* What flows back to one neuron from later steps.  */
+/* What the dynamics of the neurons are made from.  */
 typedef struct
 {
-  float fast[FLM_LANES], slow[FLM_LANES], echo[FLM_LANES];
-} FlmAdjoint;
+  FlmWeight alpha_logit, beta_logit;
+  FLM_GLOBAL const uint32_t *pool, *lesioned;
+  FLM_GLOBAL FlmDynamics *neurons;
+  FLM_GLOBAL float *alpha_sigmoid, *beta_sigmoid, *d_alpha, *d_beta;
+  uint32_t count, temporal, slow;
+} FlmRates;
 
-typedef struct
-{
-  const FlmDynamics *neurons;
-  size_t count;
-  float carry;                              /* 1 with temporal state, else 0 */
-  const float *before, *after;              /* the fast state around the step */
-  const float *heard;                       /* the gradient that came back along the edges */
-  const float *by_fast_pool, *by_slow_pool; /* the gradient for any one member of a pool */
-  FlmAdjoint *adjoints;
-  float *by_input, *by_alpha, *by_beta;
-} FlmLeakGradient;
+/** A token is one or more @dfn{substeps} of the fast state, and the last of them moves the slow
+    state too.  Each carry is 1 or 0.  */
 
 typedef struct
 {
-  float clip, decay, step_size, inverse_root_correction;
-} FlmAdamStep;
+  float carry;      /* this substep keeps some of the fast state */
+  float next_carry; /* the next one does */
+  float slow_carry; /* the slow state outlasts a token */
+  uint32_t is_last;
+} FlmSubstep;
 
+static inline FlmSubstep
+flm_substep (size_t index, size_t substeps, bool temporal)
+{
+  const FlmSubstep substep = { temporal || index > 0, temporal || index + 1 < substeps, temporal,
+                               index + 1 == substeps };
+  return substep;
+}
+
+/* A row of features may have several targets, or none.  */
 typedef struct
 {
-  void (*product) (const FlmProduct *product);
-  void (*transpose) (const float *from, size_t from_stride, size_t rows, size_t columns, float *to,
-                     size_t to_stride);
+  uint32_t row, token;
+} FlmTarget;
 
-  void (*add) (float *sum, const float *values, size_t count);
-  void (*multiply) (const float *first, const float *second, size_t count, float *results);
-  void (*add_products) (float *sum, const float *first, const float *second, size_t count);
-  float (*sum) (const float *values, size_t count);
-  float (*dot) (const float *first, const float *second, size_t count);
-  float (*normalise) (const float *row, const float *weight, const float *bias, size_t count,
-                      float *standard, float *result);
-  void (*normalise_back) (float *gradient, const float *standard, const float *weight, float scale,
-                          size_t count);
-  void (*adam) (const FlmAdamStep *step, const float *gradient, size_t count, float *value,
-                float *mean, float *square);
-
-  void (*exp) (const float *values, size_t count, float *results);
-  void (*sigmoid) (const float *values, size_t count, float *results);
-  void (*gelu) (const float *values, size_t count, float *results, float *slopes);
-  void (*exponentiate) (float *tile, size_t stride, size_t rows, size_t columns, const float *bias,
-                        float *peak, float *total);
-  void (*scale_columns) (float *tile, size_t stride, size_t rows, size_t columns,
-                         const float *factor, float *row_sums);
-
-  void (*sparse_product) (const FlmSlices *slices, const float *state, float *sums);
-  void (*sparse_product_back) (const FlmSlices *slices, const float *by_input, float *sums,
-                               const float *state, float *by_weight);
-
-  void (*spread) (const float *table, size_t stride, const uint32_t *rows, size_t count,
-                  float *lanes);
-  void (*collect) (const float *lanes, size_t count, const uint32_t *rows, float *table,
-                   size_t stride);
-  void (*leak) (const FlmDynamics *neurons, size_t count, const float *input, const float *before,
-                float *after);
-  void (*pool) (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, float *slow,
-                float *fast_means, float *slow_means);
-  void (*leak_back) (const FlmLeakGradient *step);
-
-  void (*sparse_product_solo) (const FlmSlices *slices, const float *state, float *sums);
-  void (*leak_and_pool_solo) (const FlmPools *pools, const FlmDynamics *neurons,
-                              const float *before, float *fast, float *slow, float *means);
-
-  void (*gate) (const float *from_input, float *gates, const float *before, size_t size,
-                float *after);
-  void (*gate_back) (float *gates, const float *before, size_t size, float *by_state,
-                     float *by_input);
-} FlmKernels;
-
-extern const FlmKernels flm_kernels_generic, flm_kernels_avx2, flm_kernels_avx512;
+/* The loss of a target is PEAK + ln TOTAL - LOGIT.  */
+typedef struct
+{
+  float logit, peak;
+  double total;
+} FlmTargetScore;

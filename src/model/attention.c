@@ -8,14 +8,15 @@
     square of the sequence.  As in the vocabulary head, the weights lie with a
     row for each key and a column for each query.
 
-    A pass that scores remembers the last keys and values of each lane,
-    unturned.  Rotary attention depends only on the distance between positions,
-    so each batch turns them again by their place in its own short memory, and
+    A pass that scores caches the last keys and values of each lane,
+    unrotated.  Rotary attention depends only on the distance between positions,
+    so each batch rotates them again by their place in the cache, and
     no angle grows with the length of a document.  */
 
 #include "model/attention.h"
 
 #include "base/elementary.h"
+#include "kernel/cpu/threads.h"
 
 #include <math.h>
 
@@ -27,8 +28,8 @@ enum
 /* One head of one lane.  All but the weights are [place][size].  */
 typedef struct
 {
-  float *unturned, *keys, *values, *queries;
-  float *by_keys, *by_values, *by_weights;
+  float *unrotated, *keys, *values, *queries;
+  float *d_keys, *d_values, *d_weights;
   float *weights; /* [block][key][QUERIES] */
 } Head;
 
@@ -36,13 +37,36 @@ struct FlmAttention
 {
   const FlmPass *pass;
   size_t width, heads, size, window;
-  size_t places; /* for the remembered and the new */
+  size_t places; /* for the cached and the new */
   size_t reach;  /* the most keys that a block sees */
   size_t head_floats;
-  size_t *remembered;     /* by lane */
+  size_t *cached;         /* by lane */
   float *cosines, *sines; /* [place][size]; the first sine of each pair is negated */
   float *memory, *zeros;
 };
+
+/** Pair @math{i} of a head of size @math{d} is rotated by @math{10000^{-2i/d}}
+    radians a place.  The sign of the sine is in the table and not in the code:
+    GCC 12 takes a difference beside a sum for a complex product, and fuses it
+    in spite of @option{-ffp-contract=off}.  */
+
+static void
+tabulate_angles (const FlmAttention *attention)
+{
+  const size_t size = attention->size;
+  for (size_t i = 0; i < size; i += 2)
+    {
+      const double frequency = flm_exp (-flm_log (10000) * (double)i / (double)size) / (2 * G_PI);
+      for (size_t place = 0; place < attention->places; place++)
+        {
+          float *const cosines = attention->cosines + place * size + i;
+          float *const sines = attention->sines + place * size + i;
+          cosines[0] = cosines[1] = (float)flm_cos_turns ((double)place * frequency);
+          sines[1] = (float)flm_sin_turns ((double)place * frequency);
+          sines[0] = -sines[1];
+        }
+    }
+}
 
 FlmAttention *
 flm_attention_build (FlmPass *pass)
@@ -56,7 +80,7 @@ flm_attention_build (FlmPass *pass)
                              + (flm_parts (pass->steps, QUERIES) + 1) * reach * QUERIES;
   pass->multiply_adds
       += 2 * (double)(pass->lanes * pass->steps) * (double)(MIN (window, places) * width);
-  FlmAttention *attention = flm_pass_record (pass, sizeof *attention);
+  FlmAttention *attention = flm_memory_record (&pass->memory, sizeof *attention);
   *attention = (FlmAttention){
     .pass = pass,
     .width = width,
@@ -66,42 +90,21 @@ flm_attention_build (FlmPass *pass)
     .places = places,
     .reach = reach,
     .head_floats = head_floats,
-    .remembered = flm_pass_take (pass, pass->lanes, sizeof (size_t)),
+    .cached = flm_memory_host (&pass->memory, pass->lanes, sizeof (size_t)),
     .cosines = flm_pass_floats (pass, places, size),
     .sines = flm_pass_floats (pass, places, size),
     .memory = flm_pass_floats (pass, pass->lanes * heads, head_floats),
     .zeros = flm_pass_floats (pass, reach, 1),
   };
+  if (!pass->memory.sizing)
+    tabulate_angles (attention);
   return attention;
 }
 
-/** Pair @math{i} of a head of size @math{d} turns by @math{10000^{-2i/d}}
-    radians a place.  The sign of the sine is in the table and not in the code:
-    GCC 12 takes a difference beside a sum for a complex product, and fuses it
-    in spite of @option{-ffp-contract=off}.  */
-
 void
-flm_attention_arrange (FlmAttention *attention)
+flm_attention_reset_lane (FlmAttention *attention, size_t lane)
 {
-  const size_t size = attention->size;
-  for (size_t i = 0; i < size; i += 2)
-    {
-      const double pace = flm_exp (-flm_log (10000) * (double)i / (double)size) / (2 * G_PI);
-      for (size_t place = 0; place < attention->places; place++)
-        {
-          float *const cosines = attention->cosines + place * size + i;
-          float *const sines = attention->sines + place * size + i;
-          cosines[0] = cosines[1] = (float)flm_cos_turns ((double)place * pace);
-          sines[1] = (float)flm_sin_turns ((double)place * pace);
-          sines[0] = -sines[1];
-        }
-    }
-}
-
-void
-flm_attention_forget (FlmAttention *attention, size_t lane)
-{
-  attention->remembered[lane] = 0;
+  attention->cached[lane] = 0;
 }
 
 static Head
@@ -120,18 +123,18 @@ head_at (const FlmAttention *attention, size_t index)
                  tiles + attention->reach * QUERIES };
 }
 
-/* Turns FROM to PLACE (SENSE 1) or back from it (SENSE -1), and scales it.  */
+/* The rotary embedding of FROM at PLACE (DIRECTION 1) or its inverse (-1), times SCALE.  */
 static void
-turn (const FlmAttention *attention, const float *from, size_t place, float sense, float scale,
-      float *to)
+rotate (const FlmAttention *attention, const float *from, size_t place, float direction,
+        float scale, float *to)
 {
   const float *const cosines = attention->cosines + place * attention->size;
   const float *const sines = attention->sines + place * attention->size;
   for (size_t i = 0; i < attention->size; i += 2)
     {
       const float x = from[i], y = from[i + 1];
-      const float first = x * (cosines[i] * scale) + y * (sines[i] * (sense * scale));
-      const float second = y * (cosines[i + 1] * scale) + x * (sines[i + 1] * (sense * scale));
+      const float first = x * (cosines[i] * scale) + y * (sines[i] * (direction * scale));
+      const float second = y * (cosines[i + 1] * scale) + x * (sines[i + 1] * (direction * scale));
       to[i] = first;
       to[i + 1] = second;
     }
@@ -167,7 +170,7 @@ block_at (const FlmAttention *attention, const Head *head, size_t past, size_t s
 }
 
 static void
-weigh (const FlmAttention *attention, const FlmEngine *engine, const Block *block)
+attention_weights (const FlmAttention *attention, const FlmEngine *engine, const Block *block)
 {
   const size_t keys = block->keys.rows, count = block->queries.rows;
   flm_multiply (engine, block->keys, flm_transposed (block->queries), NULL, block->tile, QUERIES);
@@ -187,7 +190,7 @@ weigh (const FlmAttention *attention, const FlmEngine *engine, const Block *bloc
 }
 
 static size_t
-still_remembered (const FlmAttention *attention, size_t places)
+cached_after (const FlmAttention *attention, size_t places)
 {
   return attention->pass->learning ? 0 : MIN (places, attention->window - 1);
 }
@@ -200,25 +203,25 @@ head_forward (const FlmAttention *attention, const FlmBatch *batch, size_t index
   const Head head = head_at (attention, index);
   const size_t size = attention->size, width = attention->width, bytes = size * sizeof (float);
   const size_t lane = index / attention->heads, column = index % attention->heads * size;
-  const size_t past = attention->remembered[lane], places = past + batch->steps;
+  const size_t past = attention->cached[lane], places = past + batch->steps;
   for (size_t step = 0; step < batch->steps; step++)
     {
       const float *const row = qkv + (step * batch->lanes + lane) * 3 * width + column;
-      turn (attention, row, past + step, 1, query_scale (attention), head.queries + step * size);
-      memcpy (head.unturned + (past + step) * size, row + width, bytes);
+      rotate (attention, row, past + step, 1, query_scale (attention), head.queries + step * size);
+      memcpy (head.unrotated + (past + step) * size, row + width, bytes);
       memcpy (head.values + (past + step) * size, row + 2 * width, bytes);
     }
   for (size_t place = 0; place < places; place++)
-    turn (attention, head.unturned + place * size, place, 1, 1, head.keys + place * size);
+    rotate (attention, head.unrotated + place * size, place, 1, 1, head.keys + place * size);
   for (size_t step = 0; step < batch->steps; step += QUERIES)
     {
       const Block block = block_at (attention, &head, past, step, batch->steps);
-      weigh (attention, &alone, &block);
+      attention_weights (attention, &alone, &block);
       flm_multiply (&alone, flm_transposed (block.weights), block.values, NULL,
                     mixed + (step * batch->lanes + lane) * width + column, batch->lanes * width);
     }
-  const size_t kept = still_remembered (attention, places);
-  memmove (head.unturned, head.unturned + (places - kept) * size, kept * bytes);
+  const size_t kept = cached_after (attention, places);
+  memmove (head.unrotated, head.unrotated + (places - kept) * size, kept * bytes);
   memmove (head.values, head.values + (places - kept) * size, kept * bytes);
 }
 
@@ -236,68 +239,67 @@ flm_attention_forward (FlmAttention *attention, const FlmBatch *batch, const flo
   for (size_t index = 0; index < batch->lanes * attention->heads; index++)
     head_forward (attention, batch, index, qkv, mixed);
   for (size_t lane = 0; lane < batch->lanes; lane++)
-    attention->remembered[lane]
-        = still_remembered (attention, attention->remembered[lane] + batch->steps);
+    attention->cached[lane] = cached_after (attention, attention->cached[lane] + batch->steps);
 }
 
 /** With weights @math{p} and the gradient @math{g} by them, that by a query's
     scores is @math{p g - p \sum p g}, the sum running over its keys.  */
 
 static void
-block_backward (const FlmEngine *engine, const Head *head, const Block *block, FlmMatrix by_mixed,
-                float *by_queries, size_t stride)
+block_backward (const FlmEngine *engine, const Head *head, const Block *block, FlmMatrix d_mixed,
+                float *d_queries, size_t stride)
 {
   const size_t keys = block->keys.rows, count = block->queries.rows, size = block->keys.columns;
-  float *const by_scores = head->by_weights;
-  flm_multiply_add (engine, block->weights, by_mixed, head->by_values + block->first_key * size,
+  float *const d_scores = head->d_weights;
+  flm_multiply_add (engine, block->weights, d_mixed, head->d_values + block->first_key * size,
                     size);
-  flm_multiply (engine, block->values, flm_transposed (by_mixed), NULL, by_scores, QUERIES);
-  engine->kernels->multiply (by_scores, block->tile, keys * QUERIES, by_scores);
+  flm_multiply (engine, block->values, flm_transposed (d_mixed), NULL, d_scores, QUERIES);
+  engine->kernels->multiply (d_scores, block->tile, keys * QUERIES, d_scores);
   float sums[QUERIES] = { 0 };
   for (size_t row = 0; row < keys; row++)
     for (size_t i = 0; i < QUERIES; i++)
-      sums[i] -= by_scores[row * QUERIES + i];
+      sums[i] -= d_scores[row * QUERIES + i];
   for (size_t row = 0; row < keys; row++)
-    engine->kernels->add_products (by_scores + row * QUERIES, block->tile + row * QUERIES, sums,
+    engine->kernels->add_products (d_scores + row * QUERIES, block->tile + row * QUERIES, sums,
                                    count);
-  const FlmMatrix scores = flm_matrix (by_scores, keys, count, QUERIES);
-  flm_multiply_add (engine, scores, block->queries, head->by_keys + block->first_key * size, size);
-  flm_multiply (engine, flm_transposed (scores), block->keys, NULL, by_queries, stride);
+  const FlmMatrix scores = flm_matrix (d_scores, keys, count, QUERIES);
+  flm_multiply_add (engine, scores, block->queries, head->d_keys + block->first_key * size, size);
+  flm_multiply (engine, flm_transposed (scores), block->keys, NULL, d_queries, stride);
 }
 
 static void
 head_backward (const FlmAttention *attention, const FlmBatch *batch, size_t index,
-               const float *by_mixed, float *by_qkv)
+               const float *d_mixed, float *d_qkv)
 {
   const FlmEngine alone = flm_engine_alone (&attention->pass->engine);
   const Head head = head_at (attention, index);
   const size_t size = attention->size, width = attention->width, stride = batch->lanes * width;
   const size_t lane = index / attention->heads, column = index % attention->heads * size;
-  by_mixed += lane * width + column;
-  by_qkv += lane * 3 * width + column;
-  memset (head.by_keys, 0, batch->steps * size * sizeof (float));
-  memset (head.by_values, 0, batch->steps * size * sizeof (float));
+  d_mixed += lane * width + column;
+  d_qkv += lane * 3 * width + column;
+  memset (head.d_keys, 0, batch->steps * size * sizeof (float));
+  memset (head.d_values, 0, batch->steps * size * sizeof (float));
   for (size_t step = 0; step < batch->steps; step += QUERIES)
     {
       const Block block = block_at (attention, &head, 0, step, batch->steps);
       block_backward (&alone, &head, &block,
-                      flm_matrix (by_mixed + step * stride, block.queries.rows, size, stride),
-                      by_qkv + step * 3 * stride, 3 * stride);
+                      flm_matrix (d_mixed + step * stride, block.queries.rows, size, stride),
+                      d_qkv + step * 3 * stride, 3 * stride);
     }
   for (size_t step = 0; step < batch->steps; step++)
     {
-      float *const row = by_qkv + step * 3 * stride;
-      turn (attention, row, step, -1, query_scale (attention), row);
-      turn (attention, head.by_keys + step * size, step, -1, 1, row + width);
-      memcpy (row + 2 * width, head.by_values + step * size, size * sizeof (float));
+      float *const row = d_qkv + step * 3 * stride;
+      rotate (attention, row, step, -1, query_scale (attention), row);
+      rotate (attention, head.d_keys + step * size, step, -1, 1, row + width);
+      memcpy (row + 2 * width, head.d_values + step * size, size * sizeof (float));
     }
 }
 
 void
-flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *by_mixed,
-                        float *by_qkv)
+flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *d_mixed,
+                        float *d_qkv)
 {
   FLM_PARALLEL (&attention->pass->engine, batch_work (attention, batch))
   for (size_t index = 0; index < batch->lanes * attention->heads; index++)
-    head_backward (attention, batch, index, by_mixed, by_qkv);
+    head_backward (attention, batch, index, d_mixed, d_qkv);
 }

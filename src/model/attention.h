@@ -12,11 +12,10 @@
 typedef struct FlmAttention FlmAttention;
 
 FlmAttention *flm_attention_build (FlmPass *pass);
-void flm_attention_arrange (FlmAttention *attention);
-void flm_attention_forget (FlmAttention *attention, size_t lane);
+void flm_attention_reset_lane (FlmAttention *attention, size_t lane);
 
 /* From a row of queries, keys and values for each token to a row of MIXED values.  */
 void flm_attention_forward (FlmAttention *attention, const FlmBatch *batch, const float *qkv,
                             float *mixed);
-void flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *by_mixed,
-                             float *by_qkv);
+void flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *d_mixed,
+                             float *d_qkv);

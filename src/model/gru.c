@@ -13,7 +13,7 @@
 enum
 {
   GATES = 3,
-  KEPT = 4 /* vectors that a step leaves for the way back */
+  KEPT = 4 /* vectors that a step leaves for the backward pass */
 };
 
 typedef struct
@@ -22,11 +22,11 @@ typedef struct
   size_t size;
   FlmLookup input;
   FlmAffine recurrent;
-  float *across;  /* the recurrent weights, transposed */
-  float *carried; /* [lane][size] */
-  float *states;  /* [step + 1][lane][size] */
-  float *gates;   /* [step][lane][KEPT size] */
-  float *features, *by_state;
+  float *transposed; /* the recurrent weights, transposed */
+  float *carried;    /* [lane][size] */
+  float *states;     /* [step + 1][lane][size] */
+  float *gates;      /* [step][lane][KEPT size] */
+  float *features, *d_state;
 } Core;
 
 static size_t
@@ -61,26 +61,26 @@ static void *
 build (FlmPass *pass)
 {
   const size_t size = pass->model->spec.gru.hidden, rows = pass->lanes * pass->steps;
-  Core *core = flm_pass_record (pass, sizeof *core);
+  Core *core = flm_memory_record (&pass->memory, sizeof *core);
   *core = (Core){
     .pass = pass,
     .size = size,
     .input = flm_lookup (pass, gate_affine (pass, "ih_l0", pass->model->spec.embedding)),
     .recurrent = gate_affine (pass, "hh_l0", size),
-    .across = flm_pass_floats (pass, size, flm_round_up (GATES * size, FLM_LANES)),
+    .transposed = flm_pass_floats (pass, size, flm_round_up (GATES * size, FLM_LANES)),
     .carried = flm_pass_floats (pass, pass->lanes, size),
     .states = flm_pass_floats (pass, rows + pass->lanes, size),
     .gates = flm_pass_floats (pass, rows, KEPT * size),
     .features = flm_pass_floats (pass, rows, size),
-    .by_state = flm_pass_floats (pass, pass->lanes, size),
+    .d_state = flm_pass_floats (pass, pass->lanes, size),
   };
   return core;
 }
 
 static FlmMatrix
-weights_across (const Core *core)
+transposed_weights (const Core *core)
 {
-  return flm_matrix (core->across, core->size, GATES * core->size,
+  return flm_matrix (core->transposed, core->size, GATES * core->size,
                      flm_round_up (GATES * core->size, FLM_LANES));
 }
 
@@ -89,12 +89,12 @@ refresh (void *state)
 {
   const Core *core = state;
   core->pass->engine.kernels->transpose (core->recurrent.weight.value, core->size,
-                                         GATES * core->size, core->size, core->across,
-                                         weights_across (core).row_stride);
+                                         GATES * core->size, core->size, core->transposed,
+                                         transposed_weights (core).row_stride);
 }
 
 static void
-forget (void *state, size_t lane)
+reset_lane (void *state, size_t lane)
 {
   const Core *core = state;
   memset (core->carried + lane * core->size, 0, core->size * sizeof (float));
@@ -111,7 +111,7 @@ forward (void *state, const FlmBatch *batch)
   for (size_t first = 0; first < batch->steps * lanes; first += lanes)
     {
       flm_multiply (engine, flm_matrix (core->states + first * size, lanes, size, size),
-                    weights_across (core), core->recurrent.bias.value,
+                    transposed_weights (core), core->recurrent.bias.value,
                     core->gates + first * KEPT * size, KEPT * size);
       for (size_t row = first; row < first + lanes; row++)
         engine->kernels->gate (flm_lookup_row (&core->input, row), core->gates + row * KEPT * size,
@@ -125,26 +125,26 @@ forward (void *state, const FlmBatch *batch)
 }
 
 static void
-backward (void *state, const FlmBatch *batch, float *by_features)
+backward (void *state, const FlmBatch *batch, float *d_features)
 {
   const Core *core = state;
   const FlmEngine *engine = &core->pass->engine;
   const size_t size = core->size, lanes = batch->lanes, step_size = lanes * size;
   const FlmMatrix weights = flm_matrix (core->recurrent.weight.value, GATES * size, size, size);
   flm_lookup_clear (&core->input);
-  memset (core->by_state, 0, step_size * sizeof (float));
+  memset (core->d_state, 0, step_size * sizeof (float));
   for (size_t step = batch->steps; step-- > 0;)
     {
       float *const gates = core->gates + step * KEPT * step_size;
       if (step >= batch->burn_in)
-        engine->kernels->add (core->by_state, by_features + (step - batch->burn_in) * step_size,
+        engine->kernels->add (core->d_state, d_features + (step - batch->burn_in) * step_size,
                               step_size);
       for (size_t lane = 0; lane < lanes; lane++)
         engine->kernels->gate_back (
             gates + lane * KEPT * size, core->states + step * step_size + lane * size, size,
-            core->by_state + lane * size, flm_lookup_row (&core->input, step * lanes + lane));
+            core->d_state + lane * size, flm_lookup_row (&core->input, step * lanes + lane));
       flm_multiply_add (engine, flm_matrix (gates, lanes, GATES * size, KEPT * size), weights,
-                        core->by_state, size);
+                        core->d_state, size);
     }
   flm_affine_backward (&core->recurrent, core->states,
                        flm_matrix (core->gates, batch->steps * lanes, GATES * size, KEPT * size),
@@ -152,4 +152,4 @@ backward (void *state, const FlmBatch *batch, float *by_features)
   flm_lookup_backward (&core->input);
 }
 
-const FlmCore flm_core_gru = { declare, build, NULL, refresh, forget, forward, backward };
+const FlmCore flm_core_gru = { declare, build, refresh, reset_lane, forward, backward, NULL };

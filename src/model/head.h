@@ -10,21 +10,17 @@
 
 #include "model/core.h"
 
-/* A row of features may have several targets, or none.  */
-typedef struct
-{
-  uint32_t row, token;
-} FlmTarget;
-
 typedef struct FlmHead FlmHead;
 
 FlmHead *flm_head_build (FlmPass *pass, size_t features);
 
-/* Gives the loss of each of COUNT targets, which are in order of their rows.
-   In a pass that learns, it also takes the gradient of their mean, and leaves
-   that by FEATURES in their place.  */
-const double *flm_head_run (FlmHead *head, float *features, size_t rows, const FlmTarget *targets,
-                            size_t count);
+/* Scores COUNT targets, which are in order of their rows.  In a pass that learns, it also takes the
+   gradient of their mean loss, and leaves that by FEATURES in their place.  */
+void flm_head_run (FlmHead *head, float *features, size_t rows, const FlmTarget *targets,
+                   size_t count);
 
-/* The logits for one row of features.  */
+/* The loss of one of those targets, once the engine has finished.  */
+double flm_head_loss (const FlmHead *head, size_t target);
+
+/* The logits for one row of features, on the host.  */
 const float *flm_head_logits (FlmHead *head, const float *features);

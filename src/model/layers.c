@@ -1,14 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Affine maps, normalisation and the lookup  */
+/** Affine maps, normalisation and the lookup
+
+    Each is a few stages of the engine.  Only the search for distinct tokens is the host's.  */
 
 #include "model/layers.h"
-
-enum
-{
-  BAND = 1024,  /* the columns of a bias that one thread sums */
-  ROW_WORK = 32 /* a float of memory traffic, in multiply-adds */
-};
 
 FlmAffine
 flm_affine_of (FlmPass *pass, FlmWeight weight, FlmWeight bias, size_t inputs, size_t outputs)
@@ -38,69 +34,54 @@ flm_affine_forward (const FlmAffine *layer, const float *input, size_t rows, flo
                 flm_transposed (weight_matrix (layer)), layer->bias.value, output, output_stride);
 }
 
+/* Does nothing if SUM is NULL.  */
 static void
-add_rows (const FlmEngine *engine, FlmMatrix rows, float *sum)
+sum_rows (const FlmEngine *engine, FlmMatrix rows, const float *factors, float *sum)
 {
-  FLM_PARALLEL (engine, rows.rows * rows.columns * ROW_WORK)
-  for (size_t column = 0; column < rows.columns; column += BAND)
-    for (size_t row = 0; row < rows.rows; row++)
-      engine->kernels->add (sum + column, rows.data + row * rows.row_stride + column,
-                            MIN (BAND, rows.columns - column));
+  if (sum)
+    engine->stages->sum_rows (engine, &(FlmRowSum){ rows, factors, sum });
 }
 
 void
-flm_affine_backward (const FlmAffine *layer, const float *input, FlmMatrix by_output,
-                     float *by_input)
+flm_affine_backward (const FlmAffine *layer, const float *input, FlmMatrix d_output, float *d_input)
 {
-  if (layer->bias.gradient)
-    add_rows (layer->engine, by_output, layer->bias.gradient);
+  sum_rows (layer->engine, d_output, NULL, layer->bias.gradient);
   if (layer->weight.gradient)
-    flm_multiply_add (layer->engine, flm_transposed (by_output),
-                      flm_matrix (input, by_output.rows, layer->inputs, layer->inputs),
+    flm_multiply_add (layer->engine, flm_transposed (d_output),
+                      flm_matrix (input, d_output.rows, layer->inputs, layer->inputs),
                       layer->weight.gradient, layer->inputs);
-  if (by_input)
-    flm_multiply (layer->engine, by_output, weight_matrix (layer), NULL, by_input, layer->inputs);
+  if (d_input)
+    flm_multiply (layer->engine, d_output, weight_matrix (layer), NULL, d_input, layer->inputs);
 }
 
 FlmNorm
 flm_norm (FlmPass *pass, const char *name, size_t size)
 {
   const size_t rows = pass->lanes * pass->steps;
-  return (FlmNorm){ .engine = &pass->engine,
-                    .weight = flm_pass_weight (pass, name, ".weight"),
-                    .bias = flm_pass_weight (pass, name, ".bias"),
-                    .size = size,
-                    .standard = flm_pass_floats (pass, rows, size),
-                    .scale = flm_pass_floats (pass, rows, 1),
-                    .output = flm_pass_floats (pass, rows, size) };
+  return (FlmNorm){ &pass->engine,
+                    { .weight = flm_pass_weight (pass, name, ".weight"),
+                      .bias = flm_pass_weight (pass, name, ".bias"),
+                      .size = size,
+                      .standard = flm_pass_floats (pass, rows, size),
+                      .scale = flm_pass_floats (pass, rows, 1),
+                      .output = flm_pass_floats (pass, rows, size) } };
 }
 
 float *
 flm_norm_forward (const FlmNorm *layer, const float *input, size_t rows)
 {
-  const size_t size = layer->size;
-  FLM_PARALLEL (layer->engine, rows * size * ROW_WORK)
-  for (size_t row = 0; row < rows; row++)
-    layer->scale[row] = layer->engine->kernels->normalise (
-        input + row * size, layer->weight.value, layer->bias.value, size,
-        layer->standard + row * size, layer->output + row * size);
-  return layer->output;
+  layer->engine->stages->normalise (layer->engine, &layer->rows, input, rows);
+  return layer->rows.output;
 }
 
 void
 flm_norm_backward (const FlmNorm *layer, float *gradient, size_t rows)
 {
-  const FlmKernels *kernels = layer->engine->kernels;
-  const size_t size = layer->size;
-  for (size_t row = 0; row < rows; row++, gradient += size)
-    {
-      const float *standard = layer->standard + row * size;
-      if (layer->bias.gradient)
-        kernels->add (layer->bias.gradient, gradient, size);
-      if (layer->weight.gradient)
-        kernels->add_products (layer->weight.gradient, gradient, standard, size);
-      kernels->normalise_back (gradient, standard, layer->weight.value, layer->scale[row], size);
-    }
+  const FlmNormRows *norm = &layer->rows;
+  const FlmMatrix d_output = flm_matrix (gradient, rows, norm->size, norm->size);
+  sum_rows (layer->engine, d_output, NULL, norm->bias.gradient);
+  sum_rows (layer->engine, d_output, norm->standard, norm->weight.gradient);
+  layer->engine->stages->normalise_back (layer->engine, norm, gradient, rows);
 }
 
 static size_t
@@ -113,9 +94,10 @@ FlmDistinct
 flm_distinct (FlmPass *pass)
 {
   return (FlmDistinct){
-    .tokens = flm_pass_take (pass, most_distinct (pass) + pass->lanes, sizeof (uint32_t)),
-    .place = flm_pass_take (pass, pass->lanes * pass->steps, sizeof (uint32_t)),
-    .seen = flm_pass_take (pass, pass->model->spec.vocabulary, sizeof (uint32_t)),
+    .tokens
+    = flm_memory_host (&pass->memory, most_distinct (pass) + pass->lanes, sizeof (uint32_t)),
+    .place = flm_memory_host (&pass->memory, pass->lanes * pass->steps, sizeof (uint32_t)),
+    .seen = flm_memory_host (&pass->memory, pass->model->spec.vocabulary, sizeof (uint32_t)),
   };
 }
 
@@ -144,43 +126,50 @@ FlmLookup
 flm_lookup (FlmPass *pass, FlmAffine affine)
 {
   const size_t stride = (flm_parts (affine.outputs, FLM_LANES) | 1) * FLM_LANES;
+  const size_t rows = most_distinct (pass);
+  const FlmDistinct distinct = flm_distinct (pass);
   return (FlmLookup){ .affine = affine,
                       .embedding = flm_pass_weight (pass, "embedding", ".weight"),
-                      .distinct = flm_distinct (pass),
-                      .embedded = flm_pass_floats (pass, most_distinct (pass), affine.inputs),
-                      .table = flm_pass_floats (pass, most_distinct (pass), stride),
+                      .distinct = distinct,
+                      .tokens = flm_pass_indices (pass, distinct.tokens, rows),
+                      .embedded = flm_pass_floats (pass, rows, affine.inputs),
+                      .table = flm_pass_floats (pass, rows, stride),
+                      .most_rows = rows,
                       .stride = stride };
 }
 
 void
 flm_lookup_forward (FlmLookup *lookup, const FlmBatch *batch)
 {
-  const size_t width = lookup->affine.inputs;
+  const FlmEngine *engine = lookup->affine.engine;
   flm_distinct_find (&lookup->distinct, batch->tokens, batch->steps * batch->lanes);
-  for (size_t i = 0; i < lookup->distinct.count; i++)
-    memcpy (lookup->embedded + i * width,
-            lookup->embedding.value + lookup->distinct.tokens[i] * width, width * sizeof (float));
-  flm_affine_forward (&lookup->affine, lookup->embedded, lookup->distinct.count, lookup->table,
-                      lookup->stride);
+  const size_t count = lookup->distinct.count;
+  engine->stages->gather_rows (
+      engine, &(FlmIndexedRows){ lookup->embedding.value, lookup->embedded,
+                                 flm_indices_upload (engine, lookup->tokens, count), count,
+                                 lookup->affine.inputs });
+  flm_affine_forward (&lookup->affine, lookup->embedded, count, lookup->table, lookup->stride);
 }
 
 void
 flm_lookup_clear (const FlmLookup *lookup)
 {
-  FLM_PARALLEL (lookup->affine.engine, lookup->distinct.count * lookup->stride)
-  for (size_t i = 0; i < lookup->distinct.count; i++)
-    memset (lookup->table + i * lookup->stride, 0, lookup->stride * sizeof (float));
+  const FlmEngine *engine = lookup->affine.engine;
+  engine->stages->clear (engine, lookup->table,
+                         lookup->distinct.count * lookup->stride * sizeof (float));
 }
 
 void
 flm_lookup_backward (const FlmLookup *lookup)
 {
-  const size_t width = lookup->affine.inputs, count = lookup->distinct.count;
-  float *const by_embedding = lookup->embedding.gradient;
+  const FlmEngine *engine = lookup->affine.engine;
+  const size_t count = lookup->distinct.count;
+  float *const d_embedding = lookup->embedding.gradient;
   flm_affine_backward (&lookup->affine, lookup->embedded,
                        flm_matrix (lookup->table, count, lookup->affine.outputs, lookup->stride),
-                       by_embedding ? lookup->embedded : NULL);
-  for (size_t i = 0; by_embedding && i < count; i++)
-    lookup->affine.engine->kernels->add (by_embedding + lookup->distinct.tokens[i] * width,
-                                         lookup->embedded + i * width, width);
+                       d_embedding ? lookup->embedded : NULL);
+  if (d_embedding)
+    engine->stages->scatter_add_rows (engine, &(FlmIndexedRows){ d_embedding, lookup->embedded,
+                                                                 lookup->tokens.uploaded, count,
+                                                                 lookup->affine.inputs });
 }

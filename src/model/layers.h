@@ -12,7 +12,7 @@
 typedef struct
 {
   const FlmEngine *engine;
-  FlmWeight weight, bias; /* [outputs][inputs] and [outputs] */
+  FlmWeight weight, bias; /* [outputs][inputs], and [outputs] or none */
   size_t inputs, outputs;
 } FlmAffine;
 
@@ -24,16 +24,14 @@ FlmAffine flm_affine (FlmPass *pass, const char *name, size_t inputs, size_t out
 void flm_affine_forward (const FlmAffine *layer, const float *input, size_t rows, float *output,
                          size_t output_stride);
 
-/* BY_INPUT may be NULL, or INPUT itself.  */
-void flm_affine_backward (const FlmAffine *layer, const float *input, FlmMatrix by_output,
-                          float *by_input);
+/* D_INPUT may be NULL, or INPUT itself.  */
+void flm_affine_backward (const FlmAffine *layer, const float *input, FlmMatrix d_output,
+                          float *d_input);
 
 typedef struct
 {
   const FlmEngine *engine;
-  FlmWeight weight, bias;
-  size_t size;
-  float *standard, *scale, *output;
+  FlmNormRows rows;
 } FlmNorm;
 
 FlmNorm flm_norm (FlmPass *pass, const char *name, size_t size);
@@ -59,26 +57,28 @@ FlmDistinct flm_distinct (FlmPass *pass);
 void flm_distinct_find (FlmDistinct *distinct, const uint32_t *tokens, size_t count);
 
 /** Every architecture begins with an affine map of the embedding.  That depends
-    on the token alone, so it is a table with a row for each distinct token.  On
-    the way back the same table collects the gradient.  */
+    on the token alone, so it is a table with a row for each distinct token.  In
+    the backward pass the same table holds the gradient.  */
 
 typedef struct
 {
   FlmAffine affine;
   FlmWeight embedding;
   FlmDistinct distinct;
+  FlmIndices tokens;
   float *embedded;
   float *table;
-  size_t stride;
+  size_t most_rows, stride;
 } FlmLookup;
 
 FlmLookup flm_lookup (FlmPass *pass, FlmAffine affine);
 void flm_lookup_forward (FlmLookup *lookup, const FlmBatch *batch);
 
-/* Empties the table, so that gradients can be added to its rows.  */
+/* Zeroes the table, so that gradients can be added to its rows.  */
 void flm_lookup_clear (const FlmLookup *lookup);
 void flm_lookup_backward (const FlmLookup *lookup);
 
+/* For the cores that run on the CPU alone.  */
 static inline float *
 flm_lookup_row (const FlmLookup *lookup, size_t position)
 {

@@ -2,9 +2,8 @@
 
 libflm_a_SOURCES += \
   src/model/model.h src/model/parameters.h src/model/parameters.c \
-  src/model/core.h src/model/pass.c src/model/layers.h src/model/layers.c \
-  src/model/flm.c src/model/pools.h src/model/pools.c \
-  src/model/wiring.h src/model/wiring.c src/model/slices.h src/model/slices.c \
+  src/model/core.h src/model/layers.h src/model/layers.c \
+  src/model/flm.c src/model/wiring.h src/model/wiring.c \
   src/model/head.h src/model/head.c src/model/network.h src/model/network.c src/model/model.c \
   src/model/trainer.h src/model/trainer.c src/model/optimizer.h src/model/optimizer.c \
   src/model/inventory.h src/model/inventory.c \

@@ -1,9 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Making and sizing a model  */
+/** Making and sizing a model
 
+    A model is first declared, which fixes every shape, and then either drawn or only sized.  */
+
+#include "kernel/connectome.h"
 #include "kernel/cpu/dispatch.h"
+#include "kernel/cpu/stages.h"
 #include "model/network.h"
+
+static void
+own_set (FlmNeuronSet *set)
+{
+  set->items = g_memdup2 (set->items, set->count * sizeof *set->items);
+}
 
 static FlmModel *
 declare_model (const FlmModelSpec *spec, const FlmGraph *graph)
@@ -16,7 +26,11 @@ declare_model (const FlmModelSpec *spec, const FlmGraph *graph)
                        .graph = graph,
                        .core = cores[spec->architecture],
                        .table = g_array_new (FALSE, FALSE, sizeof (FlmParameter)) };
+  model->engine = (FlmEngine){ &flm_cpu_stages, .threads = 1 };
   model->spec.frozen = NULL;
+  own_set (&model->spec.flm.input_neurons);
+  own_set (&model->spec.flm.readout_neurons);
+  own_set (&model->spec.flm.lesion);
   model->features = model->core->declare (model->table, spec, graph);
   flm_declare_affine (model->table, "readout", model->features, spec->embedding,
                       (FlmStart){ FLM_START_NORMAL, 0.025, 0 });
@@ -31,7 +45,8 @@ flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic ar
   g_autoptr (FlmModel) model = declare_model (spec, graph);
   if (!set || !flm_parameters_freeze (model->table, spec->frozen, error))
     return NULL;
-  model->engine = (FlmEngine){ set->kernels, arithmetic, 1 };
+  model->engine.kernels = set->kernels;
+  model->engine.arithmetic = arithmetic;
   model->parameters = flm_parameters_draw (model->table, seed, &model->generator, error);
   return model->parameters ? g_steal_pointer (&model) : NULL;
 }
@@ -43,6 +58,9 @@ flm_model_free (FlmModel *model)
     return;
   flm_tensors_free (model->parameters);
   g_array_unref (model->table);
+  g_free (model->spec.flm.input_neurons.items);
+  g_free (model->spec.flm.readout_neurons.items);
+  g_free (model->spec.flm.lesion.items);
   g_free (model);
 }
 
@@ -70,8 +88,29 @@ flm_model_generator_digest (const FlmModel *model)
   return model->generator;
 }
 
-/** A parameter comes with a gradient and two moments.  The way back costs twice
-    the way forward, and a multiply-add is two operations.  */
+void
+flm_model_rates (const FlmModel *model, float *alpha, float *beta)
+{
+  const size_t count = model->graph->neurons;
+  model->engine.kernels->sigmoid (flm_tensors_find (model->parameters, "alpha_logit")->f32, count,
+                                  alpha);
+  model->engine.kernels->sigmoid (flm_tensors_find (model->parameters, "beta_logit")->f32, count,
+                                  beta);
+  for (size_t i = 0; i < count; i++)
+    {
+      alpha[i] = flm_alpha (alpha[i]);
+      beta[i] = flm_beta (beta[i]);
+    }
+}
+
+bool
+flm_model_finish (const FlmModel *model, GError **error)
+{
+  return model->engine.stages->finish (&model->engine, error);
+}
+
+/** A parameter comes with a gradient and two moments.  The backward pass costs twice
+    the forward one, and a multiply-add is two operations.  */
 
 FlmCost
 flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraining *training)
@@ -83,8 +122,8 @@ flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraini
   FlmCost cost = { .update_flops = 6 * learning->pass.multiply_adds };
   for (guint i = 0; i < model->table->len; i++)
     cost.parameters += flm_shape_count (g_array_index (model->table, FlmParameter, i).shape);
-  const double bytes
-      = 4 * sizeof (float) * (double)cost.parameters + learning->pass.bytes + scoring->pass.bytes;
+  const double bytes = 4 * sizeof (float) * (double)cost.parameters
+                       + learning->pass.memory.host_bytes + scoring->pass.memory.host_bytes;
   cost.memory = (uint64_t)MIN (bytes, 0x1p62);
   return cost;
 }

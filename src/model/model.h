@@ -35,6 +35,12 @@ bool flm_model_is_frozen (const FlmModel *model, size_t index);
 /* The state of the initialising generator after construction.  */
 FlmDigest flm_model_generator_digest (const FlmModel *model);
 
+/* Sets each neuron's ALPHA and BETA from the parameters.  The architecture is FLM.  */
+void flm_model_rates (const FlmModel *model, float *alpha, float *beta);
+
+/* Waits for the model's device.  Fails if that has ever failed, and never on the CPU.  */
+bool flm_model_finish (const FlmModel *model, GError **error);
+
 /** What a run will cost is known before anything large is allocated.  */
 
 typedef struct

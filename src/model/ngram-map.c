@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Probing and growing  */
+/** Probing and growing
+
+    A key's first slot comes from the high bits of a hash, and the table doubles as it fills.  */
 
 #include "model/ngram-map.h"
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Declaring, drawing and loading parameters  */
+/** Declaring, drawing and loading parameters
+
+    Starts are drawn in the order of the table, first every @code{built} one and then every
+    @code{redone} one.  A load is checked whole before it changes anything.  */
 
 #include "model/parameters.h"
 
@@ -46,10 +49,14 @@ flm_declare_norm (GArray *table, const char *name, size_t size)
   flm_declare (table, name, ".bias", (FlmParameter){ .shape = { 1, { size } } });
 }
 
-static bool
-learns (const FlmParameter *row)
+guint
+flm_parameters_find (const GArray *table, const char *prefix, const char *suffix)
 {
-  return !row->frozen && !row->disconnected;
+  g_autofree char *name = g_strconcat (prefix, suffix, NULL);
+  for (guint i = 0; i < table->len; i++)
+    if (strcmp (g_array_index (table, FlmParameter, i).name, name) == 0)
+      return i;
+  g_assert_not_reached ();
 }
 
 static bool
@@ -74,7 +81,7 @@ flm_parameters_freeze (GArray *table, const char *const *names, GError **error)
     if (!freeze (table, *names, error))
       return false;
   for (guint i = 0; i < table->len; i++)
-    if (learns (&g_array_index (table, FlmParameter, i)))
+    if (flm_parameter_learns (&g_array_index (table, FlmParameter, i)))
       return true;
   return flm_fail (error, FLM_ERROR_INPUT,
                    "every tensor in use is frozen, so nothing is left to train");
@@ -149,7 +156,7 @@ flm_parameters_add_learning (const GArray *table, const char *prefix, FlmTensors
     {
       const FlmParameter *row = &g_array_index (table, FlmParameter, i);
       g_autofree char *name = g_strconcat (prefix, row->name, NULL);
-      if (learns (row))
+      if (flm_parameter_learns (row))
         flm_tensors_add (tensors, name, FLM_FLOAT32, row->shape);
     }
 }

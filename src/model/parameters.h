@@ -48,6 +48,15 @@ void flm_declare_affine (GArray *table, const char *name, size_t inputs, size_t 
                          FlmStart redone);
 void flm_declare_norm (GArray *table, const char *name, size_t size);
 
+/* The place of the row PREFIX SUFFIX, which must be there.  */
+guint flm_parameters_find (const GArray *table, const char *prefix, const char *suffix);
+
+static inline bool
+flm_parameter_learns (const FlmParameter *row)
+{
+  return !row->frozen && !row->disconnected;
+}
+
 /* Marks the rows that NAMES, which may be NULL, lists.  */
 bool flm_parameters_freeze (GArray *table, const char *const *names, GError **error);
 

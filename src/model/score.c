@@ -6,12 +6,13 @@
     document begins with a batch, so the cuts fall at the same places in it
     whatever runs beside it.
 
-    The longest documents are dealt first, each to the lane with the least to
+    The longest documents are assigned first, each to the lane with the least to
     do.  The lanes are then put in order of their load, so that those still at
     work are always the first few and a core can leave out the rest.  */
 
 #include "model/score.h"
 
+#include "kernel/cpu/threads.h"
 #include "model/network.h"
 
 typedef struct
@@ -50,7 +51,7 @@ busier_first (const void *first, const void *second)
 }
 
 static void
-deal (Scorer *scorer, size_t count)
+assign_documents (Scorer *scorer, size_t count)
 {
   g_autofree Job *jobs = g_new (Job, count + 1);
   for (size_t i = 0; i < count; i++)
@@ -95,7 +96,7 @@ next_batch (Scorer *scorer)
     {
       const Lane *lane = &scorer->lanes[i];
       if (lane->done == 0)
-        network->kind->forget (network->core, i);
+        network->kind->reset_lane (network->core, i);
       batch.steps
           = MAX (batch.steps, MIN (FLM_SCORING_STEPS, current_job (lane).targets - lane->done));
     }
@@ -108,11 +109,11 @@ next_batch (Scorer *scorer)
 }
 
 /* Rows past a document's end are dropped before the head, where the cost is.  */
-static const double *
-batch_losses (Scorer *scorer, const FlmBatch *batch)
+static bool
+score_batch (Scorer *scorer, const FlmBatch *batch)
 {
   FlmNetwork *network = scorer->network;
-  const size_t size = network->pass.model->features;
+  const FlmEngine *engine = &network->pass.engine;
   float *const features = network->kind->forward (network->core, batch);
   uint32_t kept = 0;
   for (size_t row = 0; row < batch->steps * batch->lanes; row++)
@@ -121,12 +122,16 @@ batch_losses (Scorer *scorer, const FlmBatch *batch)
           = pair_at (scorer, &scorer->lanes[row % batch->lanes], row / batch->lanes);
       if (!pair)
         continue;
-      if (kept != row)
-        memcpy (features + kept * size, features + row * size, size * sizeof *features);
+      network->scored_rows.host[kept] = (uint32_t)row;
       network->targets[kept] = (FlmTarget){ kept, pair[1] };
       kept++;
     }
-  return flm_head_run (network->head, features, kept, network->targets, kept);
+  engine->stages->gather_rows (
+      engine, &(FlmIndexedRows){ features, network->scored_features,
+                                 flm_indices_upload (engine, network->scored_rows, kept), kept,
+                                 network->pass.model->features });
+  flm_head_run (network->head, network->scored_features, kept, network->targets, kept);
+  return engine->stages->finish (engine, NULL);
 }
 
 static void
@@ -154,22 +159,23 @@ flm_model_score (const FlmModel *model, const FlmSequence *documents, size_t cou
   for (size_t i = 0; i < count; i++)
     nll[i] = 0;
   FLM_TEAM (&network->pass.engine)
-  for (deal (&scorer, count); scorer.live > 0; advance_lanes (&scorer))
+  for (assign_documents (&scorer, count); scorer.live > 0; advance_lanes (&scorer))
     {
       const FlmBatch batch = next_batch (&scorer);
-      const double *loss = batch_losses (&scorer, &batch);
-      for (size_t row = 0; row < batch.steps * batch.lanes; row++)
+      if (!score_batch (&scorer, &batch))
+        break;
+      for (size_t row = 0, target = 0; row < batch.steps * batch.lanes; row++)
         {
           const Lane *lane = &scorer.lanes[row % batch.lanes];
           const size_t step = row / batch.lanes, document = current_job (lane).document;
           const uint32_t *pair = pair_at (&scorer, lane, step);
           if (!pair)
             continue;
+          const double loss = flm_head_loss (network->head, target++);
           if (pair[1] >= FLM_TOKEN_FIRST_PIECE)
-            nll[document] += *loss;
+            nll[document] += loss;
           if (by_token)
-            by_token[document][lane->done + step] = (float)*loss;
-          loss++;
+            by_token[document][lane->done + step] = (float)loss;
         }
     }
   for (size_t i = 0; i < FLM_LANES; i++)
@@ -196,9 +202,15 @@ flm_predictor_feed (FlmPredictor *predictor, uint32_t token)
 {
   FlmNetwork *network = predictor->network;
   if (token == FLM_TOKEN_OPEN)
-    network->kind->forget (network->core, 0);
+    network->kind->reset_lane (network->core, 0);
   const FlmBatch batch = { .tokens = &token, .steps = 1, .lanes = 1 };
   return flm_head_logits (network->head, network->kind->forward (network->core, &batch));
+}
+
+void
+flm_predictor_state (FlmPredictor *predictor, float *fast, float *slow)
+{
+  predictor->network->kind->read_state (predictor->network->core, fast, slow);
 }
 
 void

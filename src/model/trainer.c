@@ -3,14 +3,14 @@
 /** An update
 
     The loss is the mean cross-entropy after the burn-in.  If it and its
-    gradients are finite, the optimizer takes a step.  */
+    gradients are finite, the optimizer takes a step.  That step is left in a device's queue, and
+    runs with the next update, so each update waits for the device once.  */
 
 #include "model/trainer.h"
 
 #include "base/elementary.h"
-#include "model/layers.h"
+#include "kernel/cpu/threads.h"
 #include "model/network.h"
-#include "model/optimizer.h"
 
 #include <math.h>
 
@@ -19,8 +19,6 @@ struct FlmTrainer
   FlmModel *model;
   FlmTraining training;
   FlmNetwork *network;
-  FlmTensors *moments;
-  FlmDistinct distinct;
   uint32_t updates_done;
 };
 
@@ -32,9 +30,7 @@ flm_trainer_new (FlmModel *model, const FlmTraining *training, uint32_t threads)
     .model = model,
     .training = *training,
     .network = flm_network_new (model, training->batch, training->sequence, true, threads),
-    .moments = flm_optimizer_moments (model),
   };
-  trainer->distinct = flm_distinct (&trainer->network->pass);
   return trainer;
 }
 
@@ -44,7 +40,6 @@ flm_trainer_free (FlmTrainer *trainer)
   if (!trainer)
     return;
   flm_network_free (trainer->network);
-  flm_tensors_free (trainer->moments);
   g_free (trainer);
 }
 
@@ -63,17 +58,25 @@ flm_trainer_gradients (const FlmTrainer *trainer)
 const FlmTensors *
 flm_trainer_moments (const FlmTrainer *trainer)
 {
-  return trainer->moments;
+  return trainer->network->optimizer.moments;
 }
 
 bool
 flm_trainer_resume (FlmTrainer *trainer, const FlmTensors *source, uint32_t updates_done,
                     GError **error)
 {
-  if (!flm_parameters_load (trainer->moments, source, error))
+  if (!flm_parameters_load (trainer->network->optimizer.moments, source, error))
     return false;
   trainer->updates_done = updates_done;
-  return true;
+  flm_optimizer_upload (&trainer->network->optimizer);
+  return flm_model_finish (trainer->model, error);
+}
+
+bool
+flm_trainer_fetch (FlmTrainer *trainer, GError **error)
+{
+  flm_optimizer_download (&trainer->network->optimizer);
+  return flm_model_finish (trainer->model, error);
 }
 
 static FlmBatch
@@ -99,7 +102,7 @@ arrange_batch (FlmTrainer *trainer, const uint32_t *windows)
 }
 
 static int
-by_row_and_token (const void *first, const void *second)
+compare_targets (const void *first, const void *second)
 {
   const FlmTarget *a = first, *b = second;
   if (a->row != b->row)
@@ -114,20 +117,20 @@ by_row_and_token (const void *first, const void *second)
 static FlmBatch
 fold_batch (FlmTrainer *trainer, const FlmBatch *batch)
 {
-  FlmDistinct *distinct = &trainer->distinct;
+  FlmDistinct *distinct = &trainer->network->distinct;
   FlmTarget *const targets = trainer->network->targets;
   const size_t count = flm_batch_scored (batch);
   flm_distinct_find (distinct, batch->tokens + batch->burn_in * batch->lanes, count);
   for (size_t i = 0; i < count; i++)
     targets[i].row = distinct->place[i];
-  qsort (targets, count, sizeof *targets, by_row_and_token);
+  qsort (targets, count, sizeof *targets, compare_targets);
   const size_t steps = flm_parts (distinct->count, batch->lanes);
   for (size_t i = distinct->count; i < steps * batch->lanes; i++)
     distinct->tokens[i] = distinct->tokens[0];
   return (FlmBatch){ distinct->tokens, steps, batch->lanes, 0 };
 }
 
-static double
+static void
 differentiate (FlmTrainer *trainer, const uint32_t *windows)
 {
   FlmNetwork *network = trainer->network;
@@ -137,28 +140,30 @@ differentiate (FlmTrainer *trainer, const uint32_t *windows)
   if (spec->architecture == FLM_ARCHITECTURE_FLM && !spec->flm.temporal)
     batch = fold_batch (trainer, &batch);
 
-  const FlmTensors *gradients = network->pass.gradients;
-  for (size_t i = 0; i < gradients->count; i++)
-    memset (gradients->items[i]->data, 0, flm_tensor_size (gradients->items[i]));
+  flm_optimizer_clear_gradients (&network->optimizer);
   flm_network_refresh (network);
   float *const features = network->kind->forward (network->core, &batch);
-  const double *const losses
-      = flm_head_run (network->head, features, flm_batch_scored (&batch), network->targets, count);
+  flm_head_run (network->head, features, flm_batch_scored (&batch), network->targets, count);
   network->kind->backward (network->core, &batch, features);
+}
 
+static double
+mean_loss (const FlmTrainer *trainer)
+{
+  const FlmTraining *training = &trainer->training;
+  const size_t count = (size_t)training->batch * (training->sequence - training->burn_in);
   double sum = 0;
   for (size_t i = 0; i < count; i++)
-    sum += losses[i];
+    sum += flm_head_loss (trainer->network->head, i);
   return sum / (double)count;
 }
 
 double
 flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows)
 {
-  double loss = 0;
   FLM_TEAM (&trainer->network->pass.engine)
-  loss = differentiate (trainer, windows);
-  return loss;
+  differentiate (trainer, windows);
+  return flm_model_finish (trainer->model, NULL) ? mean_loss (trainer) : NAN;
 }
 
 /** The rate rises linearly through the warmup, and then falls along half a
@@ -178,14 +183,18 @@ static bool
 make_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update, GError **error)
 {
   const uint32_t number = trainer->updates_done + 1;
-  update->loss = differentiate (trainer, windows);
-  update->gradient_norm = flm_gradient_norm (&trainer->network->pass);
+  const FlmOptimizer *optimizer = &trainer->network->optimizer;
+  differentiate (trainer, windows);
+  flm_optimizer_measure (optimizer);
+  if (!flm_model_finish (trainer->model, error))
+    return false;
+  update->loss = mean_loss (trainer);
+  update->gradient_norm = flm_optimizer_gradient_norm (optimizer);
   update->learning_rate = flm_learning_rate (&trainer->training, number);
   if (!isfinite (update->loss) || !isfinite (update->gradient_norm))
     return flm_fail (error, FLM_ERROR_NUMERIC, "update %u: the %s is not finite", number,
                      isfinite (update->loss) ? "gradient" : "loss");
-  flm_optimizer_step (&trainer->network->pass, &trainer->training, number, update,
-                      trainer->moments);
+  flm_optimizer_step (optimizer, &trainer->training, number, update);
   trainer->updates_done = number;
   return true;
 }

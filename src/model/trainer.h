@@ -26,11 +26,15 @@ void flm_trainer_set_threads (FlmTrainer *trainer, uint32_t threads);
 bool flm_trainer_update (FlmTrainer *trainer, const uint32_t *windows, FlmUpdate *update,
                          GError **error);
 
+/* Brings the model's parameters and the moments up to date, which on a device they are not after
+   an update.  */
+bool flm_trainer_fetch (FlmTrainer *trainer, GError **error);
+
 /* Computes the loss and its gradients, and moves nothing.  */
 double flm_trainer_differentiate (FlmTrainer *trainer, const uint32_t *windows);
 
 /* Unclipped, under the parameters' names.  A tensor that is frozen, or that
-   the loss does not depend on, is absent.  */
+   the loss does not depend on, is absent.  A device's gradients stay there.  */
 const FlmTensors *flm_trainer_gradients (const FlmTrainer *trainer);
 
 /* "optimizer.m.NAME" and "optimizer.v.NAME" for each tensor with a gradient.  */

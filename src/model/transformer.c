@@ -2,7 +2,7 @@
 
 /** The Transformer baseline
 
-    The embedding is projected to the stream.  Each block adds to the stream
+    The embedding is projected to the residual stream.  Each block adds to the stream
     first attention and then a feed-forward layer with exact GELU, each over a
     normalised copy of it.  The features are the normalised stream.  */
 
@@ -24,7 +24,7 @@ typedef struct
   FlmLookup input;
   Block *blocks;
   FlmNorm last;
-  float *stream; /* on the way back, its gradient */
+  float *stream; /* in the backward pass, its gradient */
   float *branch, *wide;
 } Core;
 
@@ -67,13 +67,13 @@ build (FlmPass *pass)
   const FlmModelSpec *spec = &pass->model->spec;
   const size_t width = spec->transformer.width, wide = spec->transformer.feed_forward;
   const size_t rows = pass->lanes * pass->steps;
-  Core *core = flm_pass_record (pass, sizeof *core);
+  Core *core = flm_memory_record (&pass->memory, sizeof *core);
   *core = (Core){
     .pass = pass,
     .width = width,
     .depth = spec->transformer.layers,
     .input = flm_lookup (pass, flm_affine (pass, "input_projection", spec->embedding, width)),
-    .blocks = flm_pass_record (pass, spec->transformer.layers * sizeof (Block)),
+    .blocks = flm_memory_record (&pass->memory, spec->transformer.layers * sizeof (Block)),
     .last = flm_norm (pass, "norm", width),
     .stream = flm_pass_floats (pass, rows, width),
     .branch = flm_pass_floats (pass, rows, width),
@@ -96,19 +96,11 @@ build (FlmPass *pass)
 }
 
 static void
-arrange (void *state)
+reset_lane (void *state, size_t lane)
 {
   const Core *core = state;
   for (size_t i = 0; i < core->depth; i++)
-    flm_attention_arrange (core->blocks[i].attention);
-}
-
-static void
-forget (void *state, size_t lane)
-{
-  const Core *core = state;
-  for (size_t i = 0; i < core->depth; i++)
-    flm_attention_forget (core->blocks[i].attention, lane);
+    flm_attention_reset_lane (core->blocks[i].attention, lane);
 }
 
 static void
@@ -131,9 +123,9 @@ block_forward (const Core *core, const Block *block, const FlmBatch *batch)
 
 /* From the gradient by the output of LAYER, in core->wide, through NORM and into the stream's.  */
 static void
-rejoin_stream (const Core *core, const FlmAffine *layer, const FlmNorm *norm, size_t rows)
+branch_backward (const Core *core, const FlmAffine *layer, const FlmNorm *norm, size_t rows)
 {
-  flm_affine_backward (layer, norm->output,
+  flm_affine_backward (layer, norm->rows.output,
                        flm_matrix (core->wide, rows, layer->outputs, layer->outputs), core->branch);
   flm_norm_backward (norm, core->branch, rows);
   core->pass->engine.kernels->add (core->stream, core->branch, rows * core->width);
@@ -143,15 +135,15 @@ static void
 block_backward (const Core *core, const Block *block, const FlmBatch *batch)
 {
   const size_t rows = batch->steps * batch->lanes;
-  const FlmMatrix by_stream = flm_matrix (core->stream, rows, core->width, core->width);
-  flm_affine_backward (&block->narrow, block->activation, by_stream, core->wide);
+  const FlmMatrix d_stream = flm_matrix (core->stream, rows, core->width, core->width);
+  flm_affine_backward (&block->narrow, block->activation, d_stream, core->wide);
   core->pass->engine.kernels->multiply (core->wide, block->slope, rows * block->widen.outputs,
                                         core->wide);
-  rejoin_stream (core, &block->widen, &block->before_feed, rows);
+  branch_backward (core, &block->widen, &block->before_feed, rows);
 
-  flm_affine_backward (&block->output, block->mixed, by_stream, core->branch);
+  flm_affine_backward (&block->output, block->mixed, d_stream, core->branch);
   flm_attention_backward (block->attention, batch, core->branch, core->wide);
-  rejoin_stream (core, &block->qkv, &block->before_attention, rows);
+  branch_backward (core, &block->qkv, &block->before_attention, rows);
 }
 
 static float *
@@ -169,13 +161,13 @@ forward (void *state, const FlmBatch *batch)
 }
 
 static void
-backward (void *state, const FlmBatch *batch, float *by_features)
+backward (void *state, const FlmBatch *batch, float *d_features)
 {
   const Core *core = state;
   const size_t width = core->width, unscored = batch->burn_in * batch->lanes * width;
-  flm_norm_backward (&core->last, by_features, flm_batch_scored (batch));
+  flm_norm_backward (&core->last, d_features, flm_batch_scored (batch));
   memset (core->stream, 0, unscored * sizeof (float));
-  memcpy (core->stream + unscored, by_features, flm_batch_scored (batch) * width * sizeof (float));
+  memcpy (core->stream + unscored, d_features, flm_batch_scored (batch) * width * sizeof (float));
   for (size_t i = core->depth; i-- > 0;)
     block_backward (core, &core->blocks[i], batch);
   flm_lookup_clear (&core->input);
@@ -185,4 +177,4 @@ backward (void *state, const FlmBatch *batch, float *by_features)
   flm_lookup_backward (&core->input);
 }
 
-const FlmCore flm_core_transformer = { declare, build, arrange, NULL, forget, forward, backward };
+const FlmCore flm_core_transformer = { declare, build, NULL, reset_lane, forward, backward, NULL };

@@ -54,12 +54,12 @@ same_bits (const void *first, const void *second, size_t size)
 typedef struct
 {
   uint32_t first[MOST_SLICES + 1], source[MOST_ENTRIES + FLM_LOOK_AHEAD];
-  uint8_t row[MOST_SLICES * FLM_SLICE_ROWS];
+  uint32_t row[MOST_SLICES * FLM_SLICE_ROWS];
   float weight[MOST_ENTRIES];
 } Matrix;
 
 /* An even number of slices, the longest first, each with a multiple of MULTIPLE entries.  */
-static FlmSlices
+static FlmSparseSpan
 random_slices (Matrix *matrix, uint32_t multiple)
 {
   const size_t count = 2 * below (MOST_SLICES / 2 + 1);
@@ -70,12 +70,12 @@ random_slices (Matrix *matrix, uint32_t multiple)
       matrix->first[slice + 1] = matrix->first[slice] + length * multiple;
     }
   for (size_t i = 0, start = below (MOST_NEURONS); i < G_N_ELEMENTS (matrix->row); i++)
-    matrix->row[i] = (uint8_t)((start + 7 * i) % MOST_NEURONS);
+    matrix->row[i] = (uint32_t)((start + 7 * i) % MOST_NEURONS);
   for (size_t entry = 0; entry < MOST_ENTRIES; entry++)
     matrix->source[entry] = below (MOST_NEURONS) * FLM_LANES;
   fill (matrix->weight, sizeof matrix->weight);
-  return (
-      FlmSlices){ matrix->first, matrix->row, matrix->source, matrix->weight, count, below (2) };
+  return (FlmSparseSpan){ { matrix->first, matrix->row, matrix->source, matrix->weight, count },
+                          below (2) };
 }
 
 typedef struct
@@ -121,18 +121,18 @@ test_sparse (const void *table)
       fill (&found, sizeof found);
       wanted = found;
 
-      FlmSlices slices = random_slices (&matrix, FLM_SLICE_ROWS);
-      kernels->sparse_product (&slices, values, found.sums);
-      plain_product (&slices, FLM_LANES, values, NULL, &wanted);
+      FlmSparseSpan span = random_slices (&matrix, FLM_SLICE_ROWS);
+      kernels->sparse_product (&span, values, found.sums);
+      plain_product (&span.slices, FLM_LANES, values, NULL, &wanted);
       ASSERT_SAME (found, wanted);
 
-      kernels->sparse_product_solo (&slices, values, found.sums);
-      plain_product (&slices, 1, values, NULL, &wanted);
+      kernels->sparse_product_solo (&span, values, found.sums);
+      plain_product (&span.slices, 1, values, NULL, &wanted);
       ASSERT_SAME (found, wanted);
 
-      slices = random_slices (&matrix, FLM_LANES);
-      kernels->sparse_product_back (&slices, values, found.sums, state, found.d_weight);
-      plain_product (&slices, FLM_LANES, values, state, &wanted);
+      span = random_slices (&matrix, FLM_LANES);
+      kernels->sparse_product_back (&span, values, found.sums, state, found.d_weight);
+      plain_product (&span.slices, FLM_LANES, values, state, &wanted);
       ASSERT_SAME (found, wanted);
     }
 }
@@ -147,7 +147,7 @@ random_neurons (FlmDynamics neurons[MOST_NEURONS], size_t pools, float carry)
       neurons[i] = (FlmDynamics){ .alpha = alpha,
                                   .inverse_alpha = 1 / alpha,
                                   .beta = beta,
-                                  .keep_fast = carry * (1 - alpha),
+                                  .keep_fast = 1 - alpha,
                                   .keep_slow = carry * (1 - beta),
                                   .pool = below (pools) };
     }
@@ -214,6 +214,7 @@ typedef struct
 static void
 plain_leak_back (const FlmLeakGradient *step, Gradients *result)
 {
+  const float carry = step->substep.carry;
   for (size_t i = 0; i < step->count; i++)
     {
       const FlmDynamics neuron = step->neurons[i];
@@ -223,19 +224,21 @@ plain_leak_back (const FlmLeakGradient *step, Gradients *result)
         {
           const size_t at = i * FLM_LANES + lane, pooled = neuron.pool * FLM_LANES + lane;
           const float before = step->before[at], after = step->after[at];
-          const float echo = fmaf (neuron.keep_slow, adjoint->echo[lane], adjoint->slow[lane]);
+          const float filtered
+              = fmaf (neuron.keep_slow, adjoint->filtered[lane], adjoint->d_slow[lane]);
           const float slow
-              = fmaf (neuron.keep_slow, adjoint->slow[lane], step->by_slow_pool[pooled]);
-          const float direct = step->heard[at] + step->by_fast_pool[pooled];
-          const float fast
-              = fmaf (neuron.keep_fast, adjoint->fast[lane], fmaf (neuron.beta, slow, direct));
-          const float tangent = fmaf (-neuron.keep_fast, before, after) * neuron.inverse_alpha;
-          adjoint->echo[lane] = echo;
-          adjoint->slow[lane] = slow;
-          adjoint->fast[lane] = fast;
+              = fmaf (neuron.keep_slow, adjoint->d_slow[lane], step->d_slow_pool[pooled]);
+          const float direct = step->d_lateral[at] + step->d_fast_pool[pooled];
+          const float fast = fmaf (carry * neuron.keep_fast, adjoint->d_fast[lane],
+                                   fmaf (neuron.beta, slow, direct));
+          const float tangent
+              = fmaf (-carry * neuron.keep_fast, before, after) * neuron.inverse_alpha;
+          adjoint->filtered[lane] = filtered;
+          adjoint->d_slow[lane] = slow;
+          adjoint->d_fast[lane] = fast;
           result->d_input[at] = fast * neuron.alpha * fmaf (-tangent, tangent, 1);
-          d_alpha[lane] = fast * fmaf (-step->carry, before, tangent);
-          d_beta[lane] = after * fmaf (-step->carry * neuron.beta, echo, slow);
+          d_alpha[lane] = fast * fmaf (-carry, before, tangent);
+          d_beta[lane] = after * fmaf (-carry * neuron.beta, filtered, slow);
         }
       result->d_alpha[i] += fold (d_alpha);
       result->d_beta[i] += fold (d_beta);
@@ -256,12 +259,18 @@ test_leak_back (const void *table)
       fill (inputs, sizeof inputs);
       fill (&found, sizeof found);
       wanted = found;
-      const FlmLeakGradient step = { neurons,        below (MOST_NEURONS + 1),
-                                     carry,          inputs[0],
-                                     inputs[1],      inputs[2],
-                                     inputs[3],      inputs[4],
-                                     found.adjoints, found.d_input,
-                                     found.d_alpha,  found.d_beta };
+      const FlmLeakGradient step = { neurons,
+                                     below (MOST_NEURONS + 1),
+                                     flm_substep (0, 1, round % 2),
+                                     inputs[0],
+                                     inputs[1],
+                                     inputs[2],
+                                     inputs[3],
+                                     inputs[4],
+                                     found.adjoints,
+                                     found.d_input,
+                                     found.d_alpha,
+                                     found.d_beta };
       ((const FlmKernels *)table)->leak_back (&step);
       plain_leak_back (&step, &wanted);
       ASSERT_SAME (found, wanted);

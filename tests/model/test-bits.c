@@ -14,6 +14,8 @@
 
 static const char known_digest[]
     = "135e2941e68fb09af2b11ea4e9b3483b3ebea1e022daf7a35e9d4a0800480d43";
+static const char known_designs_digest[]
+    = "601f706aac507c54ce21791324934252e4e65b51cbc112936d98d0e074671481";
 
 enum
 {
@@ -68,18 +70,41 @@ test_instruction_sets (void)
   g_unsetenv ("FLM_ISA");
 }
 
+static void
+test_designs (void)
+{
+  g_autoptr (FlmGraph) graph = flm_test_graph (467, 2500, 17);
+  for (const FlmInstructionSet *set = flm_instruction_sets (); set->name; set++)
+    {
+      g_setenv ("FLM_ISA", set->name, TRUE);
+      g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+      g_auto (FlmArena) arena = { 0 };
+      for (const char *const *design = flm_test_designs; *design; design++)
+        {
+          const FlmModelSpec spec = flm_test_design_spec (*design, graph, &arena);
+          flm_model_free (add_run (hasher, &spec, graph, 1));
+        }
+      const FlmDigest found = flm_hasher_digest (hasher);
+      g_assert_cmpstr (found.hex, ==, known_designs_digest);
+    }
+  g_unsetenv ("FLM_ISA");
+}
+
 /* The sizes are large enough for every parallel loop to wake its team.  Clearing the table of
    drives takes the most neurons, and the walk for a lone document the most edges.  */
 static void
 test_threads (const void *condition)
 {
-  FlmModelSpec spec = flm_test_spec (condition);
+  g_autoptr (FlmGraph) graph = flm_test_graph (8500, 132000, 150);
+  g_auto (FlmArena) arena = { 0 };
+  const bool ported = strchr (condition, '+');
+  FlmModelSpec spec
+      = ported ? flm_test_design_spec (condition, graph, &arena) : flm_test_spec (condition);
   spec.vocabulary = 1100;
   spec.embedding = 40;
-  g_autoptr (FlmGraph) graph = flm_test_graph (8500, 132000, 150);
   g_autofree uint32_t *ids = flm_test_tokens (SEQUENCE, spec.vocabulary, 6);
   FlmDigest first;
-  for (uint32_t threads = 1; threads <= 4; threads++)
+  for (uint32_t threads = 1; threads <= 4; threads += ported ? 3 : 1)
     {
       g_autoptr (FlmHasher) hasher = flm_hasher_new ();
       g_autoptr (FlmModel) model = add_run (hasher, &spec, graph, threads);
@@ -108,8 +133,10 @@ main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
   g_test_add_func ("/bits/known-digest", test_instruction_sets);
+  g_test_add_func ("/bits/known-digest-of-designs", test_designs);
   g_test_add_func ("/bits/unknown-instruction-set", test_unknown_instruction_set);
   g_test_add_data_func ("/bits/threads/flm", "full", test_threads);
+  g_test_add_data_func ("/bits/threads/ports", "input+readout", test_threads);
   g_test_add_data_func ("/bits/threads/gru", "gru", test_threads);
   g_test_add_data_func ("/bits/threads/transformer", "transformer", test_threads);
   return g_test_run ();

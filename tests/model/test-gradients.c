@@ -75,6 +75,46 @@ test_gradients (const void *condition)
     }
 }
 
+/* More inputs than a span, two groups of lanes, and fewer readout neurons than pools.  */
+static void
+test_design (const void *design)
+{
+  static const struct
+  {
+    uint32_t neurons, edges, pools, batch, sequence, burn_in;
+  } sizes[] = { { 37, 211, 5, 19, 7, 2 }, { 467, 1500, 17, 2, 5, 0 }, { 13, 40, 11, 1, 1, 0 } };
+  for (size_t i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      g_autoptr (FlmGraph) graph
+          = flm_test_graph (sizes[i].neurons, sizes[i].edges, sizes[i].pools);
+      g_auto (FlmArena) arena = { 0 };
+      FlmModelSpec spec = flm_test_design_spec (design, graph, &arena);
+      const FlmTraining training
+          = flm_test_training (sizes[i].batch, sizes[i].sequence, sizes[i].burn_in);
+      spec.flm.lesion.count = 0;
+      compare_gradients (&spec, graph, training, FLM_ARITHMETIC_EXACT);
+      spec.frozen = (const char *const[]){ "input.bias", "edge_log_gain", NULL };
+      compare_gradients (&spec, graph, training, FLM_ARITHMETIC_EXACT);
+    }
+}
+
+static void
+test_design_cost (void)
+{
+  g_autoptr (FlmGraph) graph = flm_test_graph (100, 700, 10);
+  g_auto (FlmArena) arena = { 0 };
+  const FlmTraining training = flm_test_training (2, 5, 1);
+  const FlmModelSpec plain = flm_test_odd_spec ("full");
+  const FlmModelSpec ported = flm_test_design_spec ("input", graph, &arena);
+  const FlmModelSpec stepped = flm_test_design_spec ("steps", graph, &arena);
+  const FlmCost cost = flm_model_cost (&plain, graph, &training);
+  const FlmCost fewer = flm_model_cost (&ported, graph, &training);
+  g_assert_cmpuint (cost.parameters - fewer.parameters, ==, 40 * plain.embedding);
+  g_assert_cmpfloat (cost.update_flops - fewer.update_flops, ==, 6 * 10 * 40 * plain.embedding);
+  g_assert_cmpfloat (flm_model_cost (&stepped, graph, &training).update_flops - cost.update_flops,
+                     ==, 6 * 10 * 2 * 700);
+}
+
 static void
 test_any_tensor_frozen (const void *condition)
 {
@@ -218,9 +258,9 @@ static uint64_t
 held_by (const FlmNetwork *network)
 {
   uint64_t bytes = 0;
-  for (guint i = 0; i < network->pass.buffers->len; i++)
+  for (guint i = 0; i < network->pass.memory.buffers->len; i++)
     {
-      const size_t size = malloc_usable_size (network->pass.buffers->pdata[i]);
+      const size_t size = malloc_usable_size (network->pass.memory.buffers->pdata[i]);
       bytes += size - MIN (size, (size_t)sysconf (_SC_PAGESIZE));
     }
   return bytes;
@@ -268,6 +308,8 @@ main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
   flm_test_add_for_conditions ("/gradients", test_gradients);
+  flm_test_add_for_designs ("/designs", test_design);
+  g_test_add_func ("/cost/designs", test_design_cost);
   flm_test_add_for_conditions ("/frozen", test_any_tensor_frozen);
   flm_test_add_for_conditions ("/overflow", test_overflow_stops);
   g_test_add_func ("/large-graph", test_large_graph);

@@ -44,6 +44,48 @@ flm_test_odd_spec (const char *condition)
   return spec;
 }
 
+const char *const flm_test_designs[] = { "radius",
+                                         "steps",
+                                         "input",
+                                         "readout",
+                                         "radius+steps+input+readout",
+                                         "steps+input+readout+no_temporal_state",
+                                         "steps+readout+lesion",
+                                         NULL };
+
+/* Those whose remainder by PERIOD is less than KEPT, counting down from the last.  */
+static FlmNeuronSet
+some_neurons (const FlmGraph *graph, uint32_t period, uint32_t kept, FlmArena *arena)
+{
+  FlmNeuronSet set = { 0 };
+  for (uint32_t i = 0; i < graph->neurons; i++)
+    if ((graph->neurons - 1 - i) % period < kept)
+      *FLM_APPEND (arena, set) = i;
+  return set;
+}
+
+FlmModelSpec
+flm_test_design_spec (const char *design, const FlmGraph *graph, FlmArena *arena)
+{
+  FlmModelSpec spec
+      = flm_test_odd_spec (strstr (design, "no_temporal_state") ? "no_temporal_state" : "full");
+  if (strstr (design, "radius"))
+    {
+      spec.flm.time_constants = FLM_TIME_CONSTANTS_SHUFFLED;
+      spec.flm.radius = 0.9;
+      spec.flm.rho = 0.4321;
+    }
+  if (strstr (design, "steps"))
+    spec.flm.steps = 3;
+  if (strstr (design, "input"))
+    spec.flm.input_neurons = some_neurons (graph, 5, 3, arena);
+  if (strstr (design, "readout"))
+    spec.flm.readout_neurons = some_neurons (graph, 7, 3, arena);
+  if (strstr (design, "lesion"))
+    spec.flm.lesion = some_neurons (graph, 11, 2, arena);
+  return spec;
+}
+
 FlmTraining
 flm_test_training (uint32_t batch, uint32_t sequence, uint32_t burn_in)
 {
@@ -103,12 +145,24 @@ flm_test_tokens (size_t count, uint32_t vocabulary, uint64_t seed)
   return tokens;
 }
 
-void
-flm_test_add_for_conditions (const char *prefix, GTestDataFunc test)
+static void
+add_for_each (const char *prefix, const char *const *names, GTestDataFunc test)
 {
-  for (const char *const *condition = flm_test_conditions; *condition; condition++)
+  for (const char *const *condition = names; *condition; condition++)
     {
       g_autofree char *path = g_strjoin ("/", prefix, *condition, NULL);
       g_test_add_data_func (path, *condition, test);
     }
+}
+
+void
+flm_test_add_for_conditions (const char *prefix, GTestDataFunc test)
+{
+  add_for_each (prefix, flm_test_conditions, test);
+}
+
+void
+flm_test_add_for_designs (const char *prefix, GTestDataFunc test)
+{
+  add_for_each (prefix, flm_test_designs, test);
 }

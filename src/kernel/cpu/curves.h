@@ -1,73 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Exponential, hyperbolic tangent and GELU
+/** Functions along a row
 
-    The C library's functions are neither vectors nor the same everywhere, so
-    the kernels have their own.  The polynomials are minimax fits; the tests
-    hold their errors in units of the last place.  */
+    The exponential, the sigmoid and GELU, each of many values.  */
 
 #pragma once
 
-#include "kernel/cpu/vector.h"
-
-INLINE Vector
-polynomial (Vector x, const float *coefficients, size_t count)
-{
-  Vector sum = splat (coefficients[0]);
-  UNROLLED
-  for (size_t i = 1; i < count; i++)
-    sum = fused (sum, x, splat (coefficients[i]));
-  return sum;
-}
-
-/** Write @math{e^x = 2^n (1 + q)}, with @math{n} the integer nearest to
-    @math{x / \ln 2}.  Adding @math{1.5 \cdot 2^{23} + 127} does the rounding
-    and leaves the exponent field of @math{2^n} in the low bits.  At
-    @math{n = -127} that field reads as zero, so @math{e^{-88}} and all below it
-    is exactly 0, which is how attention masks a position.  */
-
-typedef struct
-{
-  Vector power, excess;
-} Exponential;
-
-INLINE Exponential
-split_exponential (Vector x)
-{
-  static const float series[]
-      = { 0.00138825284F, 0.00836654291F, 0.0416672005F, 0.166665435F, 0.499999982F };
-  const Vector rounder = splat (0x1.8p23F + 127);
-  const Vector shifted = fused (x, splat (0x1.715476p0F), rounder);
-  const Vector n = shifted - rounder;
-  const Vector r = fused (n, splat (0x1.05c61p-29F), fused (n, splat (-0x1.62e43p-1F), x));
-  return (Exponential){ (Vector)((Bits)shifted << 23),
-                        fused (polynomial (r, series, 5), r * r, r) };
-}
-
-/* X must not be above 88.  */
-INLINE Vector
-exponential (Vector x)
-{
-  const Exponential parts = split_exponential (larger (splat (-88), x));
-  return fused (parts.power, parts.excess, parts.power);
-}
-
-/** With @math{u = e^{2x} - 1}, @math{\tanh x = u / (u + 2)}.  Near zero
-    @math{u} is @math{q} itself, so nothing cancels.  */
-
-INLINE Vector
-hyperbolic_tangent (Vector x)
-{
-  const Exponential parts = split_exponential (smaller (splat (20), larger (splat (-20), x + x)));
-  const Vector u = fused (parts.power, parts.excess, parts.power - 1);
-  return u / (u + 2);
-}
-
-INLINE Vector
-logistic (Vector x)
-{
-  return 1 / (1 + exponential (smaller (splat (80), -x)));
-}
+#include "kernel/formulas.h"
 
 static void
 exp_values (const float *values, size_t count, float *results)

@@ -2,10 +2,8 @@
 
 /** The dense product
 
-    Each entry of a product is one chain of fused multiply-adds, from its start
-    and in rising order of the inner index.  Tiles, panels and threads only
-    decide which chains advance together, so they can be tuned to a machine
-    without moving a bit.  */
+    Tiles, panels and threads only decide which chains of multiply-adds advance together, so they
+    can be tuned to a machine without moving a bit.  */
 
 #pragma once
 
@@ -148,7 +146,7 @@ multiply_panel (FlmProduct panel)
       multiply_tile (&panel, row, 1);
 }
 
-/* A lone vector keeps the machine half idle, so four are cut in two and two.  */
+/* A panel one vector wide cannot fill the FMA units, so four vectors are split 2 + 2, not 3 + 1.  */
 static size_t
 panel_width (size_t columns)
 {

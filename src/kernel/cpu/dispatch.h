@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Choosing an instruction set  */
+/** Choosing an instruction set
+
+    Each build of the kernels has a name, by which @env{FLM_ISA} can ask for it.  */
 
 #pragma once
 
 #include "base/error.h"
-#include "kernel/kernels.h"
+#include "kernel/cpu/table.h"
 
 typedef struct
 {

@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "kernel/cpu/curves.h"
+#include "kernel/formulas.h"
 
 /* GATES holds b on entry.  On return it holds r, z, b_n and n.  */
 static void
@@ -30,27 +30,27 @@ gate (const float *from_input, float *gates, const float *before, size_t size, f
     }
 }
 
-/* GATES becomes the gradient by b, that by a is added to BY_INPUT, and
-   BY_STATE goes from the gradient by h' to its direct share of that by h.  */
+/* GATES becomes the gradient by b, that by a is added to D_INPUT, and
+   D_STATE goes from the gradient by h' to its direct share of that by h.  */
 static void
-gate_back (float *gates, const float *before, size_t size, float *by_state, float *by_input)
+gate_back (float *gates, const float *before, size_t size, float *d_state, float *d_input)
 {
   for (size_t i = 0; i < size; i += WIDTH)
     {
       const size_t left = size - i;
       float *const b = gates + i;
       const Vector r = load_some (b, left), z = load_some (b + size, left);
-      const Vector n = load_some (b + 3 * size, left), g = load_some (by_state + i, left);
-      const Vector by_n = g * (1 - z) * fused (-n, n, splat (1));
-      const Vector by_gate[3] = { by_n * load_some (b + 2 * size, left) * r * (1 - r),
-                                  g * (load_some (before + i, left) - n) * z * (1 - z), by_n };
+      const Vector n = load_some (b + 3 * size, left), g = load_some (d_state + i, left);
+      const Vector d_n = g * (1 - z) * fused (-n, n, splat (1));
+      const Vector d_gate[3] = { d_n * load_some (b + 2 * size, left) * r * (1 - r),
+                                 g * (load_some (before + i, left) - n) * z * (1 - z), d_n };
       UNROLLED
       for (size_t k = 0; k < 3; k++)
         {
-          float *const a = by_input + k * size + i;
-          store_some (a, left, load_some (a, left) + by_gate[k]);
-          store_some (b + k * size, left, k == 2 ? by_n * r : by_gate[k]);
+          float *const a = d_input + k * size + i;
+          store_some (a, left, load_some (a, left) + d_gate[k]);
+          store_some (b + k * size, left, k == 2 ? d_n * r : d_gate[k]);
         }
-      store_some (by_state + i, left, g * z);
+      store_some (d_state + i, left, g * z);
     }
 }

@@ -3,19 +3,19 @@
 /** A step of the neurons
 
     Everything in a step of FLM but the edges: the drive, the leak, the pools,
-    and the way back through them.  */
+    and their gradients.  */
 
 #pragma once
 
-#include "kernel/cpu/curves.h"
 #include "kernel/cpu/shuffles.h"
+#include "kernel/formulas.h"
 
-/** Drives are computed once for each distinct token, a row each.  Spreading
-    turns the rows of sixteen tokens into lanes, and collecting adds lanes of
-    gradient back to them, lane by lane.  @var{count} is a multiple of 16.  */
+/** Drives are computed once for each distinct token, a row each.  Gathering transposes the rows of
+    sixteen tokens into lanes, and the scatter adds lanes of gradient back to them, lane by lane.
+    @var{count} is a multiple of 16.  */
 
 static void
-spread (const float *table, size_t stride, const uint32_t *rows, size_t count, float *lanes)
+gather (const float *table, size_t stride, const uint32_t *rows, size_t count, float *lanes)
 {
   for (size_t neuron = 0; neuron < count; neuron += WIDTH)
     for (size_t lane = 0; lane < FLM_LANES; lane += WIDTH)
@@ -32,7 +32,7 @@ spread (const float *table, size_t stride, const uint32_t *rows, size_t count, f
 }
 
 static void
-collect (const float *lanes, size_t count, const uint32_t *rows, float *table, size_t stride)
+scatter_add (const float *lanes, size_t count, const uint32_t *rows, float *table, size_t stride)
 {
   for (size_t neuron = 0; neuron < count; neuron += WIDTH)
     for (size_t lane = 0; lane < FLM_LANES; lane += WIDTH)
@@ -51,13 +51,11 @@ collect (const float *lanes, size_t count, const uint32_t *rows, float *table, s
       }
 }
 
-/** Forward, from the input @math{z}: @math{h' = (1 - \alpha) h + \alpha \tanh z}
-    and @math{s' = (1 - \beta) s + \beta h'}.  The history of @math{h} outgrows
-    the caches, so both directions fetch it a span ahead.  */
+/** The history of the fast state outgrows the caches, so both directions fetch it a span ahead.  */
 
 static void
-leak (const FlmDynamics *neurons, size_t count, const float *input, const float *before,
-      float *after)
+leak (const FlmDynamics *neurons, size_t count, float carry, const float *input,
+      const float *before, float *after)
 {
   for (size_t i = 0; i < count; i++)
     {
@@ -67,8 +65,8 @@ leak (const FlmDynamics *neurons, size_t count, const float *input, const float 
       for (size_t p = 0; p < PARTS; p++)
         {
           const size_t at = i * FLM_LANES + p * WIDTH;
-          store (after + at, fused (splat (neuron.alpha), hyperbolic_tangent (load (input + at)),
-                                    load (before + at) * neuron.keep_fast));
+          store (after + at, next_fast (neuron, carry, hyperbolic_tangent (load (input + at)),
+                                        load (before + at)));
         }
     }
 }
@@ -84,13 +82,12 @@ pool (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, floa
       for (size_t place = begin; place < end; place++)
         {
           const size_t i = pools->member[place];
-          const float beta = neurons[i].beta, keep = neurons[i].keep_slow;
+          const FlmDynamics neuron = neurons[i];
           UNROLLED
           for (size_t p = 0; p < PARTS; p++)
             {
               const size_t at = i * FLM_LANES + p * WIDTH;
-              const Vector h = load (fast + at),
-                           s = fused (splat (beta), h, load (slow + at) * keep);
+              const Vector h = load (fast + at), s = next_slow (neuron, h, load (slow + at));
               store (slow + at, s);
               fast_sum.part[p] += h;
               slow_sum.part[p] += s;
@@ -106,15 +103,6 @@ pool (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, floa
     }
 }
 
-/** Backward, only the history of @math{h} is kept.  The tangent comes back from
-    two successive states, which is well conditioned because @math{\alpha} is at
-    least 0.05.  The slow state would be needed for
-    @math{\sum_t \lambda_t (h_t - s_{t-1})}, the gradient by @math{\beta}, where
-    @math{\lambda_t} is the gradient by @math{s_t}.  But @math{s} is a linear
-    filter of @math{h}, and the filter can be run over @math{\lambda} instead:
-    with the echo @math{\mu_t = \lambda_{t+1} + (1 - \beta) \mu_{t+1}}, the same
-    sum is @math{\sum_t h_t (\lambda_t - \beta \mu_t)}.  */
-
 static void
 leak_back (const FlmLeakGradient *shared)
 {
@@ -123,30 +111,31 @@ leak_back (const FlmLeakGradient *shared)
     {
       const FlmDynamics neuron = step.neurons[i];
       FlmAdjoint *const adjoint = step.adjoints + i;
-      Lanes by_alpha, by_beta;
+      Lanes d_alpha, d_beta;
       __builtin_prefetch (step.before + (i + FLM_SPAN) * FLM_LANES);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
         {
           const size_t lane = p * WIDTH, at = i * FLM_LANES + lane;
           const size_t pooled = (size_t)neuron.pool * FLM_LANES + lane;
-          const Vector before = load (step.before + at), after = load (step.after + at);
-          const Vector keep_slow = splat (neuron.keep_slow), later = load (adjoint->slow + lane);
-          const Vector echo = fused (keep_slow, load (adjoint->echo + lane), later);
-          const Vector slow = fused (keep_slow, later, load (step.by_slow_pool + pooled));
-          const Vector direct = load (step.heard + at) + load (step.by_fast_pool + pooled);
-          const Vector fast = fused (splat (neuron.keep_fast), load (adjoint->fast + lane),
-                                     fused (splat (neuron.beta), slow, direct));
-          const Vector tangent
-              = fused (splat (-neuron.keep_fast), before, after) * neuron.inverse_alpha;
-          store (adjoint->echo + lane, echo);
-          store (adjoint->slow + lane, slow);
-          store (adjoint->fast + lane, fast);
-          store (step.by_input + at, fast * neuron.alpha * fused (-tangent, tangent, splat (1)));
-          by_alpha.part[p] = fast * fused (splat (-step.carry), before, tangent);
-          by_beta.part[p] = after * fused (splat (-step.carry * neuron.beta), echo, slow);
+          const LeakGradient g
+              = leak_gradient (neuron, step.substep,
+                               (LeakGradient){ .before = load (step.before + at),
+                                               .after = load (step.after + at),
+                                               .d_lateral = load (step.d_lateral + at),
+                                               .d_fast_pool = load (step.d_fast_pool + pooled),
+                                               .d_slow_pool = load (step.d_slow_pool + pooled),
+                                               .d_fast = load (adjoint->d_fast + lane),
+                                               .d_slow = load (adjoint->d_slow + lane),
+                                               .filtered = load (adjoint->filtered + lane) });
+          store (adjoint->filtered + lane, g.filtered);
+          store (adjoint->d_slow + lane, g.d_slow);
+          store (adjoint->d_fast + lane, g.d_fast);
+          store (step.d_input + at, g.d_input);
+          d_alpha.part[p] = g.d_alpha;
+          d_beta.part[p] = g.d_beta;
         }
-      step.by_alpha[i] += fold (by_alpha);
-      step.by_beta[i] += fold (by_beta);
+      step.d_alpha[i] += fold (d_alpha);
+      step.d_beta[i] += fold (d_beta);
     }
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "kernel/cpu/shuffles.h"
+#include "kernel/formulas.h"
 
 static void
 add (float *sum, const float *values, size_t count)
@@ -68,11 +69,7 @@ dot (const float *first, const float *second, size_t count)
   return fold (sums);
 }
 
-/** Layer normalisation keeps the standardised row @math{\hat x} and returns its
-    scale @math{c = 1 / \sqrt{\sigma^2 + 10^{-5}}}.  With @math{g} the gradient
-    by @math{\hat x}, that by the row is
-    @math{c (g - \overline{g} - \hat x \, \overline{g \hat x})}.  */
-
+/* Returns the row's scale.  */
 static float
 normalise (const float *row, const float *weight, const float *bias, size_t count, float *standard,
            float *result)
@@ -80,7 +77,7 @@ normalise (const float *row, const float *weight, const float *bias, size_t coun
   const float mean = sum (row, count) / (float)count;
   for (size_t i = 0; i < count; i += WIDTH)
     store_some (standard + i, count - i, load_some (row + i, count - i) - mean);
-  const float scale = 1 / sqrtf (dot (standard, standard, count) / (float)count + 1e-5F);
+  const float scale = norm_scale (dot (standard, standard, count), count);
   for (size_t i = 0; i < count; i += WIDTH)
     {
       const size_t left = count - i;
@@ -101,9 +98,8 @@ normalise_back (float *gradient, const float *standard, const float *weight, flo
   const float along = dot (gradient, standard, count) / (float)count;
   for (size_t i = 0; i < count; i += WIDTH)
     store_some (gradient + i, count - i,
-                scale
-                    * fused (load_some (standard + i, count - i), splat (-along),
-                             load_some (gradient + i, count - i) - mean));
+                norm_gradient (load_some (gradient + i, count - i),
+                               load_some (standard + i, count - i), scale, mean, along));
 }
 
 static void
@@ -114,16 +110,11 @@ adam (const FlmAdamStep *shared, const float *gradient, size_t count, float *val
   for (size_t i = 0; i < count; i += WIDTH)
     {
       const size_t left = count - i;
-      const Vector g = load_some (gradient + i, left) * step.clip;
-      const Vector old = load_some (mean + i, left);
-      const Vector m = fused (g - old, splat (0.1F), old);
-      const Vector v = fused (g * 0.001F, g, load_some (square + i, left) * 0.999F);
-      const Vector spread
-          = fused (square_root (v), splat (step.inverse_root_correction), splat (1e-8F));
-      store_some (mean + i, left, m);
-      store_some (square + i, left, v);
-      store_some (
-          value + i, left,
-          fused (m / spread, splat (-step.step_size), load_some (value + i, left) * step.decay));
+      const AdamState old = { load_some (value + i, left), load_some (mean + i, left),
+                              load_some (square + i, left) };
+      const AdamState moved = adam_update (step, load_some (gradient + i, left), old);
+      store_some (mean + i, left, moved.mean);
+      store_some (square + i, left, moved.square);
+      store_some (value + i, left, moved.value);
     }
 }

@@ -68,8 +68,7 @@ transpose_square (Vector rows[WIDTH])
     }
 }
 
-/** Sixteen lanes are summed in one fixed tree: lane @math{i+8} is added to lane
-    @math{i}, then @math{i+4}, @math{i+2} and @math{i+1}.  Several sums can
+/** Sixteen lanes are folded in a fixed tree.  Several sums can
     climb that tree together and keep the vectors full.  @code{to_quads} does
     the first two levels for four sums and leaves a quad for each;
     @code{from_quads} does the last two for four such results, and lane

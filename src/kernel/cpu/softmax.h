@@ -8,13 +8,8 @@
 
 #pragma once
 
-#include "kernel/cpu/curves.h"
 #include "kernel/cpu/shuffles.h"
-
-enum
-{
-  SOFTMAX_CHAINS = 4 /* rows in flight; row r adds to chain r mod 4 */
-};
+#include "kernel/formulas.h"
 
 INLINE Vector
 load_logits (const float *tile, size_t stride, const float *bias, size_t row, size_t columns)
@@ -25,14 +20,14 @@ load_logits (const float *tile, size_t stride, const float *bias, size_t row, si
 INLINE Vector
 column_peaks (const float *tile, size_t stride, size_t rows, size_t columns, const float *bias)
 {
-  Vector peaks[SOFTMAX_CHAINS];
+  Vector peaks[FLM_SOFTMAX_CHAINS];
   UNROLLED
-  for (size_t i = 0; i < SOFTMAX_CHAINS; i++)
+  for (size_t i = 0; i < FLM_SOFTMAX_CHAINS; i++)
     peaks[i] = splat (-FLT_MAX);
-  for (size_t row = 0; row < rows; row += SOFTMAX_CHAINS)
+  for (size_t row = 0; row < rows; row += FLM_SOFTMAX_CHAINS)
     {
       UNROLLED
-      for (size_t i = 0; i < SOFTMAX_CHAINS; i++)
+      for (size_t i = 0; i < FLM_SOFTMAX_CHAINS; i++)
         peaks[i] = larger (load_logits (tile, stride, bias, least (row + i, rows - 1), columns),
                            peaks[i]);
     }
@@ -44,11 +39,11 @@ exponentiate_columns (float *tile, size_t stride, size_t rows, size_t columns, c
                       float *peak, float *total)
 {
   const Vector peaks = column_peaks (tile, stride, rows, columns, bias);
-  Vector sums[SOFTMAX_CHAINS] = { 0 };
-  for (size_t row = 0; row < rows; row += SOFTMAX_CHAINS)
+  Vector sums[FLM_SOFTMAX_CHAINS] = { 0 };
+  for (size_t row = 0; row < rows; row += FLM_SOFTMAX_CHAINS)
     {
       UNROLLED
-      for (size_t i = 0; i < SOFTMAX_CHAINS; i++)
+      for (size_t i = 0; i < FLM_SOFTMAX_CHAINS; i++)
         if (row + i < rows)
           {
             const Vector power

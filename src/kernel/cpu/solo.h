@@ -8,7 +8,7 @@
 
 #pragma once
 
-#include "kernel/cpu/curves.h"
+#include "kernel/formulas.h"
 
 INLINE Quad
 add_solo_entries (const FlmSlices *slices, size_t entry, const float *state, Quad running)
@@ -17,21 +17,25 @@ add_solo_entries (const FlmSlices *slices, size_t entry, const float *state, Qua
   Quad weights;
   memcpy (pairs, slices->source + entry, sizeof pairs);
   memcpy (&weights, slices->weight + entry, sizeof weights);
-  const Quad heard = { state[(uint32_t)pairs[0] / FLM_LANES], state[(pairs[0] >> 32) / FLM_LANES],
-                       state[(uint32_t)pairs[1] / FLM_LANES], state[(pairs[1] >> 32) / FLM_LANES] };
-  return fused_quad (weights, heard, running);
+  const Quad fetched
+      = { state[(uint32_t)pairs[0] / FLM_LANES], state[(pairs[0] >> 32) / FLM_LANES],
+          state[(uint32_t)pairs[1] / FLM_LANES], state[(pairs[1] >> 32) / FLM_LANES] };
+  return fused_quad (weights, fetched, running);
 }
 
 /** Two slices run together for as long as the second, which is the shorter,
     lasts.  A span has an even number of them.  */
 
 static void
-sparse_product_solo (const FlmSlices *shared, const float *state, float *sums)
+sparse_product_solo (const FlmSparseSpan *span, const float *state, float *sums)
 {
-  const FlmSlices slices = *shared;
+  const FlmSlices slices = span->slices;
   for (size_t slice = 0; slice < slices.count; slice += 2)
     {
-      const uint8_t *const row = slices.row + slice * FLM_SLICE_ROWS;
+      uint32_t row[2 * FLM_SLICE_ROWS];
+      UNROLLED
+      for (size_t i = 0; i < 2 * FLM_SLICE_ROWS; i++)
+        row[i] = slices.row[slice * FLM_SLICE_ROWS + i] % FLM_SPAN;
       const size_t middle = slices.first[slice + 1], end = slices.first[slice + 2];
       Quad longer = { sums[row[0]], sums[row[1]], sums[row[2]], sums[row[3]] };
       Quad shorter = { sums[row[4]], sums[row[5]], sums[row[6]], sums[row[7]] };
@@ -52,23 +56,32 @@ sparse_product_solo (const FlmSlices *shared, const float *state, float *sums)
     }
 }
 
-/* FAST holds the neurons' input on entry.  MEANS are the fast ones, then the slow.  */
+/* FAST holds the neurons' input on entry.  */
 static void
-leak_and_pool_solo (const FlmPools *pools, const FlmDynamics *neurons, const float *before,
-                    float *fast, float *slow, float *means)
+leak_solo (const FlmDynamics *neurons, size_t count, float carry, const float *before, float *fast)
 {
-  const size_t count = pools->first[pools->count];
   for (size_t i = 0; i < count; i += WIDTH)
     store_some (fast + i, count - i, hyperbolic_tangent (load_some (fast + i, count - i)));
+  for (size_t i = 0; i < count; i++)
+    fast[i] = next_fast (neurons[i], carry, splat (fast[i]), splat (before[i]))[0];
+}
+
+/* MEANS are the fast ones, then the slow.  Neurons outside the pools move too, since a predictor
+   shows their states.  */
+static void
+pool_solo (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, float *slow,
+           float *means)
+{
+  for (size_t i = 0; i < pools->first[pools->count + 1]; i++)
+    slow[i] = next_slow (neurons[i], splat (fast[i]), splat (slow[i]))[0];
   for (size_t pool = 0; pool < pools->count; pool++)
     {
       const size_t begin = pools->first[pool], end = pools->first[pool + 1];
       float fast_sum = 0, slow_sum = 0;
       for (size_t place = begin; place < end; place++)
         {
-          const size_t i = pools->member[place];
-          fast_sum += fast[i] = fmaf (neurons[i].alpha, fast[i], before[i] * neurons[i].keep_fast);
-          slow_sum += slow[i] = fmaf (neurons[i].beta, fast[i], slow[i] * neurons[i].keep_slow);
+          fast_sum += fast[pools->member[place]];
+          slow_sum += slow[pools->member[place]];
         }
       const float size = end > begin ? (float)(end - begin) : 1;
       means[pool] = fast_sum / size;

@@ -5,6 +5,7 @@
     This file is compiled once for each instruction set.  Everything in it is
     private but the table.  */
 
+#include "kernel/cpu/curves.h"
 #include "kernel/cpu/dense.h"
 #include "kernel/cpu/gates.h"
 #include "kernel/cpu/neurons.h"
@@ -39,13 +40,14 @@ const FlmKernels TABLE = {
   .scale_columns = scale_columns,
   .sparse_product = sparse_product,
   .sparse_product_back = sparse_product_back,
-  .spread = spread,
-  .collect = collect,
+  .gather = gather,
+  .scatter_add = scatter_add,
   .leak = leak,
   .pool = pool,
   .leak_back = leak_back,
   .sparse_product_solo = sparse_product_solo,
-  .leak_and_pool_solo = leak_and_pool_solo,
+  .leak_solo = leak_solo,
+  .pool_solo = pool_solo,
   .gate = gate,
   .gate_back = gate_back,
 };

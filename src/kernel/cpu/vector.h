@@ -10,7 +10,7 @@
 #pragma once
 
 #include "base/elementary.h"
-#include "kernel/kernels.h"
+#include "kernel/cpu/table.h"
 
 #include <math.h>
 #include <string.h>
@@ -133,6 +133,13 @@ square_root (Vector a)
 #else
   return (Vector){ sqrtf (a[0]), sqrtf (a[1]), sqrtf (a[2]), sqrtf (a[3]) };
 #endif
+}
+
+/* The float whose exponent field is the low bits of A.  */
+INLINE Vector
+low_bits_as_exponent (Vector a)
+{
+  return (Vector)((Bits)a << 23);
 }
 
 INLINE Vector

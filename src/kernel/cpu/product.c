@@ -2,41 +2,28 @@
 
 /** One product, two providers
 
-    Every dense product of every model passes through here.  @code{exact} is our
+    Every dense product on the CPU passes through here.  @code{exact} is our
     kernel, whose order of summation is fixed.  @code{cblas} is whichever CBLAS
     GSL was linked with, which promises no order.  */
 
-#include "kernel/engine.h"
+#include "kernel/cpu/stages.h"
 
 #include <gsl/gsl_blas.h>
 
 enum
 {
-  WORK_FOR_A_THREAD = 1 << 20, /* about ten microseconds */
   CBLAS_BANDS = 4,
   CBLAS_BAND_WORK = 4 << 20
 };
-
-int
-flm_engine_team (const FlmEngine *engine, size_t work)
-{
-  return work < 2 * WORK_FOR_A_THREAD ? 1 : (int)engine->threads;
-}
-
-FlmEngine
-flm_engine_alone (const FlmEngine *engine)
-{
-  return (FlmEngine){ engine->kernels, engine->arithmetic, 1 };
-}
 
 /* MATRIX as it lies in memory, and whether that is its transpose.  */
 static gsl_matrix_float
 as_stored (FlmMatrix matrix, CBLAS_TRANSPOSE_t *transposed)
 {
-  const bool turned = matrix.column_stride != 1 || matrix.row_stride < matrix.columns;
-  if (turned)
+  const bool is_transposed = matrix.column_stride != 1 || matrix.row_stride < matrix.columns;
+  if (is_transposed)
     matrix = flm_transposed (matrix);
-  *transposed = turned ? CblasTrans : CblasNoTrans;
+  *transposed = is_transposed ? CblasTrans : CblasNoTrans;
   return (gsl_matrix_float){ .size1 = matrix.rows,
                              .size2 = matrix.columns,
                              .tda = matrix.row_stride,
@@ -54,10 +41,11 @@ product_by_cblas (const FlmProduct *product)
     for (size_t row = 0; row < result.size1; row++)
       memcpy (result.data + row * result.tda, product->start + row * product->start_stride,
               result.size2 * sizeof (float));
-  CBLAS_TRANSPOSE_t turn_left, turn_right;
-  const gsl_matrix_float left = as_stored (product->left, &turn_left);
-  const gsl_matrix_float right = as_stored (product->right, &turn_right);
-  gsl_blas_sgemm (turn_left, turn_right, 1, &left, &right, product->start ? 1 : 0, &result);
+  CBLAS_TRANSPOSE_t left_transposed, right_transposed;
+  const gsl_matrix_float left = as_stored (product->left, &left_transposed);
+  const gsl_matrix_float right = as_stored (product->right, &right_transposed);
+  gsl_blas_sgemm (left_transposed, right_transposed, 1, &left, &right, product->start ? 1 : 0,
+                  &result);
 }
 
 /** Threads take bands across the longer side of the result.  A CBLAS may round
@@ -71,8 +59,8 @@ count_bands (const FlmEngine *engine, size_t work)
   return (size_t)flm_engine_team (engine, work);
 }
 
-static void
-run_product (const FlmEngine *engine, const FlmProduct *whole)
+void
+flm_cpu_product (const FlmEngine *engine, const FlmProduct *whole)
 {
   void (*const provider) (const FlmProduct *)
       = engine->arithmetic == FLM_ARITHMETIC_CBLAS ? product_by_cblas : engine->kernels->product;
@@ -95,18 +83,4 @@ run_product (const FlmEngine *engine, const FlmProduct *whole)
                                               : flm_product_part (whole, 0, rows, at, size);
       provider (&part);
     }
-}
-
-void
-flm_multiply (const FlmEngine *engine, FlmMatrix left, FlmMatrix right, const float *bias,
-              float *result, size_t stride)
-{
-  run_product (engine, &(FlmProduct){ left, right, bias, 0, result, stride });
-}
-
-void
-flm_multiply_add (const FlmEngine *engine, FlmMatrix left, FlmMatrix right, float *result,
-                  size_t stride)
-{
-  run_product (engine, &(FlmProduct){ left, right, result, stride, result, stride });
 }
