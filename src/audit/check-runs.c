@@ -74,6 +74,14 @@ check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
   if (checkpoint->seconds < 0)
     flm_expect (site, "seconds", false, "a duration", "a negative number");
 
+  if (count > 0)
+    {
+      const FlmTraining *training = &facts->run->spec.training;
+      const double rate
+          = (double)count * training->batch * training->sequence / MAX (checkpoint->seconds, 1e-6);
+      flm_expect_members (site, "", history, "{sf}", "tokens_per_second", rate);
+    }
+
   static const char *const lists[] = { "loss", "learning_rate", "gradient_norm" };
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
     {

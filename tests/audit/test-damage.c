@@ -129,9 +129,78 @@ collect_paths (json_t *value, const char *path, GPtrArray *paths)
     collect_paths (json_array_get (value, 0), first, paths);
 }
 
-/* A member takes another type or an absurd value, and the digests are mended so that the audit
-   has to look at it.  Few members mean nothing, so most such records must be adverse.  With
-   "-m thorough" every member takes every value.  */
+/* What no audit can derive again, as "FILE: MEMBER".  The manual lists the same.  */
+static const char *const authors_word[] = {
+  "*.json: time",
+  "*.json: build *",
+  "identity.json: declaration version_control",
+  "identity.json: declaration commit",
+  "identity.json: defaults *", /* are declared like study.yaml, and may be unused */
+  "identity.json: preflight 0 reference_*",
+  "identity.json: trials 0", /* may be left out */
+  "identity.json: notices*",
+};
+
+static bool
+is_authors_word (const char *name, const char *path)
+{
+  g_autofree char *place = g_strconcat (name, ": ", path, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS (authors_word); i++)
+    if (g_pattern_match_simple (authors_word[i], place))
+      return true;
+  return false;
+}
+
+static bool
+is_adverse (const Forgery *forgery)
+{
+  g_autoptr (FlmAudit) records = forge_audit (forgery->folder, (FlmAuditOptions){ 0 });
+  g_autoptr (FlmAudit) replay
+      = records->opinion == FLM_OPINION_ADVERSE ? NULL : forge_audit (forgery->folder, deepest);
+  return !replay || replay->opinion == FLM_OPINION_ADVERSE;
+}
+
+/* Another value of the same type, such as a forger would choose; for a list or object, none.  */
+static json_t *
+plausible (const json_t *value)
+{
+  if (json_is_integer (value))
+    return json_integer (json_integer_value (value) + 1);
+  if (json_is_real (value))
+    return json_real (json_real_value (value) * 0.9 + 1e-3 * (json_real_value (value) == 0));
+  if (json_is_boolean (value))
+    return json_boolean (json_is_false (value));
+  if (!json_is_string (value))
+    return NULL;
+  g_autofree char *text = g_strdup (json_string_length (value) ? json_string_value (value) : "0");
+  char *last = text + strlen (text) - 1;
+  *last = *last == '1' ? '2' : '1';
+  return json_string (text);
+}
+
+/* The digests are mended, so that the audit has to look at the member.  Where it cannot know
+   better, the digests as they were must give the change away.  VALUE is taken over.  */
+static void
+assert_caught (const char *name, json_t *record, const char *path, json_t *value)
+{
+  g_autoptr (json_t) held = value;
+  const json_t *was = forge_at (record, path);
+  if (json_equal (was, value) || (!value && json_is_null (was)))
+    return;
+  g_auto (Forgery) forgery = forge_begin (study ());
+  forge_set (&forgery, name, path, json_incref (value));
+  if (!is_authors_word (name, path))
+    forge_reseal (&forgery);
+  g_autofree char *shown = value ? json_dumps (value, JSON_ENCODE_ANY) : NULL;
+  if (!is_adverse (&forgery))
+    {
+      g_test_message ("%s: %s may be %s", name, path, shown ?: "absent");
+      g_test_fail ();
+    }
+}
+
+/* A third of the members take a plausible value, and some an absurd one or another type.  With "-m
+   thorough" every member takes every value.  */
 static void
 test_members (const void *data)
 {
@@ -144,25 +213,19 @@ test_members (const void *data)
   g_autoptr (json_t) record = forge_load (&original, name);
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   collect_paths (record, "", paths);
+  for (guint i = 0; i < paths->len; i++)
+    if (g_test_thorough () || g_str_hash (paths->pdata[i]) % 3 == 0)
+      assert_caught (name, record, paths->pdata[i], plausible (forge_at (record, paths->pdata[i])));
+
   const uint32_t all = paths->len * (uint32_t)G_N_ELEMENTS (values);
-  const uint32_t trials = g_test_thorough () ? all : 10;
   FlmPcg64 generator = flm_pcg64_seed (g_str_hash (name));
-  uint32_t adverse = 0;
-  for (uint32_t trial = 0; trial < trials; trial++)
+  for (uint32_t trial = 0; trial < (g_test_thorough () ? all : 4); trial++)
     {
       const uint32_t pick = g_test_thorough () ? trial : flm_pcg64_below (&generator, all);
-      const char *path = paths->pdata[pick / G_N_ELEMENTS (values)];
       const char *value = values[pick % G_N_ELEMENTS (values)];
-      g_auto (Forgery) forgery = forge_begin (study ());
-      forge_set (&forgery, name, path, value ? json_loads (value, JSON_DECODE_ANY, NULL) : NULL);
-      forge_reseal (&forgery);
-      g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
-      if (audit->opinion == FLM_OPINION_ADVERSE)
-        adverse++;
-      else
-        g_test_message ("means nothing: %s = %s", path, value ? value : "absent");
+      assert_caught (name, record, paths->pdata[pick / G_N_ELEMENTS (values)],
+                     value ? json_loads (value, JSON_DECODE_ANY, NULL) : NULL);
     }
-  g_assert_cmpuint (adverse, >, trials / 2);
 }
 
 static void
