@@ -142,12 +142,14 @@ describe (const Pool *pool, const char *activity, double seconds)
   return g_string_free (panel, FALSE);
 }
 
+/** A log has no panel, so it gets the panel's last line, ever more rarely: some thirty lines in
+    four hours, however many jobs there are.  */
+
 static void
 watch (Pool *pool, const char *activity, FlmProgress *progress)
 {
   g_autoptr (GTimer) timer = g_timer_new ();
   double said = 0;
-  guint told = G_MAXUINT;
   g_mutex_lock (&pool->mutex);
   while (pool->busy > 0)
     if (!g_cond_wait_until (&pool->changed, &pool->mutex,
@@ -155,13 +157,12 @@ watch (Pool *pool, const char *activity, FlmProgress *progress)
       {
         const double now = g_timer_elapsed (timer, NULL);
         g_autofree char *panel = describe (pool, activity, now);
-        const guint ended = pool->ended;
         g_mutex_unlock (&pool->mutex);
-        if (activity && ended != told && now >= said + QUIET_SECONDS)
+        if (activity && !flm_progress_has_panel (progress)
+            && now >= said + MAX (QUIET_SECONDS, said / 4))
           {
             flm_progress_say (progress, "%s",
                               strrchr (panel, '\n') ? strrchr (panel, '\n') + 1 : panel);
-            told = ended;
             said = now;
           }
         flm_progress_show (progress, panel);

@@ -12,7 +12,7 @@
 struct FlmProgress
 {
   FILE *stream;
-  bool terminal;
+  bool terminal, detailed;
   GMutex mutex;
   char *panel;
   uint32_t rows_drawn;
@@ -69,19 +69,41 @@ redraw (FlmProgress *progress, const char *line)
   fflush (progress->stream);
 }
 
-void
-flm_progress_say (FlmProgress *progress, const char *format, ...)
+G_GNUC_PRINTF (2, 0)
+static void
+say (FlmProgress *progress, const char *format, va_list arguments)
 {
-  if (!progress)
-    return;
-  va_list arguments;
-  va_start (arguments, format);
   g_autofree char *text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   g_autofree char *line = flm_quote_terminal (text, strlen (text));
   g_mutex_lock (&progress->mutex);
   redraw (progress, line);
   g_mutex_unlock (&progress->mutex);
+}
+
+void
+flm_progress_say (FlmProgress *progress, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  if (progress)
+    say (progress, format, arguments);
+  va_end (arguments);
+}
+
+void
+flm_progress_detail (FlmProgress *progress, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  if (progress && progress->detailed)
+    say (progress, format, arguments);
+  va_end (arguments);
+}
+
+void
+flm_progress_want_details (FlmProgress *progress, bool wanted)
+{
+  progress->detailed = wanted;
 }
 
 bool

@@ -4,8 +4,9 @@
 
     Work reports in two ways.  What it @emph{says} is a plain line that stays.
     What it @emph{shows} is a panel below those lines, redrawn in place, which
-    only a terminal gets; so a log holds no control character.  Any thread may
-    report, and a @code{NULL} reporter is silent.  */
+    only a terminal gets; so a log holds no control character.  A @emph{detail}, such as a line for
+    each checkpoint, is said only to a user who asked for it.  Any thread may report, and a
+    @code{NULL} reporter is silent.  */
 
 #pragma once
 
@@ -22,6 +23,9 @@ void flm_progress_free (FlmProgress *progress);
 
 /* One line, without its newline.  */
 void flm_progress_say (FlmProgress *progress, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+void flm_progress_detail (FlmProgress *progress, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void flm_progress_want_details (FlmProgress *progress, bool wanted);
 
 bool flm_progress_has_panel (const FlmProgress *progress);
 

@@ -234,7 +234,7 @@ flm_prepare_adoptions (FlmPreparation *preparation, GError **error)
         continue;
       const char *declared = run->condition->adoption->study;
       g_autofree char *folder = flm_declared_path (ours->folder, declared);
-      flm_progress_say (preparation->progress, "prepare: adopting %s", run->name);
+      flm_progress_detail (preparation->progress, "prepare: adopting %s", run->name);
       if (!theirs || strcmp (theirs->folder, folder) != 0)
         {
           flm_study_free (theirs);

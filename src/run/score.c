@@ -82,8 +82,8 @@ write_score (const Scoring *scoring, FlmWorker *worker, const FlmFitted *fitted,
   if (!flm_record_write (path, FLM_SCHEMA (FlmTestScore), &record, NULL, error))
     return false;
   flm_worker_report (worker, 1, "verifying");
-  flm_progress_say (scoring->progress, "%s  test score of update %u %s", run->name,
-                    record.subject.update, record.reused_sha256.hex[0] ? "reused" : "computed");
+  flm_progress_detail (scoring->progress, "%s  test score of update %u %s", run->name,
+                       record.subject.update, record.reused_sha256.hex[0] ? "reused" : "computed");
   return true;
 }
 

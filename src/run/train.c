@@ -130,8 +130,8 @@ announce_checkpoint (const ActiveRun *active, const GArray *history, double bits
   g_autofree char *state = history->len == 0 || flm_progress_has_panel (progress)
                                ? g_strdup_printf ("%u/%u", ledger->last.update, active->last_update)
                                : describe (active, history);
-  flm_progress_say (progress, "%s  update %s  validation %.4f bits/byte", ledger->run->name, state,
-                    bits_per_byte);
+  flm_progress_detail (progress, "%s  update %s  validation %.4f bits/byte", ledger->run->name,
+                       state, bits_per_byte);
 }
 
 static bool
@@ -180,7 +180,7 @@ train_intervals (const Plan *plan, FlmWorker *worker, FlmLedger *ledger, GError 
   if (!fitted)
     return false;
   if (start > 0)
-    flm_progress_say (plan->progress, "%s  resumes after update %u", run->name, start);
+    flm_progress_detail (plan->progress, "%s  resumes after update %u", run->name, start);
 
   g_autoptr (FlmPassages) passages
       = flm_validation_passages (&run->spec, plan->study->text.validation);

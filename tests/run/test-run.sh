@@ -51,6 +51,7 @@ check "status in training" stands steps \
 check "freeze refuses an unfinished study" refuses 1 "unfinished" flm-study freeze steps
 check "score refuses an unfinished study" refuses 1 "unfinished" flm-study score steps
 check "train takes the rest" exits 0 flm-study train steps
+check "and says nothing of each checkpoint" test "$(cat err)" = "Every run is complete and verified."
 check "status of a trained study" stands steps '.stage == "trained" and .next == "freeze"'
 check "score refuses an unfrozen study" refuses 1 "not frozen" flm-study score steps
 check "freeze" exits 0 flm-study freeze steps
@@ -165,7 +166,7 @@ done
 # begin COMMAND...: start it, and return when it has reported a checkpoint, or has ended.
 begin () {
   : >log
-  "$@" 2>log &
+  "$@" -v 2>log &
   trainer=$!
   until grep -q 'validation\|flm-study\|verified' log; do sleep 0.01; done
 }
@@ -189,7 +190,7 @@ mv long "a study"
 stops_on () {
   kill -s "$1" $trainer
   wait $trainer
-  test $? = 1 && grep -q "To go on: flm-study $2\$" log && grep -q "stopped at update" log
+  test $? = 1 && grep -q "To go on: flm-study $2 -v\$" log && grep -q "stopped at update" log
 }
 
 begin flm-study train "a study" --threads 1
@@ -216,7 +217,7 @@ check "a resume is recorded with its boundary" holds \
 tiny_study seen 'conditions: {no_temporal_state: {temporal: false}}' contrasts:
 flm-study prepare seen >/dev/null 2>&1
 if script -qec true /dev/null </dev/null >/dev/null 2>&1; then
-  TERM=xterm script -qec 'flm-study train seen' /dev/null </dev/null >screen
+  TERM=xterm script -qec 'flm-study train -v seen' /dev/null </dev/null >screen
   check "each checkpoint has a line that fits 80 columns" test \
     "$(sed 's/.*\[J//' screen | grep -c '^.\{1,50\}validation [0-9.]* bits/byte')" = 6
 else

@@ -28,12 +28,15 @@ flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error)
 {
   g_autofree char *jobs_text = NULL;
   g_autofree char *threads_text = NULL;
+  gboolean verbose = FALSE;
   const GOptionEntry options[] = {
     { "run", 0, 0, G_OPTION_ARG_FILENAME, run, "Train this run alone", "NAME" },
     { "jobs", 0, 0, G_OPTION_ARG_FILENAME, &jobs_text,
       "Work on N runs at a time (default: as cores and memory allow)", "N" },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &threads_text,
       "Give each run N threads (default: its share of the cores)", "N" },
+    { "verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Print every checkpoint, score and contrast",
+      NULL },
     G_OPTION_ENTRY_NULL,
   };
   work->farewell = compose_farewell (call);
@@ -44,7 +47,9 @@ flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error)
     return false;
   work->folder = call->arguments[0];
   work->pool = (FlmPoolOptions){ (uint32_t)jobs, (uint32_t)threads,
-                                 .progress = flm_progress_new (stderr) };
+                                 .progress = flm_progress_new (stderr), .activity = "verifying" };
+  work->verbose = verbose;
+  flm_progress_want_details (work->pool.progress, verbose || (run && *run));
   g_autofree char *line = g_strdup_printf ("flm-study: %s\n", work->farewell);
   flm_stop_catch_signals (line);
   return true;
@@ -63,8 +68,10 @@ flm_work_clear (FlmWork *work)
 bool
 flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only, GError **error)
 {
+  FlmPoolOptions pool = work->pool;
+  pool.activity = "training";
   flm_stop_defer (true);
-  const bool trained = flm_study_train (study, only, &work->pool, error);
+  const bool trained = flm_study_train (study, only, &pool, error);
   flm_stop_defer (false);
   if (!trained && !g_error_matches (*error, FLM_ERROR, FLM_ERROR_INTERRUPTED))
     return false;

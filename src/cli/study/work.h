@@ -15,10 +15,11 @@ typedef struct
 {
   const char *folder;
   FlmPoolOptions pool;
+  bool verbose;
   char *farewell; /* how to go on after a stop */
 } FlmWork;
 
-/* Parses DIR, --jobs and --threads, and also --run unless RUN is NULL; and
+/* Parses DIR, --jobs, --threads and --verbose, and also --run unless RUN is NULL; and
    catches signals.  */
 bool flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error);
 void flm_work_clear (FlmWork *work);
