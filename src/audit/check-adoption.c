@@ -9,6 +9,8 @@
 
 #include "audit/checks.h"
 
+#include "store/denominators.h"
+
 void
 flm_check_origin (FlmExaminer examiner, FlmRunFacts *facts)
 {
@@ -25,6 +27,18 @@ flm_check_origin (FlmExaminer examiner, FlmRunFacts *facts)
   facts->origin_digest = facts->adopted_identity.digest;
   const FlmAdoptionRecord *record = flm_identity_adoption (examiner.exam->identity, facts->run);
   facts->origin_name = record ? record->original_run : NULL;
+}
+
+static void
+check_validation (FlmSite site, const FlmExamination *exam, const FlmRunSpec *ours,
+                  const FlmRunSpec *theirs)
+{
+  if (!exam->tokenizer)
+    return;
+  g_autoptr (json_t) here = flm_validation_denominators (ours, exam->tokens[FLM_SPLIT_VALIDATION]);
+  g_autoptr (json_t) there
+      = flm_validation_denominators (theirs, exam->tokens[FLM_SPLIT_VALIDATION]);
+  flm_expect_json (site, "validation passages", here, there, 0);
 }
 
 static void
@@ -45,6 +59,7 @@ check_settings (FlmExaminer examiner, const FlmRunFacts *facts)
     return;
   const FlmSetting *setting = flm_spec_difference (&run->spec, &original->spec, FLM_ASPECT_ALL);
   flm_expect (site, "a setting that differs", !setting, "none", setting ? setting->key : "none");
+  check_validation (site, examiner.exam, &run->spec, &original->spec);
   const FlmSamplerAudit *ours
       = flm_identity_sampler (examiner.exam->identity, run->condition->name, run->spec.seed);
   const FlmSamplerAudit *theirs

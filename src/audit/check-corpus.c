@@ -9,7 +9,7 @@
 #include "audit/checks.h"
 
 #include "corpus/overlap.h"
-#include "corpus/sampler.h"
+#include "store/denominators.h"
 
 #include <float.h>
 
@@ -82,10 +82,50 @@ expect_text_count (FlmSite site, const char *path, json_t *identity, FlmTextCoun
 }
 
 static void
+check_denominators (FlmSite site, const FlmExamination *exam, json_t *identity)
+{
+  g_auto (FlmArena) arena = { 0 };
+  FlmIdentity expected = { 0 };
+  flm_identity_count_text (&expected, exam->declaration, exam->tokens[FLM_SPLIT_TRAIN],
+                           exam->tokens[FLM_SPLIT_VALIDATION], &arena);
+  expect_text_count (site, "sampled", identity, expected.sampled);
+  flm_expect_record (site, "validation", FLM_SCHEMA (FlmDenominators), &expected.validation,
+                     &exam->identity->validation);
+}
+
+static char *
+join_names (FlmNames names)
+{
+  return names ? g_strjoinv (", ", (char **)names) : g_strdup ("none");
+}
+
+static void
+check_named_sources (FlmExaminer examiner, json_t *identity)
+{
+  const FlmExamination *exam = examiner.exam;
+  const FlmNames names = exam->declaration->corpus.source_names;
+  g_autofree char *declared = join_names (names);
+  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+    {
+      g_autofree char *cached = join_names (flm_tokens_source_names (exam->tokens[split]));
+      flm_expect_text (FLM_SITE (examiner, CACHES, flm_prepared_tokens_name (split)),
+                       "named sources", declared, cached);
+    }
+  g_auto (FlmArena) arena = { 0 };
+  g_autoptr (json_t) expected = json_array ();
+  const FlmNamedSourceList sources = flm_corpus_count_sources (exam->tokens, names, &arena);
+  FLM_EACH (source, sources)
+    json_array_append_new (expected, flm_record_to_json (FLM_SCHEMA (FlmNamedSource), source));
+  json_t *found = flm_member (identity, "corpus.named_sources");
+  if (names || found)
+    flm_expect_json (FLM_SITE (examiner, CACHES, FLM_IDENTITY_FILE), "corpus.named_sources",
+                     expected, found, 0);
+}
+
+static void
 check_identity (FlmExaminer examiner, json_t *identity)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmRunSpec *lead = flm_declaration_lead (exam->declaration);
   const FlmSite site = FLM_SITE (examiner, CACHES, FLM_IDENTITY_FILE);
   flm_expect_members (site, "", identity, "{sI}", "vocabulary",
                       (json_int_t)flm_tokenizer_vocabulary (exam->tokenizer));
@@ -96,18 +136,8 @@ check_identity (FlmExaminer examiner, json_t *identity)
       expect_text_count (site, path, identity, flm_tokens_count (exam->tokens[split]));
       flm_expect_members (site, path, flm_member (identity, path), "{ss}", "text_sha256", text.hex);
     }
-  expect_text_count (site, "sampled", identity,
-                     flm_sampler_reach (exam->tokens[FLM_SPLIT_TRAIN], lead->training.sequence));
-
-  g_autoptr (FlmPassages) prefixes = flm_passages_prefixes (exam->tokens[FLM_SPLIT_VALIDATION],
-                                                            lead->training.validation_tokens);
-  g_auto (FlmArena) arena = { 0 };
-  FlmDenominators expected = { .tokens = prefixes->total.tokens, .bytes = prefixes->total.bytes };
-  for (size_t i = 0; i < prefixes->count; i++)
-    *FLM_APPEND (&arena, expected.documents)
-        = (FlmPrefix){ prefixes->names[i], prefixes->tokens[i], prefixes->bytes[i] };
-  flm_expect_record (site, "validation", FLM_SCHEMA (FlmDenominators), &expected,
-                     &exam->identity->validation);
+  check_denominators (site, exam, identity);
+  check_named_sources (examiner, identity);
 }
 
 void
@@ -138,17 +168,8 @@ flm_check_corpus (FlmExamination *exam, FlmFindings *findings)
 /** An author who trained on the test text could record no overlap and withhold
     the sources.  So it is measured from the caches, which are what the models read.  */
 
-static bool
-is_utf8 (const char *at, const char *end)
-{
-  while (at < end && !g_utf8_validate_len (at, (size_t)(end - at), &at))
-    if (*at++ != '\0')
-      return false;
-  return true;
-}
-
 static FlmDocuments *
-spell_out (FlmExaminer examiner, FlmSplit split)
+decode_documents (FlmExaminer examiner, FlmSplit split)
 {
   const FlmExamination *exam = examiner.exam;
   const char *name = flm_prepared_tokens_name (split);
@@ -159,7 +180,7 @@ spell_out (FlmExaminer examiner, FlmSplit split)
     {
       size_t size = 0;
       const char *bytes = g_bytes_get_data (texts->pdata[i], &size);
-      if (size == 0 || !is_utf8 (bytes, bytes + size))
+      if (size == 0 || flm_text_valid_size ((FlmText){ bytes, size }) < size)
         {
           flm_expect (FLM_SITE (examiner, OVERLAP, name), "a document", false, "text in UTF-8",
                       "none");
@@ -172,16 +193,32 @@ spell_out (FlmExaminer examiner, FlmSplit split)
   return flm_text_draft_finish (draft);
 }
 
+/* Holds the marks in the test cache, by which documents are left out of the second scores.  */
+static void
+check_shared_lines (FlmExaminer examiner, const FlmDocuments *test, const FlmDocuments *known)
+{
+  const FlmTokens *tokens = examiner.exam->tokens[FLM_SPLIT_TEST];
+  const FlmSite site = FLM_SITE (examiner, OVERLAP, flm_prepared_tokens_name (FLM_SPLIT_TEST));
+  const size_t count = flm_documents_count (test);
+  if (!flm_expect_count (site, "documents with text", flm_tokens_count (tokens).documents, count))
+    return;
+  g_autofree bool *overlaps = flm_overlap_find_lines (test, known);
+  uint64_t wrong = 0;
+  for (size_t i = 0; i < count; i++)
+    wrong += overlaps[i] != flm_tokens_overlaps (tokens, i);
+  flm_expect_count (site, "documents whose mark of overlap is wrong", 0, wrong);
+}
+
 void
 flm_check_overlap (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
   if (!exam->tokenizer || !exam->audit->identity)
     return;
-  g_autoptr (FlmDocuments) known = spell_out (examiner, FLM_SPLIT_TRAIN);
+  g_autoptr (FlmDocuments) known = decode_documents (examiner, FLM_SPLIT_TRAIN);
   for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
     {
-      g_autoptr (FlmDocuments) held_out = spell_out (examiner, split);
+      g_autoptr (FlmDocuments) held_out = decode_documents (examiner, split);
       const FlmOverlap overlap = flm_overlap_measure (held_out, known);
       g_autofree char *path
           = g_strconcat ("corpus.splits.", flm_split_names[split], ".overlap", NULL);
@@ -189,6 +226,8 @@ flm_check_overlap (FlmExaminer examiner)
                           flm_member (exam->audit->identity, path), "{sI sI sf}", "documents",
                           (json_int_t)overlap.documents, "bytes", (json_int_t)overlap.bytes,
                           "share", overlap.share);
+      if (split == FLM_SPLIT_TEST && exam->declaration->corpus.source_names)
+        check_shared_lines (examiner, held_out, known);
     }
 }
 
@@ -207,7 +246,7 @@ flm_check_sums (FlmSite site, json_t *score, const FlmPassages *passages)
     {
       const double nll = flm_member_number (json_array_get (documents, i), "nll");
       impossible += nll < 0 || nll > FLT_MAX * (double)passages->tokens[i];
-      flm_scores_add (scores, passages->names[i], nll, passages->tokens[i], passages->bytes[i]);
+      flm_passages_add_score (passages, i, nll, scores);
     }
   if (!flm_expect_count (site, "losses that no model can have", 0, impossible))
     return NULL;

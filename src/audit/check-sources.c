@@ -38,7 +38,8 @@ expect_readable (FlmExaminer examiner, FlmSite site, GError *error)
   g_autofree char *prefix = g_build_filename (examiner.exam->audit->folder, "/", NULL);
   g_autoptr (GString) message = g_string_new (error->message);
   g_string_replace (message, prefix, "", 0);
-  flm_expect (site, "the source", false, "the one that was prepared", message->str);
+  g_autoptr (GError) trimmed = g_error_new_literal (error->domain, error->code, message->str);
+  flm_expect_success (site, "the source", "the one that was prepared", trimmed);
 }
 
 /* Whether INPUT, which may be NULL, can be read and is what the identity binds.  */
@@ -92,7 +93,8 @@ check_text (FlmExaminer examiner)
   if (!at_hand)
     return;
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (exam->audit->folder, declaration, &error);
+  g_autoptr (FlmCorpus) corpus
+      = flm_sources_corpus (exam->audit->folder, declaration, true, &error);
   if (!corpus)
     {
       expect_readable (examiner, FLM_SITE (examiner, SOURCE_TEXT, FLM_DECLARATION_FILE), error);

@@ -47,6 +47,8 @@ write_field (const FlmField *field, const void *place)
   const FlmSchema *type = field->type;
   if (field->form & (FLM_FORM_MAP | FLM_FORM_JSON))
     return json_incref (*(json_t *const *)place);
+  if (field->form == FLM_FORM_OPTIONAL && type->kind == FLM_VALUE_FLAG && !*(const bool *)place)
+    return NULL;
   if (!(field->form & FLM_FORM_LIST))
     return type->fields && field->form & (FLM_FORM_NULLABLE | FLM_FORM_OPTIONAL)
                    && is_zero (place, type->fields->size)

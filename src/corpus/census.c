@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Counting words  */
+/** Counting words
+
+    One pass counts every word.  If the distinct ones outgrow their room, the count starts again on
+    half as much text, so all passes together cost at most twice the first.  */
 
 #include "corpus/census.h"
 

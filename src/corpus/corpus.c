@@ -1,29 +1,36 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Building a corpus  */
+/** Building a corpus
+
+    The splits are read and measured, the tokenizer is fitted, and each split is encoded.  The text
+    is then dropped: all later steps read the caches.  */
 
 #include "corpus/corpus.h"
 
 static void
-encode_splits (FlmCorpus *corpus, const FlmSplits *splits, const char *name)
+encode_splits (FlmCorpus *corpus, const FlmSplits *splits, const FlmCorpusSettings *settings)
 {
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
     {
-      g_autofree char *prefix = g_strconcat (name, "-", flm_split_names[split], NULL);
-      corpus->tokens[split]
-          = flm_tokens_encode (corpus->tokenizer, splits->documents[split], prefix);
+      const FlmDocuments *documents = splits->documents[split];
+      g_autofree char *prefix = g_strconcat (settings->name, "-", flm_split_names[split], NULL);
+      g_autofree bool *overlaps
+          = settings->source_names && split == FLM_SPLIT_TEST
+                ? flm_overlap_find_lines (documents, splits->documents[FLM_SPLIT_TRAIN])
+                : NULL;
+      corpus->tokens[split] = flm_tokens_encode_sources (corpus->tokenizer, documents, prefix,
+                                                         settings->source_names, overlaps);
     }
 }
 
 static void
-describe_splits (FlmCorpus *corpus, const FlmSplits *splits)
+describe_splits (FlmCorpus *corpus, FlmSplits *splits)
 {
-  corpus->source_count = splits->source_count;
+  corpus->reading = splits->reading;
+  splits->reading = (FlmReading){ 0 };
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
     {
       const FlmDocuments *documents = splits->documents[split];
-      corpus->sources[split] = splits->sources[split];
-      corpus->repeats_left_out[split] = splits->repeats_left_out[split];
       corpus->text_digests[split] = flm_documents_digest (documents);
       if (split != FLM_SPLIT_TRAIN)
         corpus->overlap[split]
@@ -53,7 +60,7 @@ flm_corpus_build (const FlmCorpusSettings *settings, GError **error)
     corpus->tokenizer
         = flm_tokenizer_fit (splits->documents[FLM_SPLIT_TRAIN], settings->vocabulary);
   corpus->tokenizer_json = flm_tokenizer_format (corpus->tokenizer);
-  encode_splits (corpus, splits, settings->name);
+  encode_splits (corpus, splits, settings);
   return g_steal_pointer (&corpus);
 }
 
@@ -66,6 +73,7 @@ flm_corpus_free (FlmCorpus *corpus)
   g_bytes_unref (corpus->tokenizer_json);
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
     flm_tokens_free (corpus->tokens[split]);
+  g_free (corpus->reading.sources.items);
   g_free (corpus);
 }
 
@@ -76,7 +84,30 @@ describe_split (const FlmCorpus *corpus, FlmSplit split, FlmArena *arena)
                         ? NULL
                         : flm_record_to_json (FLM_SCHEMA (FlmOverlap), &corpus->overlap[split]);
   return (FlmSplitFacts){ flm_tokens_count (corpus->tokens[split]), corpus->text_digests[split],
-                          corpus->repeats_left_out[split], flm_arena_take_json (arena, overlap) };
+                          corpus->reading.repeats_left_out[split],
+                          flm_arena_take_json (arena, overlap) };
+}
+
+FlmNamedSourceList
+flm_corpus_count_sources (FlmTokens *const *tokens, const char *const *names, FlmArena *arena)
+{
+  FlmNamedSourceList sources = { 0 };
+  for (; names && *names; names++)
+    {
+      FlmNamedSource *source = FLM_APPEND (arena, sources);
+      FlmTextCount *const counts[] = { &source->train, &source->validation, &source->test };
+      source->name = g_intern_string (*names);
+      for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
+        for (size_t i = 0; i < flm_tokens_count (tokens[split]).documents; i++)
+          if (flm_tokens_source (tokens[split], i) == source->name)
+            {
+              counts[split]->documents++;
+              counts[split]->tokens += flm_tokens_length (tokens[split], i) - 2;
+              counts[split]->bytes += flm_tokens_size (tokens[split], i);
+              source->overlapping += flm_tokens_overlaps (tokens[split], i);
+            }
+    }
+  return sources;
 }
 
 json_t *
@@ -84,7 +115,9 @@ flm_corpus_to_json (const FlmCorpus *corpus)
 {
   g_auto (FlmArena) arena = { 0 };
   const FlmCorpusFacts facts = {
-    { (FlmSourceFacts *)corpus->sources, corpus->source_count },
+    corpus->reading.sources,
+    flm_corpus_count_sources (corpus->tokens, flm_tokens_source_names (corpus->tokens[0]), &arena),
+    corpus->reading.copies,
     { flm_digest_of (corpus->tokenizer_json), flm_tokenizer_vocabulary (corpus->tokenizer),
       flm_tokenizer_thinning (corpus->tokenizer) },
     { describe_split (corpus, FLM_SPLIT_TRAIN, &arena),

@@ -8,12 +8,15 @@
 
     @enumerate
     @item The tokenizer is fitted on the training split alone.
-    @item No split is empty, and no article stands whole in two splits.
+    @item No split is empty.  No article stands whole in two splits, unless named sources declare it
+    so.
+    @item A division keeps copies and near-copies in one split.
     @end enumerate  */
 
 #pragma once
 
 #include "base/json.h"
+#include "corpus/division.h"
 #include "corpus/overlap.h"
 #include "corpus/source.h"
 #include "corpus/synthetic.h"
@@ -21,26 +24,8 @@
 
 typedef enum
 {
-  FLM_SPLIT_TRAIN,
-  FLM_SPLIT_VALIDATION,
-  FLM_SPLIT_TEST,
-  FLM_SPLIT_COUNT
-} FlmSplit;
-
-extern const char *const flm_split_names[]; /* train, validation, test, NULL */
-
-/* The shares of the documents that are held out: each above 0, together below 1.  */
-typedef struct
-{
-  double validation;
-  double test;
-  uint64_t seed;
-} FlmDivision;
-
-typedef enum
-{
-  FLM_CORPUS_THREE_SOURCES, /* sources[split] */
-  FLM_CORPUS_ONE_SOURCE,    /* sources[0], by the division */
+  FLM_CORPUS_THREE_SOURCES, /* a source for each split */
+  FLM_CORPUS_ONE_SOURCE,    /* one for all, by the division */
   FLM_CORPUS_SYNTHETIC      /* generated, by the division */
 } FlmCorpusKind;
 
@@ -49,23 +34,29 @@ typedef struct
   const char *name;
   FlmCorpusKind kind;
   FlmTextLayout layout;
-  FlmTextSource sources[FLM_SPLIT_COUNT];
+  const char *const *source_names; /* in rising order, ending in NULL; or NULL */
+  const FlmTextSource *sources; /* as many as the kind says, for each name; by split, then name */
   FlmSyntheticText synthetic;
   FlmDivision division;
   const char *tokenizer_path; /* an existing tokenizer.json, or NULL to fit one */
   uint32_t vocabulary;        /* to fit; FLM_LEAST_VOCABULARY means plain bytes */
 } FlmCorpusSettings;
 
+/* What became of the documents that were read.  */
+typedef struct
+{
+  FlmSourceFactsList sources;
+  FlmCopyCount copies;
+  uint64_t repeats_left_out[FLM_SPLIT_COUNT]; /* by a division, since another split has them */
+} FlmReading;
+
 typedef struct
 {
   FlmDocuments *documents[FLM_SPLIT_COUNT];
-  size_t source_count; /* 3, 1 or 0 */
-  FlmSourceFacts sources[FLM_SPLIT_COUNT];
-  uint64_t repeats_left_out[FLM_SPLIT_COUNT]; /* by a division, since another split has them */
+  FlmReading reading;
 } FlmSplits;
 
-/* Reads or generates the three splits.  Declared splits that share an article
-   are refused; a division keeps one copy.  */
+/* Reads or generates the three splits.  */
 FlmSplits *flm_splits_read (const FlmCorpusSettings *settings, GError **error);
 void flm_splits_free (FlmSplits *splits);
 
@@ -76,9 +67,7 @@ typedef struct
   FlmTokens *tokens[FLM_SPLIT_COUNT];
   FlmDigest text_digests[FLM_SPLIT_COUNT];
   FlmOverlap overlap[FLM_SPLIT_COUNT]; /* with the training text; zero for that itself */
-  size_t source_count;
-  FlmSourceFacts sources[FLM_SPLIT_COUNT];
-  uint64_t repeats_left_out[FLM_SPLIT_COUNT];
+  FlmReading reading;
 } FlmCorpus;
 
 FlmCorpus *flm_corpus_build (const FlmCorpusSettings *settings, GError **error);
@@ -103,13 +92,26 @@ FLM_RECORD (FlmSplitsFacts,
   (FlmSplitFacts, validation, ONE),
   (FlmSplitFacts, test, ONE))
 
+FLM_RECORD (FlmNamedSource,
+  (FlmString, name, ONE),
+  (FlmTextCount, train, ONE),
+  (FlmTextCount, validation, ONE),
+  (FlmTextCount, test, ONE),
+  (uint64_t, overlapping, ONE)) /* test documents with a line of the training text */
+
 FLM_RECORD (FlmCorpusFacts,
   (FlmSourceFacts, sources, LIST),
+  (FlmNamedSource, named_sources, OPTIONAL_LIST),
+  (FlmCopyCount, copies, OPTIONAL),
   (FlmTokenizerFacts, tokenizer, ONE),
   (FlmSplitsFacts, splits, ONE))
 /* clang-format on */
 
 json_t *flm_corpus_to_json (const FlmCorpus *corpus);
+
+/* What the three caches hold of each of NAMES, which may be NULL.  */
+FlmNamedSourceList flm_corpus_count_sources (FlmTokens *const *tokens, const char *const *names,
+                                             FlmArena *arena);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmSplits, flm_splits_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmCorpus, flm_corpus_free)

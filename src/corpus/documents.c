@@ -19,6 +19,7 @@ struct FlmDocuments
   GBytes *text;
   GArray *places;
   GPtrArray *files;
+  GByteArray *file_sources;
 };
 
 static const Place *
@@ -63,6 +64,12 @@ flm_documents_digest (const FlmDocuments *documents)
   return flm_hasher_digest (hasher);
 }
 
+uint32_t
+flm_documents_source (const FlmDocuments *documents, size_t index)
+{
+  return documents->file_sources->data[place_of (documents, index)->file];
+}
+
 char *
 flm_documents_origin (const FlmDocuments *documents, size_t index)
 {
@@ -71,14 +78,15 @@ flm_documents_origin (const FlmDocuments *documents, size_t index)
 }
 
 FlmDocuments *
-flm_documents_select (const FlmDocuments *documents, const uint8_t *groups, uint8_t group)
+flm_documents_select (const FlmDocuments *documents, const uint8_t *labels, uint8_t label)
 {
   FlmDocuments *selection = g_new (FlmDocuments, 1);
   selection->text = g_bytes_ref (documents->text);
   selection->files = g_ptr_array_ref (documents->files);
+  selection->file_sources = g_byte_array_ref (documents->file_sources);
   selection->places = g_array_new (FALSE, FALSE, sizeof (Place));
   for (size_t i = 0; i < documents->places->len; i++)
-    if (groups[i] == group)
+    if (labels[i] == label)
       g_array_append_vals (selection->places, place_of (documents, i), 1);
   return selection;
 }
@@ -91,6 +99,7 @@ flm_documents_free (FlmDocuments *documents)
   g_bytes_unref (documents->text);
   g_array_unref (documents->places);
   g_ptr_array_unref (documents->files);
+  g_byte_array_unref (documents->file_sources);
   g_free (documents);
 }
 
@@ -101,6 +110,7 @@ flm_text_draft_new (void)
   draft->text = g_string_new (NULL);
   draft->places = g_array_new (FALSE, FALSE, sizeof (Place));
   draft->files = g_ptr_array_new_with_free_func (g_free);
+  draft->file_sources = g_byte_array_new ();
   return draft;
 }
 
@@ -109,6 +119,7 @@ flm_text_draft_enter_file (FlmTextDraft *draft, const char *name)
 {
   g_string_truncate (draft->text, draft->end);
   g_ptr_array_add (draft->files, g_strdup (name));
+  g_byte_array_append (draft->file_sources, &draft->source, 1);
 }
 
 void
@@ -142,7 +153,8 @@ flm_text_draft_finish (FlmTextDraft *draft)
 {
   FlmDocuments *documents = g_new (FlmDocuments, 1);
   char *text = g_realloc (g_string_free (draft->text, FALSE), draft->end);
-  *documents = (FlmDocuments){ g_bytes_new_take (text, draft->end), draft->places, draft->files };
+  *documents = (FlmDocuments){ g_bytes_new_take (text, draft->end), draft->places, draft->files,
+                               draft->file_sources };
   g_free (draft);
   return documents;
 }

@@ -18,8 +18,13 @@
 #include "base/digest.h"
 #include "corpus/words.h"
 
-/* Bytes of text in one source, after decompression.  */
+/* Bytes of text that are read into one list, after decompression.  */
 #define FLM_TEXT_LIMIT ((size_t)4000 * 1000 * 1000)
+
+enum
+{
+  FLM_MOST_SOURCES = 100 /* of one list */
+};
 
 typedef struct FlmDocuments FlmDocuments;
 
@@ -32,12 +37,15 @@ uint64_t flm_documents_size (const FlmDocuments *documents);
 /* Of their text, joined with nothing between.  */
 FlmDigest flm_documents_digest (const FlmDocuments *documents);
 
+/* The number of the source that a document is from.  It never falls with INDEX.  */
+uint32_t flm_documents_source (const FlmDocuments *documents, size_t index);
+
 /* Where a document begins, as "FILE:LINE", for messages.  */
 char *flm_documents_origin (const FlmDocuments *documents, size_t index);
 
-/* The documents whose entry in GROUPS is GROUP, in order.  The text is shared.  */
-FlmDocuments *flm_documents_select (const FlmDocuments *documents, const uint8_t *groups,
-                                    uint8_t group);
+/* The documents whose entry in LABELS is LABEL, in order.  The text is shared.  */
+FlmDocuments *flm_documents_select (const FlmDocuments *documents, const uint8_t *labels,
+                                    uint8_t label);
 void flm_documents_free (FlmDocuments *documents);
 
 /** A draft becomes a list of documents.  A reader appends a file to its text
@@ -51,6 +59,8 @@ typedef struct
   size_t end;   /* of what has been kept */
   GArray *places;
   GPtrArray *files;
+  GByteArray *file_sources;
+  uint8_t source; /* of the files that are entered from now on */
 } FlmTextDraft;
 
 FlmTextDraft *flm_text_draft_new (void);

@@ -11,9 +11,9 @@
 
 enum
 {
-  SHORT_WORD = 128,       /* bytes; longer ones are not remembered */
+  SHORT_WORD = 128,       /* bytes; longer ones are not cached */
   GROUP = 4,              /* ranks that are compared at once */
-  MEMORY_WORDS = 1 << 19, /* after so many the encoder forgets them all */
+  CACHED_WORDS = 1 << 19, /* after so many the cache is cleared */
   PART = 1 << 16          /* bytes that are encoded at a time */
 };
 
@@ -61,7 +61,7 @@ rank_pair (const Word *word, uint32_t left, uint32_t right)
 }
 
 static void
-spell_out (const Word *word, const char *text)
+split_into_bytes (const Word *word, const char *text)
 {
   const FlmTokenizer *tokenizer = word->encoder->tokenizer;
   const uint8_t *bytes = (const uint8_t *)text;
@@ -123,7 +123,7 @@ encode_short (const FlmEncoder *encoder, FlmText text, GArray *ids)
 {
   uint32_t pieces[SHORT_WORD], ranks[SHORT_WORD + GROUP];
   const Word word = { encoder, (uint32_t)text.size, pieces, ranks };
-  spell_out (&word, text.bytes);
+  split_into_bytes (&word, text.bytes);
   memset (ranks + word.size, 0xff, GROUP * sizeof *ranks);
   for (uint32_t place; ranks[place = best_place (ranks, word.size)] != FLM_ABSENT;)
     merge_at (&word, place);
@@ -132,7 +132,7 @@ encode_short (const FlmEncoder *encoder, FlmText text, GArray *ids)
 
 /** In a long one that would be quadratic.  Places wait in a queue for each rank,
     a heap holds the ranks that have any, and a place whose rank has changed by
-    its turn is passed over.  All that follows from a merge contains its result,
+    then is passed over.  All that follows from a merge contains its result,
     and so is not its pair: nothing joins a queue once that is being served, and
     it is sorted once.  */
 
@@ -184,7 +184,7 @@ encode_long (FlmEncoder *encoder, FlmText text, GArray *ids)
   g_autofree uint32_t *pieces = g_new (uint32_t, text.size);
   g_autofree uint32_t *ranks = g_new (uint32_t, text.size);
   const Word word = { encoder, (uint32_t)text.size, pieces, ranks };
-  spell_out (&word, text.bytes);
+  split_into_bytes (&word, text.bytes);
   for (uint32_t place = 0; place < word.size; place++)
     enqueue (encoder, &word, place);
   while (encoder->waiting.count > 0)
@@ -202,7 +202,7 @@ encode_long (FlmEncoder *encoder, FlmText text, GArray *ids)
 }
 
 static void
-forget (FlmEncoder *encoder)
+clear_cache (FlmEncoder *encoder)
 {
   g_clear_pointer (&encoder->words, flm_lexicon_free);
   encoder->words = flm_lexicon_new ();
@@ -211,10 +211,10 @@ forget (FlmEncoder *encoder)
 }
 
 static uint32_t
-learn (FlmEncoder *encoder, FlmText word)
+cache_word (FlmEncoder *encoder, FlmText word)
 {
-  if (flm_lexicon_count (encoder->words) == MEMORY_WORDS)
-    forget (encoder);
+  if (flm_lexicon_count (encoder->words) == CACHED_WORDS)
+    clear_cache (encoder);
   encode_short (encoder, word, encoder->ids);
   g_array_append_val (encoder->bounds, encoder->ids->len);
   return flm_lexicon_add (encoder->words, word);
@@ -232,7 +232,7 @@ flm_encoder_new (const FlmTokenizer *tokenizer)
                            .ids = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
   for (uint32_t piece = 0; piece < pieces; piece++)
     encoder->sizes[piece] = (uint32_t)flm_lexicon_entry (tokenizer->pieces, piece).size;
-  forget (encoder);
+  clear_cache (encoder);
   return encoder;
 }
 
@@ -281,7 +281,7 @@ flm_encoder_encode_part (FlmEncoder *encoder, FlmText text, size_t start, GArray
         }
       uint32_t number = flm_lexicon_find (encoder->words, word);
       if (number == FLM_ABSENT)
-        number = learn (encoder, word);
+        number = cache_word (encoder, word);
       const uint32_t *bounds = &g_array_index (encoder->bounds, uint32_t, number);
       for (uint32_t i = bounds[0], end = bounds[1]; i < end; i++)
         g_array_index (ids, uint32_t, count++) = g_array_index (encoder->ids, uint32_t, i);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Formats of text  */
+/** Formats of text
+
+    A file has been appended to a draft, and is now cut into documents.  No format keeps more bytes
+    than it has read, so each works in place.  */
 
 #pragma once
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Finding passages by a rolling hash
+/** Coverage passages by a rolling hash
 
     The documents in question are cut, without their white space, into passages
     of @math{w} bytes; the last reaches back so as to end with its document.  A
@@ -9,32 +9,18 @@
     which only an equal document matches.  So a shared stretch of @math{2w - 1}
     bytes is always noticed, wherever it lies.
 
-    The hash of the bytes @math{b_1 @dots{} b_n} is
-    @math{\sum_i (b_i + 1) F^{n+1-i}} modulo @math{2^{64}}.  Passages are not
-    compared again; two different ones agree by chance about once in
+    Passages are not compared again; two different ones agree by chance about once in
     @math{2^{64}} pairs.  */
 
 #include "corpus/overlap.h"
 
-#define FACTOR UINT64_C (0x9e3779b97f4a7c15)
+#include "corpus/visible.h"
 
 enum
 {
   WHOLE_PASSAGE = 200, /* too long to recur by chance, even in formulaic text */
   CHUNK = 8192
 };
-
-static inline bool
-is_visible (uint8_t byte)
-{
-  return (byte != ' ') & ((uint8_t)(byte - '\t') > '\r' - '\t');
-}
-
-static inline uint64_t
-extend (uint64_t hash, uint8_t byte)
-{
-  return (hash + byte + 1) * FACTOR;
-}
 
 /** Cutting gives each passage's hash and the bytes of the document that it
     accounts for, white space included.  */
@@ -52,11 +38,11 @@ hash_end (FlmText text, size_t width)
 {
   size_t start = text.size;
   for (size_t visible = 0; start > 0 && visible < width;)
-    visible += is_visible ((uint8_t)text.bytes[--start]);
+    visible += flm_is_visible ((uint8_t)text.bytes[--start]);
   uint64_t hash = 0;
   for (size_t i = start; i < text.size; i++)
-    if (is_visible ((uint8_t)text.bytes[i]))
-      hash = extend (hash, (uint8_t)text.bytes[i]);
+    if (flm_is_visible ((uint8_t)text.bytes[i]))
+      hash = flm_hash_extend (hash, (uint8_t)text.bytes[i]);
   return hash;
 }
 
@@ -68,14 +54,14 @@ cut_passage (FlmText text, size_t start, size_t width)
   for (; end < text.size && visible < width; end++)
     {
       kept[visible] = (uint8_t)text.bytes[end];
-      visible += is_visible (kept[visible]);
+      visible += flm_is_visible (kept[visible]);
     }
   Passage passage = { 0, (uint32_t)(end - start), (uint32_t)visible };
   if (visible < width && start > 0)
     passage.hash = hash_end (text, width);
   else
     for (size_t i = 0; i < visible; i++)
-      passage.hash = extend (passage.hash, kept[i]);
+      passage.hash = flm_hash_extend (passage.hash, kept[i]);
   return passage;
 }
 
@@ -88,9 +74,9 @@ typedef struct
   GArray *passages;
   uint32_t bits;     /* the table has 2^bits slots, and the map 16 times as many bits */
   uint64_t *hashes;  /* 0 in a free slot */
-  uint32_t *finders; /* the first known document that had the hash, or FLM_NOT_FOUND */
+  uint32_t *holders; /* the first known document that had the hash, or FLM_NOT_FOUND */
   uint8_t *map;
-  uint64_t departures[256]; /* what a byte adds to the hash when it is the window's oldest */
+  FlmRollingHash rolling;
 } Search;
 
 static size_t
@@ -119,7 +105,7 @@ index_passages (Search *search)
   search->bits = MAX (14, g_bit_storage (search->passages->len / 2 * 3));
   const size_t slots = (size_t)1 << search->bits;
   search->hashes = g_new0 (uint64_t, slots);
-  search->finders = memset (g_new (uint32_t, slots), 0xff, slots * sizeof (uint32_t));
+  search->holders = memset (g_new (uint32_t, slots), 0xff, slots * sizeof (uint32_t));
   search->map = g_new0 (uint8_t, 2 * slots);
   for (size_t i = 0; i < search->passages->len; i++)
     {
@@ -128,11 +114,7 @@ index_passages (Search *search)
       search->hashes[slot_of (search, hash)] = hash;
       search->map[bit / 8] |= (uint8_t)(1 << bit % 8);
     }
-  uint64_t power = 1;
-  for (size_t i = 0; i < search->width; i++)
-    power *= FACTOR;
-  for (uint64_t byte = 0; byte < 256; byte++)
-    search->departures[byte] = (byte + 1) * power;
+  flm_rolling_hash_start (&search->rolling, search->width);
 }
 
 static void
@@ -140,7 +122,7 @@ mark (const Search *search, uint64_t hash, uint32_t document)
 {
   const size_t slot = slot_of (search, hash);
   if (search->hashes[slot] == hash)
-    search->finders[slot] = MIN (search->finders[slot], document);
+    search->holders[slot] = MIN (search->holders[slot], document);
 }
 
 /* Slides the window over the COUNT bytes at ENTERING, behind which its bytes lie.  */
@@ -152,7 +134,7 @@ slide (const Search *search, const uint8_t *entering, size_t count, uint64_t has
   const uint32_t shift = 60 - search->bits;
   for (size_t i = 0; i < count; i++)
     {
-      hash = (hash + (entering[i] + 1u - search->departures[leaving[i]])) * FACTOR;
+      hash = flm_hash_roll (&search->rolling, hash, leaving[i], entering[i]);
       const uint64_t bit = hash >> shift;
       if (map[bit / 8] & 1 << bit % 8)
         mark (search, hash, document);
@@ -168,8 +150,8 @@ scan_document (const Search *search, FlmText text, uint32_t document)
   size_t start = 0, count = 0;
   uint64_t hash = 0;
   for (; start < text.size && count < width; start++)
-    if (is_visible ((uint8_t)text.bytes[start]))
-      hash = extend (hash, kept[count++] = (uint8_t)text.bytes[start]);
+    if (flm_is_visible ((uint8_t)text.bytes[start]))
+      hash = flm_hash_extend (hash, kept[count++] = (uint8_t)text.bytes[start]);
   mark (search, hash, document);
 
   while (start < text.size)
@@ -179,7 +161,7 @@ scan_document (const Search *search, FlmText text, uint32_t document)
         {
           const uint8_t byte = (uint8_t)text.bytes[start];
           kept[width + count] = byte;
-          count += is_visible (byte);
+          count += flm_is_visible (byte);
         }
       hash = slide (search, kept + width, count, hash, document);
       memmove (kept, kept + count, width);
@@ -205,7 +187,7 @@ search_clear (Search *search)
 {
   g_array_unref (search->passages);
   g_free (search->hashes);
-  g_free (search->finders);
+  g_free (search->holders);
   g_free (search->map);
 }
 
@@ -215,25 +197,25 @@ typedef struct
 {
   size_t found; /* bytes */
   size_t visible;
-  uint32_t finder; /* of the first passage */
-} Finding;
+  uint32_t holder; /* of the first passage */
+} Coverage;
 
-/* Sums up the next document, of SIZE bytes, whose passages begin at *NEXT.  */
-static Finding
-sum_up (const Search *search, size_t size, size_t *next)
+/* How much was found of the next document, of SIZE bytes, whose passages begin at *NEXT.  */
+static Coverage
+cover (const Search *search, size_t size, size_t *next)
 {
-  Finding finding = { 0 };
+  Coverage coverage = { 0 };
   for (size_t start = 0; start < size;)
     {
       const Passage passage = g_array_index (search->passages, Passage, (*next)++);
-      const uint32_t finder = search->finders[slot_of (search, passage.hash)];
+      const uint32_t holder = search->holders[slot_of (search, passage.hash)];
       if (start == 0)
-        finding.finder = finder;
-      finding.found += finder != FLM_NOT_FOUND ? passage.bytes : 0;
-      finding.visible += passage.visible;
+        coverage.holder = holder;
+      coverage.found += holder != FLM_NOT_FOUND ? passage.bytes : 0;
+      coverage.visible += passage.visible;
       start += passage.bytes;
     }
-  return finding;
+  return coverage;
 }
 
 FlmOverlap
@@ -244,9 +226,9 @@ flm_overlap_measure (const FlmDocuments *documents, const FlmDocuments *known)
   for (size_t i = 0, next = 0; i < flm_documents_count (documents); i++)
     {
       const size_t size = flm_documents_text (documents, i).size;
-      const Finding finding = sum_up (&search, size, &next);
-      overlap.documents += finding.found == size;
-      overlap.bytes += finding.found;
+      const Coverage coverage = cover (&search, size, &next);
+      overlap.documents += coverage.found == size;
+      overlap.bytes += coverage.found;
     }
   overlap.share = (double)overlap.bytes / (double)flm_documents_size (documents);
   return overlap;
@@ -262,9 +244,9 @@ flm_overlap_find_whole (const FlmDocuments *documents, const FlmDocuments *known
       const size_t size = flm_documents_text (documents, i).size;
       if (size < least)
         continue;
-      const Finding finding = sum_up (&search, size, &next);
-      if (finding.found == size && finding.visible >= least)
-        g_array_append_vals (repeats, &((const FlmRepeat){ i, finding.finder }), 1);
+      const Coverage coverage = cover (&search, size, &next);
+      if (coverage.found == size && coverage.visible >= least)
+        g_array_append_vals (repeats, &((const FlmRepeat){ i, coverage.holder }), 1);
     }
   return repeats;
 }
@@ -279,9 +261,9 @@ flm_overlap_locate (const GArray *passages, const GArray *known, size_t width)
   index_passages (&search);
   for (guint i = 0; i < known->len; i++)
     scan_document (&search, g_array_index (known, FlmText, i), i);
-  uint32_t *finders = g_new (uint32_t, passages->len + 1);
+  uint32_t *holders = g_new (uint32_t, passages->len + 1);
   for (guint i = 0; i < passages->len; i++)
-    finders[i]
-        = search.finders[slot_of (&search, g_array_index (search.passages, Passage, i).hash)];
-  return finders;
+    holders[i]
+        = search.holders[slot_of (&search, g_array_index (search.passages, Passage, i).hash)];
+  return holders;
 }

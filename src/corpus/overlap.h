@@ -51,3 +51,7 @@ typedef struct
    stand whole in KNOWN, as a document or, from 200 bytes on, inside one.  */
 GArray *flm_overlap_find_whole (const FlmDocuments *documents, const FlmDocuments *known,
                                 size_t least);
+
+/* For each of DOCUMENTS, whether one of its lines also stands in KNOWN.  Lines are compared with
+   white space collapsed and case folded, and count from 8 words and 40 characters.  */
+bool *flm_overlap_find_lines (const FlmDocuments *documents, const FlmDocuments *known);

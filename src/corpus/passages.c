@@ -3,27 +3,46 @@
 /** Whole documents and prefixes
 
     Validation runs at every checkpoint, so it reads a fixed quota of targets,
-    spread evenly over the beginnings of all documents.  A short document's unused
+    spread evenly over the beginnings of documents.  A short document's unused
     share goes to no other.  */
 
 #include "corpus/passages.h"
 
+/* The document of passage INDEX among COUNT.  */
 static size_t
-prefix_length (const FlmTokens *tokens, size_t document, uint64_t quota)
+document_of (const FlmTokens *tokens, size_t index, size_t count)
 {
-  const uint64_t count = flm_tokens_count (tokens).documents;
-  const uint64_t share = quota / count + (document < quota % count);
-  const size_t targets = flm_tokens_length (tokens, document) - 1;
+  return (size_t)(index * flm_tokens_count (tokens).documents / count);
+}
+
+static size_t
+prefix_length (const FlmTokens *tokens, size_t index, size_t count, uint64_t quota)
+{
+  const uint64_t share = quota / count + (index < quota % count);
+  const size_t targets = flm_tokens_length (tokens, document_of (tokens, index, count)) - 1;
   return (size_t)MIN (share, targets) + 1;
 }
 
-FlmPassages *
-flm_passages_prefixes (const FlmTokens *tokens, uint64_t quota)
+static void
+copy_labels (FlmPassages *passages, const FlmTokens *tokens)
 {
-  const size_t count = (size_t)flm_tokens_count (tokens).documents;
+  passages->sources = g_new (const char *, passages->count);
+  passages->overlaps = g_new (bool, passages->count);
+  for (size_t i = 0; i < passages->count; i++)
+    {
+      const size_t document = document_of (tokens, i, passages->count);
+      passages->sources[i] = flm_tokens_source (tokens, document);
+      passages->overlaps[i] = flm_tokens_overlaps (tokens, document);
+    }
+}
+
+FlmPassages *
+flm_passages_spaced (const FlmTokens *tokens, uint64_t quota, uint64_t most)
+{
+  const size_t count = (size_t)MIN (flm_tokens_count (tokens).documents, most);
   size_t id_count = 0;
   for (size_t i = 0; i < count; i++)
-    id_count += prefix_length (tokens, i, quota);
+    id_count += prefix_length (tokens, i, count, quota);
 
   FlmPassages *passages = g_new (FlmPassages, 1);
   *passages = (FlmPassages){ .count = count,
@@ -36,17 +55,26 @@ flm_passages_prefixes (const FlmTokens *tokens, uint64_t quota)
   uint32_t *ids = passages->ids;
   for (size_t i = 0; i < count; i++)
     {
-      const size_t length = prefix_length (tokens, i, quota);
-      flm_tokens_copy (tokens, i, 0, length, ids);
+      const size_t document = document_of (tokens, i, count);
+      const size_t length = prefix_length (tokens, i, count, quota);
+      flm_tokens_copy (tokens, document, 0, length, ids);
       passages->sequences[i] = (FlmSequence){ ids, length };
-      passages->names[i] = flm_tokens_name (tokens, i);
+      passages->names[i] = flm_tokens_name (tokens, document);
       passages->tokens[i] = length - 1 - (ids[length - 1] == FLM_TOKEN_CLOSE);
       passages->bytes[i] = flm_tokens_bytes_of (tokens, ids, length);
       passages->total.tokens += passages->tokens[i];
       passages->total.bytes += passages->bytes[i];
       ids += length;
     }
+  if (flm_tokens_source_names (tokens))
+    copy_labels (passages, tokens);
   return passages;
+}
+
+FlmPassages *
+flm_passages_prefixes (const FlmTokens *tokens, uint64_t quota)
+{
+  return flm_passages_spaced (tokens, quota, UINT64_MAX);
 }
 
 FlmPassages *
@@ -65,5 +93,18 @@ flm_passages_free (FlmPassages *passages)
   g_free (passages->tokens);
   g_free (passages->bytes);
   g_free (passages->ids);
+  g_free (passages->sources);
+  g_free (passages->overlaps);
   g_free (passages);
+}
+
+void
+flm_passages_add_score (const FlmPassages *passages, size_t index, double nll, FlmScores *scores)
+{
+  FlmDocumentScore *score = flm_scores_add (scores, passages->names[index], nll,
+                                            passages->tokens[index], passages->bytes[index]);
+  if (!passages->sources)
+    return;
+  score->source = passages->sources[index];
+  score->overlaps = passages->overlaps[index];
 }

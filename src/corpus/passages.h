@@ -3,12 +3,13 @@
 /** Passages to score
 
     What a scorer reads of a split, with the denominators of its score: the
-    targets that are no boundary, and their bytes.  Entry @math{i} of each array
-    belongs to document @math{i}.  */
+    targets that are no boundary, and their bytes.  A passage is a document or its beginning,
+    and has one entry in each array.  */
 
 #pragma once
 
 #include "corpus/tokens.h"
+#include "stats/scores.h"
 
 typedef struct
 {
@@ -18,7 +19,9 @@ typedef struct
   uint64_t *tokens;
   uint64_t *bytes;
   FlmTextCount total;
-  uint32_t *ids; /* what the sequences point into */
+  uint32_t *ids;        /* what the sequences point into */
+  const char **sources; /* interned; NULL unless the sources are named */
+  bool *overlaps;       /* likewise */
 } FlmPassages;
 
 FlmPassages *flm_passages_whole (const FlmTokens *tokens);
@@ -26,6 +29,14 @@ FlmPassages *flm_passages_whole (const FlmTokens *tokens);
 /* Of n documents, number i gives its first floor (QUOTA / n) + (i < QUOTA mod n)
    targets, or all that it has.  With QUOTA < n some give none.  */
 FlmPassages *flm_passages_prefixes (const FlmTokens *tokens, uint64_t quota);
+
+/* The same of at most MOST documents.  If there are n > MOST, passage j is from document
+   floor (j n / MOST).  */
+FlmPassages *flm_passages_spaced (const FlmTokens *tokens, uint64_t quota, uint64_t most);
 void flm_passages_free (FlmPassages *passages);
+
+/* Adds to SCORES the loss NLL on passage INDEX, with all else that is known of that.  */
+void flm_passages_add_score (const FlmPassages *passages, size_t index, double nll,
+                             FlmScores *scores);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmPassages, flm_passages_free)

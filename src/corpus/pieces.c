@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Pieces and merges  */
+/** Pieces and merges
+
+    A tokenizer is two lexicons: of its pieces' bytes, and of the pairs that merge, numbered by rank.
+    Every word starts as single bytes, so their pairs also have a table that needs no hashing.  */
 
 #include "corpus/pieces.h"
 

@@ -12,7 +12,7 @@
 typedef struct
 {
   double cumulative_share;
-  size_t document;
+  uint32_t document, starts;
 } Choice;
 
 struct FlmSampler
@@ -20,7 +20,7 @@ struct FlmSampler
   const FlmTokens *tokens;
   size_t batch, sequence, burn_in;
   GArray *choices;
-  size_t *picks;
+  const Choice **picks;
   uint32_t *windows;
   int64_t *hashed; /* an update's inputs, then its targets */
   FlmHasher *hasher;
@@ -28,20 +28,36 @@ struct FlmSampler
   FlmSamplerRecord state; /* its counts alone */
 };
 
-/* The places at which a window can start; 0 if the document takes no part.  */
-static uint32_t
-count_starts (const FlmTokens *tokens, size_t document, size_t sequence)
+static uint64_t
+count_ids (const FlmTokens *tokens)
 {
-  const size_t length = flm_tokens_length (tokens, document);
-  return length > sequence + 1 ? (uint32_t)(length - sequence) : 0;
+  const FlmTextCount count = flm_tokens_count (tokens);
+  return count.tokens + 2 * count.documents;
+}
+
+static bool
+is_short (const FlmTokens *tokens, size_t document, FlmWindows windows)
+{
+  return flm_tokens_length (tokens, document) <= (size_t)windows.sequence + 1;
+}
+
+static bool
+reads_end_to_end (const FlmTokens *tokens, FlmWindows windows)
+{
+  const uint64_t negligible = count_ids (tokens) / 10000;
+  uint64_t short_ids = 0;
+  for (size_t i = 0; i < flm_tokens_count (tokens).documents; i++)
+    short_ids += is_short (tokens, i, windows) ? flm_tokens_length (tokens, i) : 0;
+  return windows.may_span && short_ids > negligible;
 }
 
 FlmTextCount
-flm_sampler_reach (const FlmTokens *tokens, uint32_t sequence)
+flm_sampler_reach (const FlmTokens *tokens, FlmWindows windows)
 {
   FlmTextCount reach = flm_tokens_count (tokens);
-  for (size_t i = 0, count = (size_t)reach.documents; i < count; i++)
-    if (count_starts (tokens, i, sequence) == 0)
+  const size_t count = reads_end_to_end (tokens, windows) ? 0 : (size_t)reach.documents;
+  for (size_t i = 0; i < count; i++)
+    if (is_short (tokens, i, windows))
       {
         reach.documents--;
         reach.tokens -= flm_tokens_length (tokens, i) - 2;
@@ -50,47 +66,46 @@ flm_sampler_reach (const FlmTokens *tokens, uint32_t sequence)
   return reach;
 }
 
+/* The documents in which a window can start.  */
 static GArray *
-list_choices (const FlmTokens *tokens, size_t sequence)
+list_choices (const FlmTokens *tokens, FlmWindows windows)
 {
-  const size_t count = (size_t)flm_tokens_count (tokens).documents;
-  uint64_t total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += count_starts (tokens, i, sequence);
-
+  const bool end_to_end = reads_end_to_end (tokens, windows);
   GArray *choices = g_array_new (FALSE, FALSE, sizeof (Choice));
+  uint64_t total = 0, ids_left = count_ids (tokens);
+  for (uint32_t i = 0; i < flm_tokens_count (tokens).documents; i++)
+    {
+      const size_t length = flm_tokens_length (tokens, i);
+      const uint64_t room = end_to_end ? ids_left : is_short (tokens, i, windows) ? 0 : length;
+      ids_left -= length;
+      if (room <= windows.sequence)
+        continue;
+      const Choice choice = { 0, i, (uint32_t)MIN (length, room - windows.sequence) };
+      g_array_append_val (choices, choice);
+      total += choice.starts;
+    }
   double sum = 0;
-  for (size_t i = 0; i < count; i++)
-    if (count_starts (tokens, i, sequence) > 0)
-      {
-        sum += count_starts (tokens, i, sequence) / (double)total;
-        g_array_append_vals (choices, &((const Choice){ sum, i }), 1);
-      }
+  for (size_t i = 0; i < choices->len; i++)
+    {
+      Choice *choice = &g_array_index (choices, Choice, i);
+      choice->cumulative_share = sum += choice->starts / (double)total;
+    }
   for (size_t i = 0; i < choices->len; i++)
     g_array_index (choices, Choice, i).cumulative_share /= sum;
   return choices;
-}
-
-static void
-refuse_short_documents (const FlmTokens *tokens, uint32_t sequence, GError **error)
-{
-  size_t longest = 0;
-  for (size_t i = 0; i < flm_tokens_count (tokens).documents; i++)
-    longest = MAX (longest, flm_tokens_length (tokens, i) - 2);
-  g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT,
-               "no training document is as long as 'sequence' (%u): the longest has %zu tokens; "
-               "lower 'sequence' or use longer documents",
-               sequence, longest);
 }
 
 FlmSampler *
 flm_sampler_new (const FlmTokens *tokens, FlmWindows windows, uint64_t seed, GError **error)
 {
   const size_t batch = windows.batch, sequence = windows.sequence;
-  g_autoptr (GArray) choices = list_choices (tokens, sequence);
+  g_autoptr (GArray) choices = list_choices (tokens, windows);
   if (choices->len == 0)
     {
-      refuse_short_documents (tokens, windows.sequence, error);
+      g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT,
+                   "the training text, of %ju tokens, holds no window of 'sequence' (%u); lower "
+                   "'sequence' or use more text",
+                   (uintmax_t)flm_tokens_count (tokens).tokens, windows.sequence);
       return NULL;
     }
   FlmSampler *sampler = g_new (FlmSampler, 1);
@@ -99,7 +114,7 @@ flm_sampler_new (const FlmTokens *tokens, FlmWindows windows, uint64_t seed, GEr
                            .sequence = sequence,
                            .burn_in = windows.burn_in,
                            .choices = g_steal_pointer (&choices),
-                           .picks = g_new (size_t, batch),
+                           .picks = g_new (const Choice *, batch),
                            .windows = g_new (uint32_t, (sequence + 1) * batch),
                            .hashed = g_new (int64_t, 2 * batch * sequence),
                            .hasher = flm_hasher_new (),
@@ -121,13 +136,13 @@ flm_sampler_free (FlmSampler *sampler)
 }
 
 /* The first document whose cumulative share exceeds DRAW.  */
-static size_t
+static const Choice *
 pick_document (const GArray *choices, double draw)
 {
   const Choice *first = &g_array_index (choices, Choice, 0);
   for (size_t count = choices->len; count > 1; count -= count / 2)
     first += first[count / 2 - 1].cumulative_share > draw ? 0 : count / 2;
-  return first->document;
+  return first;
 }
 
 static void
@@ -157,10 +172,9 @@ flm_sampler_next (FlmSampler *sampler)
     sampler->picks[row] = pick_document (sampler->choices, flm_pcg64_real (generator));
   for (size_t row = 0; row < sampler->batch; row++)
     {
-      const size_t document = sampler->picks[row];
-      const uint32_t starts = count_starts (sampler->tokens, document, sampler->sequence);
-      flm_tokens_copy (sampler->tokens, document, flm_pcg64_below (generator, starts), length,
-                       sampler->windows + row * length);
+      const Choice *pick = sampler->picks[row];
+      flm_tokens_copy (sampler->tokens, pick->document, flm_pcg64_below (generator, pick->starts),
+                       length, sampler->windows + row * length);
     }
   for (size_t row = 0; row < sampler->batch; row++)
     account_for_window (sampler, row);

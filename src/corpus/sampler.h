@@ -2,8 +2,13 @@
 
 /** The sampler
 
-    Every window of @math{T + 1} ids inside a document is equally likely, among
-    the documents of more than @math{T + 1} ids.  The stream depends on the
+    Every window of @math{T + 1} ids inside a document is equally likely, among the documents of more
+    than @math{T + 1} ids.  That passes over shorter documents, and sees little of those that are
+    barely longer.  So if the shorter ones hold over a ten-thousandth of all ids, the documents are
+    read end to end instead, with their boundaries, and every window of that is equally likely.  Each
+    document is then read in proportion to its length.
+
+    The stream depends on the
     cache, the batch, @math{T} and the seed, and on no model, so all conditions
     of a seed read the same text in the same order.
 
@@ -18,7 +23,7 @@
 
 typedef struct FlmSampler FlmSampler;
 
-/* TOKENS must outlive it.  Fails if no document is long enough.  */
+/* TOKENS must outlive it.  Fails if they hold no window.  */
 FlmSampler *flm_sampler_new (const FlmTokens *tokens, FlmWindows windows, uint64_t seed,
                              GError **error);
 void flm_sampler_free (FlmSampler *sampler);
@@ -30,7 +35,8 @@ const uint32_t *flm_sampler_next (FlmSampler *sampler);
 void flm_sampler_advance (FlmSampler *sampler, uint32_t updates);
 
 /* Where a sampler stands.  The stream is each update's inputs, then its targets, as little-endian
-   int64.  Presented are the inputs, and scored the targets after the burn-in.  It is recorded with NumPy's names for the generator's part.  */
+   int64.  Presented are the inputs, and scored the targets after the burn-in.  The generator's
+   members have NumPy's names.  */
 /* clang-format off */
 FLM_RECORD (FlmPcg64Record,
   (FlmString, state, ONE),
@@ -50,7 +56,7 @@ FLM_RECORD (FlmSamplerRecord,
 /* The strings of the result belong to ARENA.  */
 FlmSamplerRecord flm_sampler_record (const FlmSampler *sampler, FlmArena *arena);
 
-/* The documents that are long enough to take part; training sees no others.  */
-FlmTextCount flm_sampler_reach (const FlmTokens *tokens, uint32_t sequence);
+/* The documents that take part; training sees no others.  */
+FlmTextCount flm_sampler_reach (const FlmTokens *tokens, FlmWindows windows);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmSampler, flm_sampler_free)

@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,4 +31,5 @@ typedef struct
 typedef struct
 {
   uint32_t batch, sequence, burn_in;
+  bool may_span; /* several documents, so that short ones take part */
 } FlmWindows;

@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/stream.h"
+#include "corpus/cutter.h"
 #include "corpus/formats.h"
 
 enum
@@ -61,6 +62,8 @@ check_room (const Reader *reader, uint64_t size, const char *name, GError **erro
 static bool
 read_file (Reader *reader, const char *path, const char *member, GError **error)
 {
+  if (!reader->layout->literal && !flm_check_not_workbook (path, error))
+    return false;
   g_autoptr (FlmStream) stream = flm_stream_open (path, member, FLM_TEXT_LIMIT, error);
   if (!stream)
     return false;
@@ -73,7 +76,16 @@ read_file (Reader *reader, const char *path, const char *member, GError **error)
         return false;
       g_string_append_len (text, block.bytes, (gssize)block.size);
     }
-  return flm_stream_finish (stream, error) && cut_file (reader, error);
+  GError *cause = NULL;
+  if (!flm_stream_finish (stream, &cause)
+      && !(reader->layout->drops_trailing
+           && g_error_matches (cause, FLM_ERROR, FLM_ERROR_TRAILING)))
+    {
+      g_propagate_error (error, cause);
+      return false;
+    }
+  g_clear_error (&cause);
+  return cut_file (reader, error);
 }
 
 static bool
@@ -165,45 +177,44 @@ check_words (const FlmDocuments *documents, size_t index, GError **error)
   return true;
 }
 
-static FlmDocuments *
-finish (Reader *reader, bool read, const char *name, FlmSourceFacts *facts, GError **error)
+static bool
+read_source (Reader *reader, const FlmTextSource *source, GError **error)
 {
-  g_autoptr (FlmDocuments) documents = flm_text_draft_finish (reader->draft);
-  const size_t count = flm_documents_count (documents);
-  bool sound = read && (count > 0 || flm_fail (error, FLM_ERROR_INPUT, "%s: holds no text", name));
-  for (size_t i = 0; sound && i < count; i++)
-    sound = check_words (documents, i, error);
-  if (facts)
-    *facts = reader->facts;
-  return sound ? g_steal_pointer (&documents) : NULL;
+  const size_t before = reader->draft->places->len;
+  const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
+                        ? flm_source_digest_folder (source->path, read_and_digest, reader,
+                                                    &reader->facts.sha256, error)
+                        : read_file (reader, source->path, source->member, error);
+  return read
+         && (reader->draft->places->len > before
+             || flm_fail (error, FLM_ERROR_INPUT, "%s: holds no text", source->path));
 }
 
 FlmDocuments *
-flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout, uint64_t memory,
-                        FlmSourceFacts *facts, GError **error)
+flm_source_read_several (const FlmTextSource *sources, size_t count, const FlmTextLayout *layout,
+                         uint64_t memory, FlmSourceFacts *facts, GError **error)
 {
-  Reader reader = { .draft = flm_text_draft_new (), .layout = layout, .memory = memory };
-  const bool read = !source->member && g_file_test (source->path, G_FILE_TEST_IS_DIR)
-                        ? flm_source_digest_folder (source->path, read_and_digest, &reader,
-                                                    &reader.facts.sha256, error)
-                        : read_file (&reader, source->path, source->member, error);
-  return finish (&reader, read, source->path, facts, error);
+  g_assert (count <= FLM_MOST_SOURCES);
+  g_autoptr (FlmTextDraft) draft = flm_text_draft_new ();
+  for (; draft->source < count; draft->source++)
+    {
+      Reader reader = { .draft = draft, .layout = layout, .memory = memory };
+      if (!read_source (&reader, &sources[draft->source], error))
+        return NULL;
+      facts[draft->source] = reader.facts;
+    }
+  g_autoptr (FlmDocuments) documents = flm_text_draft_finish (g_steal_pointer (&draft));
+  for (size_t i = 0; i < flm_documents_count (documents); i++)
+    if (!check_words (documents, i, error))
+      return NULL;
+  return g_steal_pointer (&documents);
 }
 
 FlmDocuments *
 flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout, FlmSourceFacts *facts,
                  GError **error)
 {
-  return flm_source_read_within (source, layout, flm_machine_memory (), facts, error);
-}
-
-FlmDocuments *
-flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
-                  FlmSourceFacts *facts, GError **error)
-{
-  g_assert (content.size <= FLM_TEXT_LIMIT);
-  Reader reader = { .draft = flm_text_draft_new (), .layout = layout };
-  flm_text_draft_enter_file (reader.draft, name);
-  g_string_append_len (reader.draft->text, content.bytes, (gssize)content.size);
-  return finish (&reader, cut_file (&reader, error), name, facts, error);
+  FlmSourceFacts unwanted;
+  return flm_source_read_several (source, 1, layout, flm_machine_memory (),
+                                  facts ? facts : &unwanted, error);
 }

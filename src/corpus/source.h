@@ -22,18 +22,25 @@ typedef enum
 typedef enum
 {
   FLM_DOCUMENTS_BY_FILE,
-  FLM_DOCUMENTS_BY_BLANK_LINE
+  FLM_DOCUMENTS_BY_BLANK_LINE,
+  FLM_DOCUMENTS_BY_LINE,
+  FLM_DOCUMENTS_BY_SEPARATOR, /* this and the next take a value, and so have no name alone */
+  FLM_DOCUMENTS_BY_BYTES
 } FlmDocumentRule;
 
 /* As users write them, in the order of the enumerations, ending in NULL.  */
 extern const char *const flm_text_format_names[];   /* wikitext, text, jsonl */
-extern const char *const flm_document_rule_names[]; /* file, blank_line */
+extern const char *const flm_document_rule_names[]; /* file, blank_line, line */
 
 typedef struct
 {
   FlmTextFormat format;
   FlmDocumentRule documents; /* for FLM_TEXT_PLAIN */
   const char *field;         /* for FLM_TEXT_JSONL; NULL means "text" */
+  const char *separator;     /* one line, not empty */
+  uint32_t block_bytes;
+  bool literal;        /* take files for what they are declared to be, whatever they look like */
+  bool drops_trailing; /* bytes after compressed data, which are otherwise refused */
 } FlmTextLayout;
 
 typedef struct
@@ -60,13 +67,11 @@ FLM_RECORD (FlmSourceFacts,
 FlmDocuments *flm_source_read (const FlmTextSource *source, const FlmTextLayout *layout,
                                FlmSourceFacts *facts, GError **error);
 
-/* The same, for a process that may use MEMORY bytes.  */
-FlmDocuments *flm_source_read_within (const FlmTextSource *source, const FlmTextLayout *layout,
-                                      uint64_t memory, FlmSourceFacts *facts, GError **error);
-
-/* The same for a file's content that is in memory.  NAME is for messages.  */
-FlmDocuments *flm_source_parse (FlmText content, const char *name, const FlmTextLayout *layout,
-                                FlmSourceFacts *facts, GError **error);
+/* The documents of COUNT sources in one list, for a process that may use MEMORY bytes.  FACTS has
+   an entry for each source.  */
+FlmDocuments *flm_source_read_several (const FlmTextSource *sources, size_t count,
+                                       const FlmTextLayout *layout, uint64_t memory,
+                                       FlmSourceFacts *facts, GError **error);
 
 /* The files that are read of FOLDER, in order, by their names relative to it.  */
 GPtrArray *flm_source_list (const char *folder, GError **error);

@@ -2,18 +2,17 @@
 
 /** The three splits
 
-    Splits that the user declared are the user's, so an article in two of them is
-    an error to be mended at the source.  Splits that we draw are ours to keep
-    apart: of the copies of an article, those in the test split go first, and
-    those in the training split last.  */
+    Splits that the user declared are the user's, so an article in two of them is an error to be
+    mended at the source.  Named sources are the exception: they are a benchmark's fixed files, and
+    get a second set of scores without the documents that overlap.
+
+    Splits that we draw are ours to keep apart.  The division keeps copies together, but an article
+    may still lie inside longer documents of two splits.  It is then left out: of the test split
+    first, and of the training split last.  */
 
 #include "corpus/corpus.h"
 
-#include "random/pcg64.h"
-
-#include <math.h>
-
-const char *const flm_split_names[] = { "train", "validation", "test", NULL };
+#include "base/machine.h"
 
 /* A split whose documents are looked for, and the split in which.  */
 static const FlmSplit comparisons[][2] = {
@@ -53,7 +52,7 @@ leave_out_repeats (FlmSplits *splits, FlmSplit split, FlmSplit other, const GArr
     repeated[g_array_index (repeats, FlmRepeat, i).document] = true;
   g_autoptr (FlmDocuments) before = splits->documents[split];
   splits->documents[split] = flm_documents_select (before, repeated, false);
-  splits->repeats_left_out[split] += repeats->len;
+  splits->reading.repeats_left_out[split] += repeats->len;
   return true;
 }
 
@@ -73,76 +72,50 @@ keep_apart (FlmSplits *splits, bool declared, GError **error)
   return true;
 }
 
-/** A division deals out a shuffled pack of labels, so the splits have their sizes
-    exactly, and each keeps the order of the source.  */
-
-static size_t
-share_of (size_t count, double fraction)
-{
-  const size_t nearest = (size_t)lround ((double)count * fraction);
-  return MAX (nearest, 1);
-}
-
 static bool
-divide (FlmSplits *splits, const FlmDocuments *all, const FlmDivision *division, const char *name,
-        GError **error)
+divide (FlmSplits *splits, const FlmDocuments *all, const FlmDivision *division,
+        const char *const *names, GError **error)
 {
-  const size_t count = flm_documents_count (all);
-  const size_t validation = share_of (count, division->validation);
-  const size_t test = share_of (count, division->test);
-  if (validation + test >= count)
-    return flm_fail (error, FLM_ERROR_INPUT,
-                     "%s: too few documents (%zu) to hold out %zu for validation and %zu for test "
-                     "and still train%s",
-                     name, count, validation, test,
-                     count == 1 ? "; 'documents: blank_line' makes one of each paragraph" : "");
-
-  g_autofree uint8_t *labels = memset (g_malloc (count), FLM_SPLIT_TRAIN, count);
-  memset (labels, FLM_SPLIT_VALIDATION, validation);
-  memset (labels + validation, FLM_SPLIT_TEST, test);
-  FlmPcg64 generator = flm_pcg64_seed (division->seed);
-  for (size_t i = count - 1; i > 0; i--)
-    {
-      const size_t j = flm_pcg64_below (&generator, (uint32_t)i + 1);
-      const uint8_t label = labels[i];
-      labels[i] = labels[j];
-      labels[j] = label;
-    }
-  for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
+  g_autofree uint8_t *labels = flm_divide (all, division, names, &splits->reading.copies, error);
+  for (size_t split = 0; labels && split < FLM_SPLIT_COUNT; split++)
     splits->documents[split] = flm_documents_select (all, labels, (uint8_t)split);
-  return true;
+  return labels && keep_apart (splits, false, error);
 }
 
 static bool
-gather (FlmSplits *splits, const FlmCorpusSettings *settings, GError **error)
+read_sources (FlmSplits *splits, const FlmCorpusSettings *settings, GError **error)
 {
-  if (settings->kind == FLM_CORPUS_SYNTHETIC)
+  const size_t lists = settings->kind == FLM_CORPUS_THREE_SOURCES ? FLM_SPLIT_COUNT : 1;
+  const size_t each = settings->source_names ? g_strv_length ((char **)settings->source_names) : 1;
+  splits->reading.sources
+      = (FlmSourceFactsList){ g_new0 (FlmSourceFacts, lists * each), lists * each };
+  for (size_t i = 0; i < lists; i++)
     {
-      g_autoptr (FlmDocuments) all = flm_synthetic_text (&settings->synthetic);
-      return divide (splits, all, &settings->division, "the synthetic text", error);
-    }
-  splits->source_count = settings->kind == FLM_CORPUS_ONE_SOURCE ? 1 : FLM_SPLIT_COUNT;
-  for (size_t i = 0; i < splits->source_count; i++)
-    {
-      splits->documents[i]
-          = flm_source_read (&settings->sources[i], &settings->layout, &splits->sources[i], error);
+      splits->documents[i] = flm_source_read_several (
+          settings->sources + i * each, each, &settings->layout, flm_machine_memory (),
+          splits->reading.sources.items + i * each, error);
       if (!splits->documents[i])
         return false;
     }
   if (settings->kind == FLM_CORPUS_THREE_SOURCES)
-    return true;
+    return settings->source_names || keep_apart (splits, true, error);
   g_autoptr (FlmDocuments) all = g_steal_pointer (&splits->documents[0]);
-  return divide (splits, all, &settings->division, settings->sources[0].path, error);
+  const char *paths[FLM_MOST_SOURCES];
+  for (size_t i = 0; i < each; i++)
+    paths[i] = settings->sources[i].path;
+  return divide (splits, all, &settings->division, paths, error);
 }
 
 FlmSplits *
 flm_splits_read (const FlmCorpusSettings *settings, GError **error)
 {
   g_autoptr (FlmSplits) splits = g_new0 (FlmSplits, 1);
-  if (!gather (splits, settings, error)
-      || !keep_apart (splits, settings->kind == FLM_CORPUS_THREE_SOURCES, error))
-    return NULL;
-  return g_steal_pointer (&splits);
+  g_autoptr (FlmDocuments) generated
+      = settings->kind == FLM_CORPUS_SYNTHETIC ? flm_synthetic_text (&settings->synthetic) : NULL;
+  const char *const name = "the synthetic text";
+  const bool read = generated ? divide (splits, generated, &settings->division, &name, error)
+                              : read_sources (splits, settings, error);
+  return read ? g_steal_pointer (&splits) : NULL;
 }
 
 void
@@ -152,5 +125,6 @@ flm_splits_free (FlmSplits *splits)
     return;
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
     flm_documents_free (splits->documents[split]);
+  g_free (splits->reading.sources.items);
   g_free (splits);
 }

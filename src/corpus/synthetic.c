@@ -20,10 +20,10 @@ enum
 };
 
 /* Appends a space and a random one of WORDS, and gives its index.  */
-#define SAY_ANY(text, generator, words) say_any (text, generator, words, G_N_ELEMENTS (words))
+#define APPEND_ANY(text, generator, words) append_any (text, generator, words, G_N_ELEMENTS (words))
 
 static uint32_t
-say_any (GString *text, FlmPcg64 *generator, const char *const *words, uint32_t count)
+append_any (GString *text, FlmPcg64 *generator, const char *const *words, uint32_t count)
 {
   const uint32_t index = flm_pcg64_below (generator, count);
   g_string_append (g_string_append_c (text, ' '), words[index]);
@@ -39,18 +39,18 @@ say_any (GString *text, FlmPcg64 *generator, const char *const *words, uint32_t 
     @end example  */
 
 static void
-tell_sentence (GString *text, FlmPcg64 *generator)
+append_sentence (GString *text, FlmPcg64 *generator)
 {
   static const char *const names[] = { "Ada", "Ben", "Eva", "Gus", "Ida", "Jon", "Mia", "Max",
                                        "Ava", "Ned", "Una", "Tom", "Zoe", "Leo", "Amy", "Ian" };
   static const char *const verbs[]
       = { "hums", "sings", "plays", "taps", "pipes", "rings", "toots", "bows" };
   static const char *const notes[] = { "do", "re", "mi", "fa", "sol", "la", "ti" };
-  const uint32_t name = SAY_ANY (text, generator, names);
-  SAY_ANY (text, generator, verbs);
+  const uint32_t name = APPEND_ANY (text, generator, names);
+  APPEND_ANY (text, generator, verbs);
   const size_t start = text->len;
   for (int i = 0; i < TUNE_NOTES; i++)
-    SAY_ANY (text, generator, notes);
+    APPEND_ANY (text, generator, notes);
   g_autofree char *tune = g_strdup (text->str + start);
   g_string_append_printf (text, " and %s hears%s.", name % 2 ? "he" : "she", tune);
 }
@@ -63,7 +63,7 @@ tell_sentence (GString *text, FlmPcg64 *generator)
     The layer normalisation alone can compute it.)  */
 
 static void
-pose_choice (GString *text, FlmPcg64 *generator)
+append_choice (GString *text, FlmPcg64 *generator)
 {
   uint32_t letters[2];
   for (size_t i = 0; i < G_N_ELEMENTS (letters); i++)
@@ -83,7 +83,7 @@ flm_synthetic_text (const FlmSyntheticText *settings)
   for (uint32_t i = 0; i < settings->documents; i++)
     {
       while (draft->text->len - draft->start < DOCUMENT_SIZE)
-        (stories ? tell_sentence : pose_choice) (draft->text, &generator);
+        (stories ? append_sentence : append_choice) (draft->text, &generator);
       draft->end = draft->text->len;
       flm_text_draft_end_document (draft, i + 1);
     }

@@ -87,21 +87,42 @@ has_type (const json_t *object, const char *type)
   return g_strcmp0 (json_string_value (json_object_get (object, "type")), type) == 0;
 }
 
+/* The one step of NODE that does something, through any Sequence, whose steps are under KEY; NULL
+   if there is none; or the Sequence itself, if it has several.  */
+static const json_t *
+sole_step (const json_t *node, const char *key)
+{
+  const json_t *steps = json_object_get (node, key), *sole = NULL;
+  if (!has_type (node, "Sequence") || !json_is_array (steps))
+    return json_is_null (node) ? NULL : node;
+  for (size_t i = 0; i < json_array_size (steps); i++)
+    {
+      const json_t *step = sole_step (json_array_get (steps, i), key);
+      if (step && sole)
+        return node;
+      sole = step ? step : sole;
+    }
+  return sole;
+}
+
 /* What keeps ROOT from being a tokenizer of our kind, or NULL.  */
 static const char *
 find_obstacle (const json_t *root)
 {
   const json_t *model = json_object_get (root, "model");
-  const json_t *cutter = json_object_get (root, "pre_tokenizer");
+  const json_t *pre_tokenizer
+      = sole_step (json_object_get (root, "pre_tokenizer"), "pretokenizers");
   if (!json_is_object (json_object_get (model, "vocab"))
       || !json_is_array (json_object_get (model, "merges"))
       || !(has_type (model, "BPE") || is_unset (model, "type")))
     return "it has no 'model' of type BPE with 'vocab' and 'merges'";
-  if (!has_type (cutter, "ByteLevel") || json_is_false (json_object_get (cutter, "use_regex")))
-    return "its 'pre_tokenizer' is not ByteLevel with 'use_regex'";
-  if (!is_unset (cutter, "add_prefix_space"))
+  if (!has_type (pre_tokenizer, "ByteLevel")
+      || json_is_false (json_object_get (pre_tokenizer, "use_regex")))
+    return "its 'pre_tokenizer' is not ByteLevel alone, with 'use_regex'";
+  if (!is_unset (pre_tokenizer, "add_prefix_space"))
     return "'add_prefix_space' would change the text";
-  if (!is_unset (root, "normalizer"))
+  if (!is_unset (root, "normalizer")
+      && sole_step (json_object_get (root, "normalizer"), "normalizers"))
     return "its 'normalizer' would change the text";
   if (!is_unset (model, "dropout"))
     return "'dropout' would make the ids random";

@@ -27,6 +27,12 @@ typedef struct FlmTokens FlmTokens;
 FlmTokens *flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
                               const char *prefix);
 
+/* The same, with each document's source under SOURCE_NAMES, and whether it overlaps the training
+   text.  Either may be NULL.  No name has a line feed.  */
+FlmTokens *flm_tokens_encode_sources (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
+                                      const char *prefix, const char *const *source_names,
+                                      const bool *overlaps);
+
 /* Checks every id and count, so nothing that follows can go out of bounds.  */
 FlmTokens *flm_tokens_parse (GBytes *image, const char *name, GError **error);
 void flm_tokens_free (FlmTokens *tokens);
@@ -38,13 +44,18 @@ uint32_t flm_tokens_vocabulary (const FlmTokens *tokens);
 FlmTextCount flm_tokens_count (const FlmTokens *tokens);
 char *flm_tokens_name (const FlmTokens *tokens, size_t document);
 
+/* NULL and false unless the sources are named.  The names are interned.  */
+const char *const *flm_tokens_source_names (const FlmTokens *tokens);
+const char *flm_tokens_source (const FlmTokens *tokens, size_t document);
+bool flm_tokens_overlaps (const FlmTokens *tokens, size_t document);
+
 /* With both boundaries.  */
 size_t flm_tokens_length (const FlmTokens *tokens, size_t document);
 
 /* In bytes of text.  */
 uint64_t flm_tokens_size (const FlmTokens *tokens, size_t document);
 
-/* Copies COUNT ids of DOCUMENT, from its id number FIRST on.  */
+/* Copies COUNT ids, from id number FIRST of DOCUMENT on.  They may run into later documents.  */
 void flm_tokens_copy (const FlmTokens *tokens, size_t document, size_t first, size_t count,
                       uint32_t *ids);
 

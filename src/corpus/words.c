@@ -7,70 +7,14 @@
 
 #include "corpus/words.h"
 
-#include <glib.h>
-#include <stdint.h>
-
-typedef enum
-{
-  OTHER,
-  LETTER,
-  NUMBER,
-  SPACE
-} Class;
-
-typedef struct
-{
-  Class class;
-  uint32_t size;
-} Character;
-
-static const uint8_t ascii_classes[128] = {
-  ['\t' ... '\r'] = SPACE, [' '] = SPACE,          ['0' ... '9'] = NUMBER,
-  ['A' ... 'Z'] = LETTER,  ['a' ... 'z'] = LETTER,
-};
-
-/** White space is Unicode's @code{White_Space}: the separators, five ASCII
-    controls and U+0085.  @code{g_unichar_isspace} leaves out two of them.  */
-
-static Class
-classify (gunichar code)
-{
-  switch (g_unichar_type (code))
-    {
-    case G_UNICODE_LOWERCASE_LETTER:
-    case G_UNICODE_MODIFIER_LETTER:
-    case G_UNICODE_OTHER_LETTER:
-    case G_UNICODE_TITLECASE_LETTER:
-    case G_UNICODE_UPPERCASE_LETTER:
-      return LETTER;
-    case G_UNICODE_DECIMAL_NUMBER:
-    case G_UNICODE_LETTER_NUMBER:
-    case G_UNICODE_OTHER_NUMBER:
-      return NUMBER;
-    case G_UNICODE_LINE_SEPARATOR:
-    case G_UNICODE_PARAGRAPH_SEPARATOR:
-    case G_UNICODE_SPACE_SEPARATOR:
-      return SPACE;
-    default:
-      return code == 0x85 ? SPACE : OTHER;
-    }
-}
-
-static inline Character
-character_at (const char *place)
-{
-  const uint8_t byte = (uint8_t)*place;
-  if (G_LIKELY (byte < 128))
-    return (Character){ ascii_classes[byte], 1 };
-  return (Character){ classify (g_utf8_get_char (place)), (uint32_t)g_utf8_skip[byte] };
-}
+#include "corpus/unicode.h"
 
 static inline size_t
-end_of_run (FlmText text, size_t place, Class class)
+end_of_run (FlmText text, size_t place, FlmCharacterClass class)
 {
   while (place < text.size)
     {
-      const Character next = character_at (text.bytes + place);
+      const FlmCharacter next = flm_character_at (text.bytes + place);
       if (next.class != class)
         break;
       place += next.size;
@@ -100,9 +44,9 @@ flm_word_end (FlmText text, size_t start)
     return start + contraction;
 
   const size_t body = start + (text.bytes[start] == ' ' && start + 1 < text.size);
-  const Character first = character_at (text.bytes + body);
+  const FlmCharacter first = flm_character_at (text.bytes + body);
   const size_t end = end_of_run (text, body + first.size, first.class);
-  if (first.class != SPACE || end == text.size)
+  if (first.class != FLM_CLASS_SPACE || end == text.size)
     return end;
 
   /* A run of white space leaves its last character to what follows.  */
@@ -113,8 +57,9 @@ flm_word_end (FlmText text, size_t start)
 FlmText
 flm_text_strip (FlmText text)
 {
-  const char *start = text.bytes + end_of_run (text, 0, SPACE), *end = text.bytes + text.size;
-  while (end > start && character_at (g_utf8_prev_char (end)).class == SPACE)
+  const char *start = text.bytes + end_of_run (text, 0, FLM_CLASS_SPACE),
+             *end = text.bytes + text.size;
+  while (end > start && flm_character_at (g_utf8_prev_char (end)).class == FLM_CLASS_SPACE)
     end = g_utf8_prev_char (end);
   return (FlmText){ start, (size_t)(end - start) };
 }
@@ -125,4 +70,22 @@ flm_text_skip_mark (FlmText text)
   if (text.size >= 3 && memcmp (text.bytes, "\xef\xbb\xbf", 3) == 0)
     return (FlmText){ text.bytes + 3, text.size - 3 };
   return text;
+}
+
+FlmText
+flm_text_take_line (FlmText *rest)
+{
+  const char *feed = memchr (rest->bytes, '\n', rest->size);
+  const FlmText line = { rest->bytes, feed ? (size_t)(feed + 1 - rest->bytes) : rest->size };
+  *rest = (FlmText){ line.bytes + line.size, rest->size - line.size };
+  return line;
+}
+
+size_t
+flm_text_valid_size (FlmText text)
+{
+  const char *at = text.bytes, *end = at + text.size;
+  while (!g_utf8_validate_len (at, (size_t)(end - at), &at) && *at == '\0')
+    at++;
+  return (size_t)(at - text.bytes);
 }

@@ -30,3 +30,9 @@ FlmText flm_text_strip (FlmText text);
 
 /* TEXT, which may be any bytes, without a byte-order mark at its start.  */
 FlmText flm_text_skip_mark (FlmText text);
+
+/* Takes the first line, with its line feed, from *REST, which may be any bytes.  */
+FlmText flm_text_take_line (FlmText *rest);
+
+/* How many bytes at the start of TEXT are UTF-8, in which NUL is a character.  */
+size_t flm_text_valid_size (FlmText text);

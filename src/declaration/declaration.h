@@ -55,7 +55,8 @@ typedef struct
   const char *name;
   FlmCorpusKind kind;
   FlmTextLayout layout;
-  const FlmInput *sources[FLM_SPLIT_COUNT]; /* three, one or none, by the kind */
+  FlmNames source_names;    /* in rising order */
+  const FlmInput **sources; /* as in FlmCorpusSettings, ending in NULL */
   FlmSyntheticText synthetic;
   FlmDivision division;
 } FlmDeclaredCorpus;

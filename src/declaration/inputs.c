@@ -86,14 +86,33 @@ read_division (FlmYaml *yaml, const FlmNode *corpus)
   return division;
 }
 
+static void
+read_document_rule (FlmYaml *yaml, const FlmNode *node, FlmTextLayout *layout)
+{
+  if (!node || node->kind != FLM_NODE_MAP)
+    {
+      if (flm_yaml_is_word (node, "separator") || flm_yaml_is_word (node, "bytes"))
+        flm_yaml_refuse (yaml, node,
+                         "this takes a value, as in {separator: MARKER} or {bytes: 16384}");
+      layout->documents
+          = flm_yaml_choice (yaml, node, flm_document_rule_names, FLM_DOCUMENTS_BY_FILE);
+      return;
+    }
+  const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("separator", "bytes"));
+  if (node->count != 1)
+    flm_yaml_refuse (yaml, node, "expected either 'separator' or 'bytes'");
+  layout->separator = flm_yaml_line (yaml, flm_yaml_get (map, "separator"), NULL);
+  layout->block_bytes = flm_yaml_size (yaml, flm_yaml_get (map, "bytes"), 1, UINT32_MAX, 0);
+  layout->documents = layout->separator ? FLM_DOCUMENTS_BY_SEPARATOR : FLM_DOCUMENTS_BY_BYTES;
+}
+
 static FlmTextLayout
 read_layout (FlmYaml *yaml, const FlmNode *corpus)
 {
   FlmTextLayout layout = { 0 };
   layout.format = flm_yaml_choice (yaml, flm_yaml_require (yaml, corpus, "format"),
                                    flm_text_format_names, FLM_TEXT_PLAIN);
-  layout.documents = flm_yaml_choice (yaml, flm_yaml_get (corpus, "documents"),
-                                      flm_document_rule_names, FLM_DOCUMENTS_BY_FILE);
+  read_document_rule (yaml, flm_yaml_get (corpus, "documents"), &layout);
   layout.field = flm_yaml_line (yaml, flm_yaml_get (corpus, "field"), NULL);
   if (layout.format != FLM_TEXT_PLAIN)
     forbid (yaml, corpus, FLM_WORDS ("documents"), "this goes with 'format: text'");
@@ -115,6 +134,67 @@ read_synthetic_text (FlmYaml *yaml, const FlmNode *node)
   return text;
 }
 
+/** Named sources are read in the order of their names, so the order in which they are declared
+    changes nothing.  */
+
+static int
+compare_keys (const void *first, const void *second)
+{
+  return strcmp ((*(const FlmNode *const *)first)->key, (*(const FlmNode *const *)second)->key);
+}
+
+static const FlmNode **
+read_source_names (FlmYaml *yaml, const FlmNode *node, FlmDeclaredCorpus *corpus, size_t *count)
+{
+  const FlmNode *map = flm_yaml_map (yaml, node, NULL);
+  if (map && (map->count == 0 || map->count > FLM_MOST_SOURCES))
+    flm_yaml_refuse (yaml, map, "expected 1 to %d sources, each under its name", FLM_MOST_SOURCES);
+  *count = yaml->error ? 0 : map->count;
+  const FlmNode **entries = flm_arena_allocate (yaml->arena, *count + 1, sizeof (const FlmNode *));
+  const char **names = flm_arena_allocate (yaml->arena, *count + 1, sizeof *names);
+  for (size_t i = 0; i < *count; i++)
+    entries[i] = i == 0 ? map->first : entries[i - 1]->next;
+  qsort (entries, *count, sizeof (const FlmNode *), compare_keys);
+  for (size_t i = 0; i < *count; i++)
+    if (!*(names[i] = entries[i]->key) || strpbrk (names[i], "\n\t"))
+      flm_yaml_refuse (yaml, entries[i], "a source's name is one line of text without tabs");
+  corpus->source_names = names;
+  return entries;
+}
+
+/* Each of the COUNT ENTRIES is a text to be divided, or a map with the three splits.  */
+static void
+read_sources (FlmDeclarationReader *reader, const FlmNode *const *entries, size_t count)
+{
+  FlmYaml *yaml = &reader->yaml;
+  FlmDeclaredCorpus *corpus = &reader->declaration->corpus;
+  const bool divided = corpus->kind == FLM_CORPUS_ONE_SOURCE;
+  corpus->sources
+      = flm_arena_allocate (yaml->arena, FLM_SPLIT_COUNT * (count + 1), sizeof (const FlmInput *));
+  for (size_t i = 0; i < count; i++)
+    {
+      const char *key = corpus->source_names
+                            ? flm_arena_format (yaml->arena, "corpus.sources.%s", entries[i]->key)
+                        : divided ? "corpus.source"
+                                  : "corpus";
+      if (divided)
+        {
+          forbid (yaml, entries[i], flm_split_names, "give either 'split', or the three splits");
+          corpus->sources[i] = flm_declare_input (reader, entries[i], key);
+          continue;
+        }
+      if (corpus->source_names && entries[i]->kind != FLM_NODE_MAP)
+        flm_yaml_refuse (yaml, entries[i],
+                         "give its 'train', 'validation' and 'test', or give the corpus a 'split'");
+      else if (corpus->source_names)
+        flm_yaml_map (yaml, entries[i], flm_split_names);
+      for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
+        corpus->sources[split * count + i] = flm_declare_input (
+            reader, flm_yaml_require (yaml, entries[i], flm_split_names[split]),
+            flm_arena_format (yaml->arena, "%s.%s", key, flm_split_names[split]));
+    }
+}
+
 static void
 read_corpus (FlmDeclarationReader *reader)
 {
@@ -123,35 +203,39 @@ read_corpus (FlmDeclarationReader *reader)
   const FlmNode *map
       = flm_yaml_map (yaml, flm_yaml_require (yaml, reader->root, "corpus"),
                       FLM_WORDS ("name", "format", "documents", "field", "train", "validation",
-                                 "test", "source", "synthetic", "split"));
+                                 "test", "source", "sources", "synthetic", "split"));
+  const FlmNode *source = flm_yaml_get (map, "source"), *named = flm_yaml_get (map, "sources");
+  const FlmNode *const *entries = source ? &source : &map;
+  size_t count = 1;
   corpus->name = flm_yaml_line (yaml, flm_yaml_get (map, "name"), "corpus");
   flm_declare_check_name (yaml, flm_yaml_get (map, "name"), corpus->name);
-  if (flm_yaml_get (map, "synthetic"))
+  corpus->kind = flm_yaml_get (map, "synthetic")                    ? FLM_CORPUS_SYNTHETIC
+                 : source || (named && flm_yaml_get (map, "split")) ? FLM_CORPUS_ONE_SOURCE
+                                                                    : FLM_CORPUS_THREE_SOURCES;
+  if (corpus->kind == FLM_CORPUS_SYNTHETIC)
     {
-      corpus->kind = FLM_CORPUS_SYNTHETIC;
       forbid (yaml, map,
-              FLM_WORDS ("format", "documents", "field", "train", "validation", "test", "source"),
+              FLM_WORDS ("format", "documents", "field", "train", "validation", "test", "source",
+                         "sources"),
               "a synthetic corpus reads no file");
       corpus->synthetic = read_synthetic_text (yaml, flm_yaml_get (map, "synthetic"));
-      corpus->division = read_division (yaml, map);
-      return;
+      count = 0;
     }
-  corpus->layout = read_layout (yaml, map);
-  if (flm_yaml_get (map, "source"))
+  else
+    corpus->layout = read_layout (yaml, map);
+  if (named)
     {
-      corpus->kind = FLM_CORPUS_ONE_SOURCE;
-      forbid (yaml, map, flm_split_names, "give either a source to split, or the three splits");
-      corpus->sources[0]
-          = flm_declare_input (reader, flm_yaml_get (map, "source"), "corpus.source");
-      corpus->division = read_division (yaml, map);
-      return;
+      forbid (yaml, map, FLM_WORDS ("source", "train", "validation", "test"),
+              "with 'sources', each text stands under its source's name");
+      entries = read_source_names (yaml, named, corpus, &count);
     }
-  corpus->kind = FLM_CORPUS_THREE_SOURCES;
-  forbid (yaml, map, FLM_WORDS ("split"), "name the text to be split as 'source'");
-  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
-    corpus->sources[split]
-        = flm_declare_input (reader, flm_yaml_require (yaml, map, flm_split_names[split]),
-                             flm_arena_format (yaml->arena, "corpus.%s", flm_split_names[split]));
+  else if (source)
+    forbid (yaml, map, flm_split_names, "give either a source to split, or the three splits");
+  else if (corpus->kind == FLM_CORPUS_THREE_SOURCES)
+    forbid (yaml, map, FLM_WORDS ("split"), "name the text to be split as 'source'");
+  read_sources (reader, entries, count);
+  if (corpus->kind != FLM_CORPUS_THREE_SOURCES)
+    corpus->division = read_division (yaml, map);
 }
 
 static void

@@ -75,11 +75,28 @@ flm_learner_resume (FlmLearner *learner, const FlmTensors *tensors, uint32_t upd
   return true;
 }
 
+/* The first BYTES of the text of SEQUENCE.  */
+static GBytes *
+decode (const FlmTokenizer *tokenizer, FlmSequence sequence, uint64_t bytes)
+{
+  GString *text = g_string_new (NULL);
+  for (size_t i = 1; i < sequence.length && text->len < bytes; i++)
+    {
+      const FlmText piece = flm_tokenizer_decode (tokenizer, sequence.ids[i]);
+      g_string_append_len (text, piece.bytes, (gssize)piece.size);
+    }
+  return g_string_free_to_bytes (g_string_truncate (text, bytes));
+}
+
 static FlmNgram *
 count (const FlmRunSpec *spec, FlmTrainingText text)
 {
   g_autoptr (GPtrArray) train = flm_tokens_decode (text.train, text.tokenizer);
-  g_autoptr (GPtrArray) validation = flm_tokens_decode (text.validation, text.tokenizer);
+  g_autoptr (FlmPassages) passages = flm_validation_passages (spec, text.validation);
+  g_autoptr (GPtrArray) validation = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  for (size_t i = 0; i < passages->count; i++)
+    g_ptr_array_add (validation,
+                     decode (text.tokenizer, passages->sequences[i], passages->bytes[i]));
   FlmNgram *ngram
       = flm_ngram_count ((GBytes *const *)train->pdata, train->len, spec->model.ngram.context);
   flm_ngram_choose_strength (ngram, (GBytes *const *)validation->pdata, validation->len,
@@ -124,14 +141,10 @@ flm_learner_moments (const FlmLearner *learner)
 static double
 score_bytes (const FlmLearner *learner, FlmSequence sequence, uint64_t bytes, float *by_token)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  for (size_t i = 1; i < sequence.length && text->len < bytes; i++)
-    {
-      const FlmText piece = flm_tokenizer_decode (learner->text.tokenizer, sequence.ids[i]);
-      g_string_append_len (text, piece.bytes, (gssize)piece.size);
-    }
+  g_autoptr (GBytes) text = decode (learner->text.tokenizer, sequence, bytes);
   g_autofree double *by_byte = by_token ? g_new (double, bytes) : NULL;
-  const double nll = flm_ngram_score (learner->ngram, text->str, bytes, by_byte);
+  const double nll
+      = flm_ngram_score (learner->ngram, g_bytes_get_data (text, NULL), bytes, by_byte);
   for (size_t i = 1, offset = 0; by_token && i < sequence.length; i++)
     {
       double sum = 0;
@@ -163,9 +176,27 @@ flm_learner_score (const FlmLearner *learner, const FlmPassages *passages, uint3
                        passages->names[i]);
           return NULL;
         }
-      flm_scores_add (scores, passages->names[i], nll[i], passages->tokens[i], passages->bytes[i]);
+      flm_passages_add_score (passages, i, nll[i], scores);
     }
   return g_steal_pointer (&scores);
+}
+
+/** Spread over thousands of documents, the quota would score only their first few tokens, which
+    need no memory, and the wrong checkpoint would be selected.  So it goes to no more documents than
+    can each have a whole @code{sequence}.  */
+
+static uint64_t
+most_validation_documents (const FlmTraining *training)
+{
+  return training->caps_validation ? MAX (1, training->validation_tokens / training->sequence)
+                                   : UINT64_MAX;
+}
+
+FlmPassages *
+flm_validation_prefixes (const FlmTraining *training, const FlmTokens *validation)
+{
+  return flm_passages_spaced (validation, training->validation_tokens,
+                              most_validation_documents (training));
 }
 
 /** The validation prefixes of a counted model are cut by bytes, and each byte is a token.  */
@@ -175,8 +206,9 @@ flm_validation_passages (const FlmRunSpec *spec, const FlmTokens *validation)
 {
   const uint64_t quota = spec->training.validation_tokens;
   if (flm_traits (spec).is_network)
-    return flm_passages_prefixes (validation, quota);
-  FlmPassages *passages = flm_passages_whole (validation);
+    return flm_validation_prefixes (&spec->training, validation);
+  FlmPassages *passages
+      = flm_passages_spaced (validation, UINT64_MAX, most_validation_documents (&spec->training));
   uint64_t total = 0;
   for (size_t i = 0; i < passages->count; i++)
     total += passages->tokens[i] = passages->bytes[i]

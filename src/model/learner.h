@@ -59,8 +59,9 @@ const FlmTensors *flm_learner_moments (const FlmLearner *learner);
 FlmScores *flm_learner_score (const FlmLearner *learner, const FlmPassages *passages,
                               uint32_t threads, float *const *by_token, GError **error);
 
-/* What a run of SPEC is validated on.  */
+/* What a run of SPEC is validated on, and what a network with these settings would be.  */
 FlmPassages *flm_validation_passages (const FlmRunSpec *spec, const FlmTokens *validation);
+FlmPassages *flm_validation_prefixes (const FlmTraining *training, const FlmTokens *validation);
 
 /* With the memory that its checkpoints take on their way to and from the disk.  */
 FlmCost flm_run_cost (const FlmRunSpec *spec, const FlmGraph *graph, FlmTrainingText text);

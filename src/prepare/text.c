@@ -7,13 +7,10 @@
 
 #include "prepare/preparation.h"
 
-#include "corpus/passages.h"
 #include "corpus/sampler.h"
 #include "stats/bootstrap.h"
+#include "store/denominators.h"
 #include "store/sources.h"
-
-/* With less of the training text than this within the sampler's reach, the user is told.  */
-#define NOTABLE_REACH 0.9
 
 static void notice (FlmPreparation *preparation, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -33,7 +30,7 @@ flm_prepare_corpus (FlmPreparation *preparation, GError **error)
   FlmStudy *study = preparation->study;
   const FlmDeclaration *declaration = study->declaration;
   flm_progress_say (preparation->progress, "prepare: reading and tokenizing the text");
-  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (study->folder, declaration, error);
+  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (study->folder, declaration, false, error);
   if (!corpus
       || !flm_stage_bytes (preparation, FLM_PREPARED_TOKENIZER, corpus->tokenizer_json, error))
     return false;
@@ -60,8 +57,11 @@ flm_prepare_corpus (FlmPreparation *preparation, GError **error)
     if (corpus->overlap[split].share >= FLM_OVERLAP_NOTABLE)
       notice (preparation,
               "Of the %s text, %.0f%% also stands in the training text, so its score rewards "
-              "memorising.",
-              flm_split_names[split], 100 * corpus->overlap[split].share);
+              "memorising%s.",
+              flm_split_names[split], 100 * corpus->overlap[split].share,
+              corpus->overlap[split].share >= FLM_OVERLAP_HEAVY
+                  ? ", and an audit will qualify its opinion"
+                  : "");
 
   study->text.tokenizer = g_steal_pointer (&corpus->tokenizer);
   study->text.train = g_steal_pointer (&corpus->tokens[FLM_SPLIT_TRAIN]);
@@ -70,31 +70,11 @@ flm_prepare_corpus (FlmPreparation *preparation, GError **error)
 }
 
 bool
-flm_prepare_validation (FlmPreparation *preparation, GError **error)
+flm_prepare_validation (FlmPreparation *preparation, G_GNUC_UNUSED GError **error)
 {
-  const FlmDeclaration *declaration = preparation->study->declaration;
-  const uint32_t quota = flm_declaration_lead (declaration)->training.validation_tokens;
-  g_autoptr (FlmPassages) prefixes
-      = flm_passages_prefixes (preparation->study->text.validation, quota);
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    if (!flm_traits (&declaration->conditions[i].spec).is_network
-        && declaration->conditions[i].spec.training.validation_tokens < prefixes->count)
-      return flm_fail (
-          error, FLM_ERROR_INPUT,
-          "%s: training.validation_tokens: an n-gram needs at least one for each of the "
-          "%zu validation documents",
-          declaration->source, prefixes->count);
-  if (quota < 2 * prefixes->count)
-    notice (preparation,
-            "The %u validation tokens are spread over %zu documents, so checkpoints are selected "
-            "by the very first tokens of documents.",
-            quota, prefixes->count);
-  FlmDenominators *record = &preparation->identity->validation;
-  *record = (FlmDenominators){ .tokens = prefixes->total.tokens, .bytes = prefixes->total.bytes };
-  for (size_t i = 0; i < prefixes->count; i++)
-    *FLM_APPEND (preparation->arena, record->documents)
-        = (FlmPrefix){ flm_arena_format (preparation->arena, "%s", prefixes->names[i]),
-                       prefixes->tokens[i], prefixes->bytes[i] };
+  const FlmStudy *study = preparation->study;
+  flm_identity_count_text (preparation->identity, study->declaration, study->text.train,
+                           study->text.validation, preparation->arena);
   return true;
 }
 
@@ -125,20 +105,9 @@ audit_sampler (FlmPreparation *preparation, const FlmConditionClass *class, uint
 bool
 flm_prepare_sampler (FlmPreparation *preparation, GError **error)
 {
-  const FlmStudy *study = preparation->study;
-  const FlmDeclaration *declaration = study->declaration;
-  const FlmTextCount all = flm_tokens_count (study->text.train);
-  const FlmRunSpec *lead = flm_declaration_lead (declaration);
-  const FlmTextCount reach = preparation->identity->sampled
-      = flm_sampler_reach (study->text.train, lead->training.sequence);
-  if (!flm_traits (lead).is_network)
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  if (!flm_traits (flm_declaration_lead (declaration)).is_network)
     return true;
-  if ((double)reach.bytes < NOTABLE_REACH * (double)all.bytes)
-    notice (preparation,
-            "Only %ju of the %ju training documents, with %.0f%% of the text, are long enough for "
-            "a sequence of %u; training will not see the others.",
-            (uintmax_t)reach.documents, (uintmax_t)all.documents,
-            100 * (double)reach.bytes / (double)all.bytes, lead->training.sequence);
   flm_progress_say (preparation->progress, "prepare: replaying each seed's sampler");
   const FlmPartition classes
       = flm_declaration_partition (declaration, FLM_CLASS_SAMPLER, preparation->arena);

@@ -168,8 +168,8 @@ FLM_SETTINGS (FlmModelSpec,
 
 /* clang-format off */
 FLM_SETTINGS (FlmTraining, ,
-  (bool, trains_short_documents, "rules.trains_short_documents", FLM_ASPECT_RULE, false),
-  (bool, caps_validation, "rules.caps_validation", FLM_ASPECT_RULE, false, .universal = true),
+  (bool, trains_short_documents, "rules.trains_short_documents", FLM_ASPECT_RULE, true),
+  (bool, caps_validation, "rules.caps_validation", FLM_ASPECT_RULE, true, .universal = true),
   (uint32_t, updates, "training.updates", FLM_ASPECT_OPTIMIZER | FLM_ASPECT_WINDOWS, 6000, 1,
    FLM_MOST_UPDATES),
   (uint32_t, batch, "training.batch", FLM_ASPECT_BATCH, 16, 1, FLM_MOST_WIDTH),
@@ -193,7 +193,7 @@ FLM_SETTINGS (FlmRunSpec,
   uint32_t graph; /* among the study's, if the architecture reads one */
   const FlmNull *null; /* NULL for that graph itself */
   uint32_t seed;,
-  (bool, groups_copies, "rules.groups_copies", FLM_ASPECT_RULE, false, .universal = true),
+  (bool, groups_copies, "rules.groups_copies", FLM_ASPECT_RULE, true, .universal = true),
   (bool, fails_untrained, "rules.fails_untrained", FLM_ASPECT_RULE, true),
   (FlmArithmetic, arithmetic, "arithmetic", FLM_ASPECT_PATH, .words = flm_arithmetic_names))
 /* clang-format on */

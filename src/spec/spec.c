@@ -57,7 +57,8 @@ flm_spec_seed (const FlmRunSpec *spec)
 FlmWindows
 flm_training_windows (const FlmTraining *training)
 {
-  return (FlmWindows){ training->batch, training->sequence, training->burn_in };
+  return (FlmWindows){ training->batch, training->sequence, training->burn_in,
+                       training->trains_short_documents };
 }
 
 static void *

@@ -2,7 +2,7 @@
 
 /** Pairing and resampling
 
-    Documents are sorted bytewise by name before anything is drawn, so the order
+    Documents are sorted bytewise by source and then by name before anything is drawn, so the order
     of a file changes no bit of the result.  */
 
 #include "stats/bootstrap.h"
@@ -17,6 +17,7 @@ typedef struct
 {
   double difference;
   uint64_t bytes;
+  const char *source, *name;
 } Pair;
 
 static int
@@ -61,9 +62,35 @@ pair_documents (const FlmScores *first, const FlmScores *second, Pair *pairs, GE
                                  (uintmax_t)left[i].bytes, (uintmax_t)right[i].bytes);
           return fail_on_document (error, left[i].document, cause);
         }
-      pairs[i] = (Pair){ left[i].nll - right[i].nll, left[i].bytes };
+      if (left[i].source && right[i].source && strcmp (left[i].source, right[i].source) != 0)
+        return fail_on_document (error, left[i].document, "has another source in each score");
+      pairs[i] = (Pair){ left[i].nll - right[i].nll, left[i].bytes,
+                         left[i].source ? left[i].source : right[i].source, left[i].document };
     }
   return true;
+}
+
+static int
+compare_pairs (const void *first, const void *second)
+{
+  const Pair *left = first, *right = second;
+  return g_strcmp0 (left->source, right->source) ?: strcmp (left->name, right->name);
+}
+
+/* Sorts PAIRS, and gives the size of each source.  */
+static GArray *
+stratify (Pair *pairs, size_t count)
+{
+  GArray *sizes = g_array_new (FALSE, TRUE, sizeof (uint32_t));
+  if (count > 0)
+    qsort (pairs, count, sizeof *pairs, compare_pairs);
+  for (size_t i = 0; i < count; i++)
+    {
+      if (i == 0 || g_strcmp0 (pairs[i].source, pairs[i - 1].source) != 0)
+        g_array_set_size (sizes, sizes->len + 1);
+      g_array_index (sizes, uint32_t, sizes->len - 1)++;
+    }
+  return sizes;
 }
 
 /** This is @code{gsl_stats_quantile_from_sorted_data}, written out because a
@@ -79,18 +106,25 @@ quantile (const double *sorted, size_t count, double share)
 }
 
 static void
-resample (const Pair *pairs, uint32_t count, uint32_t draws, uint64_t seed, FlmBootstrap *result)
+resample (const Pair *pairs, const GArray *sizes, uint32_t draws, uint64_t seed,
+          FlmBootstrap *result)
 {
   FlmPcg64 generator = flm_pcg64_seed (seed);
   g_autofree double *replicates = g_new (double, draws);
   for (uint32_t draw = 0; draw < draws; draw++)
     {
       Pair sum = { 0 };
-      for (uint32_t i = 0; i < count; i++)
+      const Pair *stratum = pairs;
+      for (guint source = 0; source < sizes->len; source++)
         {
-          const Pair *pair = &pairs[flm_pcg64_below (&generator, count)];
-          sum.difference += pair->difference;
-          sum.bytes += pair->bytes;
+          const uint32_t size = g_array_index (sizes, uint32_t, source);
+          for (uint32_t i = 0; i < size; i++)
+            {
+              const Pair *pair = &stratum[flm_pcg64_below (&generator, size)];
+              sum.difference += pair->difference;
+              sum.bytes += pair->bytes;
+            }
+          stratum += size;
         }
       if (sum.bytes == 0)
         {
@@ -112,6 +146,7 @@ flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, 
   g_autofree Pair *pairs = g_new0 (Pair, first->count);
   if (!pair_documents (first, second, pairs, error))
     return false;
+  g_autoptr (GArray) sizes = stratify (pairs, first->count);
   Pair sum = { 0 };
   for (size_t i = 0; i < first->count; i++)
     {
@@ -126,7 +161,9 @@ flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, 
                             .upper = NAN };
   if (first->count < FLM_BOOTSTRAP_LEAST_DOCUMENTS)
     result->no_interval = "fewer than 10 documents are too few to resample";
+  else if (first->count - sizes->len + 1 < FLM_BOOTSTRAP_LEAST_DOCUMENTS)
+    result->no_interval = "the sources have too few documents each to resample within them";
   else
-    resample (pairs, (uint32_t)first->count, draws, seed, result);
+    resample (pairs, sizes, draws, seed, result);
   return true;
 }

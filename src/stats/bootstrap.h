@@ -7,7 +7,10 @@
     bytes, their difference in bits per byte is
     @math{\sum d_i / (\ln 2 \sum b_i)}: negative favours the first.  Drawing
     documents with replacement shows how much that depends on the choice of
-    documents.  It says nothing about training again with another seed.  */
+    documents.  It says nothing about training again with another seed.
+
+    Documents from named sources are drawn within each source, as many as it has, and one ratio is
+    taken over all.  The mixture of sources is part of the design, and so is held fixed.  */
 
 #pragma once
 
@@ -30,7 +33,7 @@ FLM_RECORD (FlmBootstrap,
 /* clang-format on */
 
 /* Pairs documents by name, in whatever order they come.  Fails, naming one,
-   if the documents or their byte counts differ; tokens may.  The result has
+   if the documents, their sources or their byte counts differ; tokens may.  The result has
    the same bits on every machine.  */
 bool flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, uint64_t seed,
                     FlmBootstrap *result, GError **error);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Totals, and scores as JSON  */
+/** Totals, and scores as JSON
+
+    A score that is read may be anyone's, so its numbers are bounded before they are added up, and
+    its totals are derived again from its documents.  */
 
 #include "stats/scores.h"
 
@@ -17,13 +20,32 @@ flm_scores_new (void)
   return g_new0 (FlmScores, 1);
 }
 
-void
+FlmDocumentScore *
 flm_scores_add (FlmScores *scores, const char *name, double nll, uint64_t tokens, uint64_t bytes)
 {
   const bool is_full = (scores->count & (scores->count + 1)) == 0;
   if (is_full)
     scores->documents = g_renew (FlmDocumentScore, scores->documents, 2 * scores->count + 1);
-  scores->documents[scores->count++] = (FlmDocumentScore){ g_strdup (name), nll, tokens, bytes };
+  scores->documents[scores->count]
+      = (FlmDocumentScore){ g_strdup (name), nll, tokens, .bytes = bytes };
+  return &scores->documents[scores->count++];
+}
+
+FlmScores *
+flm_scores_select (const FlmScores *scores, const char *source, bool without_overlap)
+{
+  FlmScores *selection = flm_scores_new ();
+  for (size_t i = 0; i < scores->count; i++)
+    {
+      const FlmDocumentScore *old = &scores->documents[i];
+      if ((source && g_strcmp0 (source, old->source) != 0) || (without_overlap && old->overlaps))
+        continue;
+      FlmDocumentScore *kept
+          = flm_scores_add (selection, old->document, old->nll, old->tokens, old->bytes);
+      kept->source = old->source;
+      kept->overlaps = old->overlaps;
+    }
+  return selection;
 }
 
 void
@@ -118,7 +140,9 @@ read_documents (json_t *documents, const char *source, FlmScores *scores, GError
       bytes += sums.bytes;
       if ((double)MAX (tokens, bytes) > most_number)
         return flm_fail (error, FLM_ERROR_LIMIT, "%s: the counts so far pass 2^53", place);
-      flm_scores_add (scores, name, sums.nll, sums.tokens, sums.bytes);
+      FlmDocumentScore *entry = flm_scores_add (scores, name, sums.nll, sums.tokens, sums.bytes);
+      entry->source = g_intern_string (flm_member_text (document, "source"));
+      entry->overlaps = json_is_true (json_object_get (document, "overlaps"));
     }
   return scores->count > 0
          || flm_fail (error, FLM_ERROR_INPUT, "%s: the score has no list of documents", source);

@@ -17,7 +17,9 @@ FLM_RECORD (FlmDocumentScore,
   (FlmString, document, ONE), /* its name */
   (double, nll, ONE), /* finite, and not negative */
   (uint64_t, tokens, ONE),
-  (uint64_t, bytes, ONE))
+  (uint64_t, bytes, ONE),
+  (FlmString, source, OPTIONAL), /* if the sources are named; interned */
+  (bool, overlaps, OPTIONAL)) /* one of its lines stands in the training text */
 /* clang-format on */
 
 typedef struct
@@ -44,10 +46,13 @@ FLM_RECORD (FlmScore,
 
 FlmScores *flm_scores_new (void);
 
-/* Copies NAME, which must be UTF-8.  */
-void flm_scores_add (FlmScores *scores, const char *name, double nll, uint64_t tokens,
-                     uint64_t bytes);
+/* Copies NAME, which must be UTF-8.  The new entry lasts until the next is added.  */
+FlmDocumentScore *flm_scores_add (FlmScores *scores, const char *name, double nll, uint64_t tokens,
+                                  uint64_t bytes);
 void flm_scores_free (FlmScores *scores);
+
+/* The documents of SOURCE, or of every source if that is NULL; perhaps none.  */
+FlmScores *flm_scores_select (const FlmScores *scores, const char *source, bool without_overlap);
 
 double flm_bits_per_byte (double nll, uint64_t bytes);
 FlmTotals flm_scores_totals (const FlmScores *scores);
@@ -56,9 +61,9 @@ FlmTotals flm_scores_totals (const FlmScores *scores);
 FlmScore flm_scores_record (const FlmScores *scores);
 json_t *flm_scores_to_json (const FlmScores *scores);
 
-/* Reads such an object, which another program may have written; SOURCE stands for it in messages.  No documents, a
-   repeated name and a negative number are refused.  The totals that it states
-   are not read.  */
+/* Reads such an object, which another program may have written; SOURCE stands for it in messages.
+   No documents, a repeated name and a negative number are refused.  The totals that it states are
+   not read.  */
 FlmScores *flm_scores_from_json (json_t *score, const char *source, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmScores, flm_scores_free)

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Places and digests of inputs  */
+/** Places and digests of inputs
+
+    An input may lie where it is declared, among a bundle's copies, or in the user's cache.  The
+    first two are found by name and the cache by digest.  Whichever is found is hashed before it is
+    read, and held to the digest that the declaration pins.  */
 
 #include "store/input.h"
 
@@ -48,7 +52,13 @@ digest_member (const char *path, const char *member, FlmDigest *digest, GError *
   for (FlmSpan block; flm_stream_block (stream, &block);)
     flm_hasher_add (hasher, block.bytes, block.size);
   *digest = flm_hasher_digest (hasher);
-  return flm_stream_finish (stream, error);
+  /* The member is whole even so.  Its reader decides about bytes after the archive.  */
+  GError *cause = NULL;
+  const bool whole = flm_stream_finish (stream, &cause)
+                     || g_error_matches (cause, FLM_ERROR, FLM_ERROR_TRAILING);
+  if (cause)
+    g_propagate_error (whole ? NULL : error, cause);
+  return whole;
 }
 
 static bool

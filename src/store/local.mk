@@ -5,6 +5,7 @@ libflm_a_SOURCES += \
   src/store/folders.h src/store/folders.c \
   src/store/line-ends.h src/store/line-ends.c \
   src/store/build.h src/store/build.c \
+  src/store/denominators.h src/store/denominators.c \
   src/store/identity.h src/store/identity.c \
   src/store/records.h src/store/probe-record.h \
   src/store/record-file.h src/store/record-file.c \

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reading the declared inputs  */
+/** Reading the declared inputs
+
+    A declaration names inputs, and the layers below read files.  Each input is resolved to a file
+    with the right digest here, and handed on with the settings that go with it.  */
 
 #include "store/sources.h"
 
@@ -13,15 +16,16 @@
 typedef struct
 {
   FlmCorpusSettings settings;
-  FlmResolved sources[FLM_SPLIT_COUNT];
+  FlmResolved resolved[FLM_SPLIT_COUNT * FLM_MOST_SOURCES];
+  FlmTextSource sources[FLM_SPLIT_COUNT * FLM_MOST_SOURCES];
   FlmResolved tokenizer;
 } Request;
 
 static void
 request_clear (Request *request)
 {
-  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
-    flm_resolved_clear (&request->sources[split]);
+  for (size_t i = 0; i < G_N_ELEMENTS (request->resolved); i++)
+    flm_resolved_clear (&request->resolved[i]);
   flm_resolved_clear (&request->tokenizer);
 }
 
@@ -33,26 +37,31 @@ resolve_text (const char *folder, const FlmDeclaredCorpus *corpus, Request *requ
   request->settings = (FlmCorpusSettings){ .name = corpus->name,
                                            .kind = corpus->kind,
                                            .layout = corpus->layout,
+                                           .source_names = corpus->source_names,
+                                           .sources = request->sources,
                                            .synthetic = corpus->synthetic,
                                            .division = corpus->division };
-  for (size_t i = 0; i < FLM_SPLIT_COUNT && corpus->sources[i]; i++)
+  for (size_t i = 0; corpus->sources[i]; i++)
     {
-      FlmResolved *source = &request->sources[i];
+      FlmResolved *source = &request->resolved[i];
       if (!flm_input_resolve (folder, corpus->sources[i], source, error))
         return false;
-      request->settings.sources[i] = (FlmTextSource){ source->path, source->member };
+      request->sources[i] = (FlmTextSource){ source->path, source->member };
     }
   return true;
 }
 
 FlmCorpus *
-flm_sources_corpus (const char *folder, const FlmDeclaration *declaration, GError **error)
+flm_sources_corpus (const char *folder, const FlmDeclaration *declaration, bool again,
+                    GError **error)
 {
   g_auto (Request) request = { 0 };
   const FlmInput *tokenizer = declaration->tokenizer.input;
   if (!resolve_text (folder, &declaration->corpus, &request, error)
       || (tokenizer && !flm_input_resolve (folder, tokenizer, &request.tokenizer, error)))
     return NULL;
+  request.settings.layout.literal = request.settings.layout.drops_trailing = again;
+  request.settings.division.groups_copies = flm_declaration_lead (declaration)->groups_copies;
   request.settings.tokenizer_path = request.tokenizer.path;
   request.settings.vocabulary = declaration->tokenizer.vocabulary;
   return flm_corpus_build (&request.settings, error);

@@ -9,7 +9,8 @@
 
 #include "declaration/declaration.h"
 
-FlmCorpus *flm_sources_corpus (const char *folder, const FlmDeclaration *declaration,
+/* AGAIN is for an audit, which repeats what was done, even if preparation would now refuse it.  */
+FlmCorpus *flm_sources_corpus (const char *folder, const FlmDeclaration *declaration, bool again,
                                GError **error);
 
 FlmGraph *flm_sources_graph (const char *folder, const FlmDeclaredGraph *graph, GError **error);

@@ -8,6 +8,8 @@
 #include "random/pcg64.h"
 #include "support/support.h"
 
+#include <stdio.h>
+
 /* A string literal, with any NUL in it.  */
 #define TEXT(literal) ((FlmText){ literal, sizeof (literal) - 1 })
 
@@ -46,12 +48,23 @@ awkward_text (FlmPcg64 *generator, uint32_t kinds, uint32_t atoms)
   return text;
 }
 
+/* The documents of a scratch file "f" with this content.  */
+static inline FlmDocuments *
+read_content (FlmText content, const FlmTextLayout *layout, FlmSourceFacts *facts, GError **error)
+{
+  g_autofree char *path = flm_test_scratch ("f");
+  FILE *file = fopen (path, "wb");
+  g_assert_cmpuint (fwrite (content.bytes, 1, content.size, file), ==, content.size);
+  g_assert_cmpint (fclose (file), ==, 0);
+  return flm_source_read (&(FlmTextSource){ .path = path }, layout, facts, error);
+}
+
 /* A document for each paragraph.  */
 static inline FlmDocuments *
 paragraphs_of (FlmText text)
 {
-  const FlmTextLayout layout = { FLM_TEXT_PLAIN, FLM_DOCUMENTS_BY_BLANK_LINE, NULL };
-  FlmDocuments *documents = flm_source_parse (text, "text", &layout, NULL, NULL);
+  const FlmTextLayout layout = { FLM_TEXT_PLAIN, .documents = FLM_DOCUMENTS_BY_BLANK_LINE };
+  FlmDocuments *documents = read_content (text, &layout, NULL, NULL);
   g_assert_nonnull (documents);
   return documents;
 }

@@ -3,6 +3,7 @@
 check_PROGRAMS += \
   tests/corpus/test-words \
   tests/corpus/test-source \
+  tests/corpus/test-copies \
   tests/corpus/test-splits \
   tests/corpus/test-tokenizer \
   tests/corpus/test-tokenizer-json \

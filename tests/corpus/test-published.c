@@ -23,7 +23,8 @@ start (void)
   const FlmCorpusSettings settings
       = { .name = "wikitext2",
           .layout = { .format = FLM_TEXT_WIKITEXT },
-          .sources = { { .path = train }, { .path = validation }, { .path = test } },
+          .sources
+          = (FlmTextSource[]){ { .path = train }, { .path = validation }, { .path = test } },
           .vocabulary = 4096 };
   g_autoptr (GError) error = NULL;
   wikitext = flm_corpus_build (&settings, &error);
@@ -73,7 +74,7 @@ test_counts (void)
   assert_covers (json_object_get (facts, "splits"), json_object_get (published, "splits"));
 
   g_autoptr (FlmPassages) prefixes
-      = flm_passages_prefixes (wikitext->tokens[FLM_SPLIT_VALIDATION], 32768);
+      = flm_passages_spaced (wikitext->tokens[FLM_SPLIT_VALIDATION], 32768, 32768 / 96);
   g_autoptr (json_t) total = json_pack ("{sI sI}", "tokens", (json_int_t)prefixes->total.tokens,
                                         "bytes", (json_int_t)prefixes->total.bytes);
   assert_covers (total, json_object_get (published, "validation_prefixes"));
@@ -105,7 +106,7 @@ test_sampler (void)
   g_autoptr (json_t) published = start ();
   if (!published)
     return;
-  const FlmWindows windows = { .batch = 16, .sequence = 96, .burn_in = 16 };
+  const FlmWindows windows = { .batch = 16, .sequence = 96, .burn_in = 16, .may_span = true };
   g_autoptr (FlmSampler) sampler
       = flm_sampler_new (wikitext->tokens[FLM_SPLIT_TRAIN], windows, 42, NULL);
   for (uint32_t update = 500; update <= 6000; update += 500)

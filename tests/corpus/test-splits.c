@@ -58,16 +58,19 @@ test_measure (void)
 static FlmCorpus *
 build_declared (const char *const extras[FLM_SPLIT_COUNT], GError **error)
 {
-  FlmCorpusSettings settings = { .name = "c",
-                                 .layout = { FLM_TEXT_PLAIN, FLM_DOCUMENTS_BY_BLANK_LINE, NULL },
-                                 .vocabulary = 400 };
+  FlmTextSource sources[FLM_SPLIT_COUNT] = { 0 };
+  FlmCorpusSettings settings
+      = { .name = "c",
+          .sources = sources,
+          .layout = { FLM_TEXT_PLAIN, .documents = FLM_DOCUMENTS_BY_BLANK_LINE },
+          .vocabulary = 400 };
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)
     {
       g_autofree char *own = article (100 + split, 300, " ");
       g_autofree char *text = g_strconcat (own, "\n\nChapter 1\n\n", extras[split], NULL);
       g_ptr_array_add (paths, flm_test_file (flm_split_names[split], text));
-      settings.sources[split].path = paths->pdata[split];
+      sources[split].path = paths->pdata[split];
     }
   return flm_corpus_build (&settings, error);
 }
@@ -133,8 +136,8 @@ divide (size_t count, size_t distinct, GError **error)
   g_autofree char *path = flm_test_file ("all", text->str);
   return flm_splits_read (
       &(FlmCorpusSettings){ .kind = FLM_CORPUS_ONE_SOURCE,
-                            .layout = { FLM_TEXT_PLAIN, FLM_DOCUMENTS_BY_BLANK_LINE, NULL },
-                            .sources = { { .path = path } },
+                            .layout = { FLM_TEXT_PLAIN, .documents = FLM_DOCUMENTS_BY_BLANK_LINE },
+                            .sources = &(FlmTextSource){ .path = path },
                             .division = { .validation = 0.1, .test = 0.14, .seed = 5 } },
       error);
 }
@@ -164,7 +167,8 @@ test_division (void)
   assert_numbers (repeating->documents[FLM_SPLIT_VALIDATION], "00 ");
   assert_numbers (repeating->documents[FLM_SPLIT_TEST], "09 ");
   static const uint64_t left_out[] = { 0, 1, 2 };
-  assert_same_bytes (repeating->repeats_left_out, sizeof left_out, left_out, sizeof left_out);
+  assert_same_bytes (repeating->reading.repeats_left_out, sizeof left_out, left_out,
+                     sizeof left_out);
 
   g_autoptr (FlmSplits) least = divide (3, 3, NULL);
   for (size_t split = 0; split < FLM_SPLIT_COUNT; split++)

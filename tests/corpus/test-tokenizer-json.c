@@ -54,6 +54,28 @@ test_accepted (void)
   g_assert_cmpuint (flm_tokenizer_decode (again, FLM_TOKEN_CLOSE).size, ==, 0);
 }
 
+#define BYTE_LEVEL "{'type': 'ByteLevel', 'add_prefix_space': false}"
+#define SEQUENCE(key, steps) "{'type': 'Sequence', '" key "': [" steps "]}"
+
+static void
+test_sequences (void)
+{
+  static const char *const cases[][2] = {
+    { BYTE_LEVEL, SEQUENCE ("pretokenizers", BYTE_LEVEL) },
+    { BYTE_LEVEL, SEQUENCE ("pretokenizers", SEQUENCE ("pretokenizers", "") ", " SEQUENCE (
+                                                 "pretokenizers", BYTE_LEVEL)) },
+    { "'normalizer': null", "'normalizer': " SEQUENCE ("normalizers", "") },
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (FlmTokenizer) tokenizer = parse_edited (cases[i][0], cases[i][1], &error);
+      g_assert_no_error (error);
+      static const uint32_t ids[] = { 5, 2, 6, 3, 8 };
+      assert_ids (tokenizer, TEXT ("aba abb!"), ids, sizeof ids);
+    }
+}
+
 static void
 test_refused (void)
 {
@@ -63,6 +85,13 @@ test_refused (void)
     { "'merges'", "'rules'", "'merges'" },
     { "'ByteLevel', 'add", "'Metaspace', 'add", "'pre_tokenizer'" },
     { "'add_prefix_space'", "'use_regex'", "'use_regex'" },
+    { BYTE_LEVEL, SEQUENCE ("pretokenizers", "{'type': 'Digits'}, " BYTE_LEVEL),
+      "ByteLevel alone" },
+    { BYTE_LEVEL, SEQUENCE ("pretokenizers", ""), "'pre_tokenizer'" },
+    { BYTE_LEVEL, SEQUENCE ("pretokenizers", "{'type': 'ByteLevel', 'add_prefix_space': true}"),
+      "'add_prefix_space'" },
+    { "'normalizer': null", "'normalizer': " SEQUENCE ("normalizers", "{'type': 'NFC'}"),
+      "'normalizer'" },
     { "false", "true", "'add_prefix_space'" },
     { "'normalizer': null", "'normalizer': {'type': 'NFC'}", "'normalizer'" },
     { "'dropout': null", "'dropout': 0.1", "'dropout'" },
@@ -109,6 +138,7 @@ main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
   g_test_add_func ("/tokenizer-json/accepted", test_accepted);
+  g_test_add_func ("/tokenizer-json/sequences", test_sequences);
   g_test_add_func ("/tokenizer-json/refused", test_refused);
   g_test_add_func ("/tokenizer-json/awkward-ids", test_awkward_ids);
   return g_test_run ();

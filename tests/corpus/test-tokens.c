@@ -99,8 +99,8 @@ test_damage (void)
         }
   bytes[SIZES + 2 * 4] = 2;
   assert_refused (bytes, size, "do not add up");
-  bytes[8] = 2;
-  assert_refused (bytes, size, "of format 2, but this release reads format 1");
+  bytes[8] = 3;
+  assert_refused (bytes, size, "of format 3, but this release reads up to format 2");
 }
 
 static void
@@ -166,13 +166,66 @@ test_sampler (void)
       "has_uint32", 0, "uinteger", (json_int_t)2617070708);
   g_assert_true (json_equal (found, expected));
 
-  const FlmTextCount reach = flm_sampler_reach (tokens, 4), taking_part = { 4, 38, 38 };
+  const FlmTextCount reach = flm_sampler_reach (tokens, windows), taking_part = { 4, 38, 38 };
   assert_same_bytes (&reach, sizeof reach, &taking_part, sizeof taking_part);
 
   windows.sequence = 20;
   g_autoptr (GError) error = NULL;
   g_assert_null (flm_sampler_new (tokens, windows, 7, &error));
-  flm_test_refused (&error, "the longest has 19 tokens");
+  flm_test_refused (&error, "of 43 tokens, holds no window of 'sequence' (20)");
+}
+
+/* Of ten documents, those at floor (10 j / 4).  */
+static void
+test_spaced (void)
+{
+  g_autoptr (FlmTokens) tokens
+      = encode_bytes (TEXT ("000\n\n111\n\n222\n\n333\n\n444\n\n555\n\n666\n\n777\n\n888\n\n999"));
+  g_autoptr (FlmPassages) passages = flm_passages_spaced (tokens, 10, 4);
+  g_autofree char *names = g_strjoinv (" ", passages->names);
+  g_assert_cmpstr (names, ==, "c-test-0000 c-test-0002 c-test-0005 c-test-0007");
+  static const uint64_t shares[] = { 3, 3, 2, 2 };
+  assert_same_bytes (passages->tokens, sizeof shares, shares, sizeof shares);
+  g_assert_cmpuint (passages->sequences[3].ids[1], ==, passages->sequences[0].ids[1] + 7);
+}
+
+/* A third of the text is in documents far below a window, and a third in some just above one.  */
+static void
+test_short_documents (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  static const size_t lengths[] = { 6, 33, 660 };
+  for (size_t round = 0; round < 10; round++)
+    for (size_t kind = 0; kind < 3; kind++)
+      for (size_t i = 1; i <= 660; i++)
+        g_string_append_printf (text, "%c%s", (int)('a' + kind), i % lengths[kind] ? "" : "\n\n");
+  g_autoptr (FlmTokens) tokens = encode_bytes (text_of (text));
+  const FlmWindows windows = { .batch = 100, .sequence = 32, .may_span = true };
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, windows, 1, NULL);
+  uint32_t first = 0;
+  flm_tokens_copy (tokens, 0, 1, 1, &first);
+  double seen[3] = { 0 };
+  for (size_t update = 0; update < 200; update++)
+    for (const uint32_t *id = flm_sampler_next (sampler), *end = id + 3300; id < end; id++)
+      if (*id >= first)
+        seen[*id - first]++;
+  for (size_t kind = 0; kind < 3; kind++)
+    g_assert_cmpfloat_with_epsilon (seen[kind] / (seen[0] + seen[1] + seen[2]), 1.0 / 3, 0.015);
+  g_assert_cmpuint (flm_sampler_reach (tokens, windows).tokens, ==, 19800);
+}
+
+/* The answer is NumPy's, for windows of the documents end to end.  */
+static void
+test_end_to_end (void)
+{
+  g_auto (FlmArena) arena = { 0 };
+  g_autoptr (FlmTokens) tokens = encode_bytes (TEXT ("abcde\n\nxy\n\nThe_quick\n\nwxyz\n\nx"));
+  const FlmWindows windows = { .batch = 3, .sequence = 4, .burn_in = 1, .may_span = true };
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, windows, 7, NULL);
+  flm_sampler_advance (sampler, 50);
+  const FlmSamplerRecord state = flm_sampler_record (sampler, &arena);
+  g_assert_cmpstr (state.stream_sha256.hex, ==,
+                   "ed2460e28a5882bafeb0f5978aece9978db34a80c52cff1796392212ee610991");
 }
 
 int
@@ -185,5 +238,8 @@ main (int count, char **arguments)
   g_test_add_func ("/tokens/names", test_names);
   g_test_add_func ("/tokens/prefixes", test_prefixes);
   g_test_add_func ("/tokens/sampler", test_sampler);
+  g_test_add_func ("/tokens/spaced", test_spaced);
+  g_test_add_func ("/tokens/short-documents", test_short_documents);
+  g_test_add_func ("/tokens/end-to-end", test_end_to_end);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 /* Words are cut where Hugging Face and a regular-expression engine cut them.  */
 
 #include "corpus/awkward.h"
+#include "corpus/unicode.h"
 
 /* The cuts that tokenizers 0.23 makes, as bars.  */
 static void
@@ -63,6 +64,49 @@ test_strip (void)
   g_assert_cmpuint (flm_text_strip (TEXT ("\0")).size, ==, 1);
 }
 
+static FlmCharacterClass
+class_in_glib (gunichar code)
+{
+  const GUnicodeType type = g_unichar_type (code);
+  if (g_unichar_isalpha (code))
+    return FLM_CLASS_LETTER;
+  if (type >= G_UNICODE_DECIMAL_NUMBER && type <= G_UNICODE_OTHER_NUMBER)
+    return FLM_CLASS_NUMBER;
+  return type >= G_UNICODE_LINE_SEPARATOR || (code >= '\t' && code <= '\r') || code == 0x85
+             ? FLM_CLASS_SPACE
+             : FLM_CLASS_OTHER;
+}
+
+/* A GLib with Unicode 15.0 agrees on every character, and a later one only adds to the classes.  The
+   digest, of Python 3.12's tables, holds them with any GLib.
+    Holds corpus/unicode.h 1.  */
+static void
+test_classes (void)
+{
+  const bool is_later = g_unichar_isdefined (0x2ebf0); /* of Unicode 15.1 */
+  g_autoptr (GString) classes = g_string_new (NULL);
+  g_autoptr (GString) folded = g_string_new (NULL);
+  for (gunichar code = 1; code < 0x110000; code = code == 0xd7ff ? 0xe000 : code + 1)
+    {
+      char text[7] = "";
+      const size_t size = (size_t)g_unichar_to_utf8 (code, text), start = folded->len;
+      const FlmCharacterClass class = flm_character_at (text).class;
+      g_string_append_c (classes, (char)('0' + class));
+      if (!is_later || class != FLM_CLASS_OTHER)
+        g_assert_cmpint (class, ==, class_in_glib (code));
+      if (code >= 0x20000)
+        continue;
+      flm_fold_case (folded, text, size);
+      g_autofree char *expected = g_utf8_casefold (text, -1);
+      if (!is_later && g_unichar_get_script (code) != G_UNICODE_SCRIPT_CHEROKEE)
+        g_assert_cmpstr (folded->str + start, ==, expected);
+    }
+  g_string_append_len (classes, folded->str, (gssize)folded->len);
+  const FlmDigest digest = flm_digest_bytes (classes->str, classes->len);
+  g_assert_cmpstr (digest.hex, ==,
+                   "abf47beefd6f542122c2f8815df1982252a4fe72a5d41aa5455b4945b5f56473");
+}
+
 int
 main (int count, char **arguments)
 {
@@ -70,5 +114,6 @@ main (int count, char **arguments)
   g_test_add_func ("/words/known-cuts", test_known_cuts);
   g_test_add_func ("/words/against-pattern", test_against_pattern);
   g_test_add_func ("/words/strip", test_strip);
+  g_test_add_func ("/words/classes", test_classes);
   return g_test_run ();
 }

@@ -4,7 +4,9 @@
    back from a tokenizer fitted on it, and must be found to overlap itself wholly.  */
 
 #include "base/libraries.h"
+#include "corpus/copies.h"
 #include "corpus/corpus.h"
+#include "corpus/formats.h"
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 
@@ -17,6 +19,7 @@ check_round_trip (const FlmDocuments *documents)
   for (size_t i = 0; i < flm_documents_count (documents); i++)
     {
       const FlmText text = flm_documents_text (documents, i);
+      g_assert_cmpuint (flm_text_valid_size (text), ==, text.size);
       g_assert_cmpuint (flm_text_strip (text).size, >, 0);
       g_autoptr (GBytes) original = g_bytes_new_static (text.bytes, text.size);
       g_assert_true (g_bytes_equal (original, texts->pdata[i]));
@@ -32,13 +35,24 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   started = true;
   if (size == 0)
     return 0;
-  const FlmTextLayout layout = { data[0] % 3, data[0] / 3 % 2, NULL };
+  const FlmTextLayout layout = { .format = data[0] % 3,
+                                 .documents = data[0] / 3 % 5,
+                                 .separator = data[0] & 64 ? "<|endoftext|>" : "--",
+                                 .block_bytes = 1u + data[0] / 8,
+                                 .literal = data[0] & 128 };
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmDocuments) documents = flm_source_parse (
-      (FlmText){ (const char *)data + 1, size - 1 }, "fuzz", &layout, NULL, &error);
-  g_assert_true (!documents != !error);
-  if (!documents)
+  FlmTextDraft *draft = flm_text_draft_new ();
+  flm_text_draft_enter_file (draft, "fuzz");
+  g_string_append_len (draft->text, (const char *)data + 1, (gssize)size - 1);
+  const bool cut = flm_format_cut (draft, &layout, &(FlmSourceFacts){ 0 }, &error);
+  g_autoptr (FlmDocuments) documents = flm_text_draft_finish (draft);
+  g_assert_true (cut == !error && (cut || g_utf8_validate (error->message, -1, NULL)));
+  if (!cut || flm_documents_count (documents) == 0)
     return 0;
+  g_free (flm_overlap_find_lines (documents, documents));
+  g_autofree uint32_t *groups = flm_copies_group (documents);
+  for (size_t i = 0; i < flm_documents_count (documents); i++)
+    g_assert_cmpuint (groups[groups[i]], ==, groups[i]);
   check_round_trip (documents);
   g_assert_cmpuint (flm_overlap_measure (documents, documents).bytes, ==,
                     flm_documents_size (documents));

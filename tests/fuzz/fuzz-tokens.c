@@ -26,9 +26,12 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   const FlmTextCount count = flm_tokens_count (tokens);
   g_assert_true (count.tokens == whole->total.tokens && count.bytes == whole->total.bytes);
 
-  const FlmTraining training = { .batch = 3, .sequence = 4, .burn_in = 1 };
-  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, &training, 1, NULL);
-  g_assert_true (!sampler == (flm_sampler_reach (tokens, training.sequence).documents == 0));
+  for (size_t i = 0; i < whole->count && whole->sources; i++)
+    g_assert_nonnull (whole->sources[i]);
+
+  const FlmWindows windows = { .batch = 3, .sequence = 4, .burn_in = 1, .may_span = size % 2 };
+  g_autoptr (FlmSampler) sampler = flm_sampler_new (tokens, windows, 1, NULL);
+  g_assert_true (!sampler || flm_sampler_reach (tokens, windows).documents > 0);
   if (sampler)
     flm_sampler_advance (sampler, 4);
   return 0;

@@ -35,9 +35,9 @@ static FlmTextFormat
 usual_format (const FlmDeclaredCorpus *corpus, const FlmTextSource *source)
 {
   g_autofree char *name = g_path_get_basename (source->member ? source->member : source->path);
-  for (size_t split = 0; split < FLM_SPLIT_COUNT && corpus->sources[split]; split++)
+  for (size_t i = 0; corpus->sources[i]; i++)
     {
-      const FlmInput *input = corpus->sources[split];
+      const FlmInput *input = corpus->sources[i];
       g_autofree char *own = g_path_get_basename (input->member ? input->member : input->path);
       if (strcmp (name, own) == 0)
         return corpus->layout.format;
@@ -49,6 +49,29 @@ usual_format (const FlmDeclaredCorpus *corpus, const FlmTextSource *source)
   return records ? FLM_TEXT_JSONL : FLM_TEXT_PLAIN;
 }
 
+static bool
+read_document_rule (const char *text, FlmTextLayout *layout, GError **error)
+{
+  const char *value = strchr (text, '=');
+  uint32_t rule = 0;
+  uint64_t bytes = 0;
+  if (g_str_has_prefix (text, "separator=") && value[1] && g_utf8_validate (value, -1, NULL))
+    rule = FLM_DOCUMENTS_BY_SEPARATOR;
+  else if (g_str_has_prefix (text, "bytes="))
+    {
+      rule = FLM_DOCUMENTS_BY_BYTES;
+      if (!flm_command_integer ("--documents bytes", value + 1, 1, UINT32_MAX, &bytes, error))
+        return false;
+    }
+  else if (!flm_command_choice ("--documents", text, flm_document_rule_names, &rule, NULL))
+    return flm_fail (error, FLM_ERROR_USAGE,
+                     "--documents must be file, blank_line, line, separator=MARKER or bytes=N");
+  layout->documents = rule;
+  layout->separator = value ? value + 1 : NULL;
+  layout->block_bytes = (uint32_t)bytes;
+  return true;
+}
+
 static FlmDocuments *
 read_operand (const FlmDeclaredCorpus *corpus, const Options *options, const char *operand,
               GError **error)
@@ -57,13 +80,13 @@ read_operand (const FlmDeclaredCorpus *corpus, const Options *options, const cha
   uint32_t format = options->field       ? FLM_TEXT_JSONL
                     : options->documents ? FLM_TEXT_PLAIN
                                          : usual_format (corpus, &source);
-  uint32_t rule = corpus->layout.documents;
+  FlmTextLayout layout = corpus->layout;
   if (!flm_command_choice ("--format", options->format, flm_text_format_names, &format, error)
-      || !flm_command_choice ("--documents", options->documents, flm_document_rule_names, &rule,
-                              error))
+      || (options->documents && !read_document_rule (options->documents, &layout, error)))
     return NULL;
-  const FlmTextLayout layout
-      = { format, rule, options->field ? options->field : corpus->layout.field };
+  layout.format = format;
+  layout.field = options->field ? options->field : layout.field;
+  layout.literal = format == FLM_TEXT_PLAIN && (options->format || options->documents);
   return flm_source_read (&source, &layout, NULL, error);
 }
 
@@ -106,7 +129,7 @@ run (FlmInvocation *call, GError **error)
     { "format", 0, 0, G_OPTION_ARG_FILENAME, &options.format,
       "The format of the files; by default their names decide", "text|jsonl|wikitext" },
     { "documents", 0, 0, G_OPTION_ARG_FILENAME, &options.documents,
-      "What ends a document of plain text", "file|blank_line" },
+      "What ends a document of plain text", "file|blank_line|line|separator=MARKER|bytes=N" },
     { "field", 0, 0, G_OPTION_ARG_FILENAME, &options.field, "The field of JSON Lines to score",
       "NAME" },
     { "member", 0, 0, G_OPTION_ARG_FILENAME, &options.member, "Read this member of an archive",

@@ -8,6 +8,7 @@ flm_study_SOURCES += \
   src/cli/study/init.c \
   src/cli/study/fetch.c \
   src/cli/study/prepare.c \
+  src/cli/study/text-summary.h src/cli/study/text-summary.c \
   src/cli/study/train.c \
   src/cli/study/freeze.c \
   src/cli/study/score.c \
