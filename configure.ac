@@ -17,6 +17,8 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+  [m4_fatal([pkg.m4 is missing; install pkg-config (Debian package pkgconf) and run ./bootstrap])])
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"],
   [AC_MSG_ERROR([pkg-config is needed to find the libraries (Debian package pkgconf)])])

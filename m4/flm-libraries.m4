@@ -17,15 +17,11 @@ AC_ARG_WITH([cblas],
   [AS_HELP_STRING([--with-cblas=NAME],
      [link GSL with -lNAME @<:@openblas if it is there, else gslcblas@:>@])],
   [], [with_cblas="openblas gslcblas"])
-flm_saved_libs=$LIBS
 flm_cblas=
 for flm_name in $with_cblas; do
   AC_CHECK_LIB([$flm_name], [cblas_sgemm], [flm_cblas=$flm_name; break])
 done
 AS_IF([test -z "$flm_cblas"], [AC_MSG_ERROR([no cblas_sgemm in: $with_cblas])])
-LIBS="-l$flm_cblas $LIBS"
-AC_CHECK_FUNCS([openblas_set_num_threads blas_thread_shutdown_])
-LIBS=$flm_saved_libs
 GSL_LIBS=`AS_ECHO(["$GSL_LIBS"]) | sed "s/-lgslcblas/-l$flm_cblas/"`
 AC_DEFINE_UNQUOTED([FLM_CBLAS_NAME], ["$flm_cblas"], [The CBLAS that GSL is linked with.])
 ])

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Transfers  */
+/** Attempts and mirrors
+
+    Bytes arrive in @file{@var{name}.part}, which is renamed once it passes the caller's check.  Each
+    round tries every address that may still serve, so a mirror is asked before anyone waits.  */
 
 #include "base/download.h"
 
-#ifdef HAVE_LIBCURL
+#include "base/draft.h"
+#include "base/lock.h"
+#include "base/temporary.h"
+#include "base/transfer.h"
 
-#include "base/file.h"
-
-#include <curl/curl.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
@@ -18,156 +20,69 @@
 
 enum
 {
-  MOST_REDIRECTS = 10,
-  CONNECT_SECONDS = 20,
-  STALL_SECONDS = 60
+  LONGEST_WAIT = 300 /* seconds, that a server may ask for */
 };
 
-typedef enum
-{
-  OUTCOME_AGAIN,   /* not tried yet, or failed in a way that may pass */
-  OUTCOME_REFUSED, /* this address will not do */
-  OUTCOME_DONE,
-  OUTCOME_DISK /* no address will do */
-} Outcome;
+/** Where only the closing of the connection ends a body, a broken transfer looks like a whole one of
+    other bytes.  It is tried again, and its digest is not blamed.  */
 
-typedef struct
-{
-  const FlmDownload *download;
-  const char *url;
-  int descriptor;
-  uint64_t received;
-  bool too_large;
-  int disk_errno;
-} Transfer;
-
-static size_t
-receive (const char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *data)
-{
-  Transfer *transfer = data;
-  transfer->too_large = size > transfer->download->limit - transfer->received;
-  for (size_t done = 0; done < size && !transfer->too_large;)
-    {
-      const ssize_t written
-          = pwrite (transfer->descriptor, bytes + done, size - done, (off_t)transfer->received);
-      if (written < 0)
-        {
-          transfer->disk_errno = errno;
-          return 0;
-        }
-      done += (size_t)written;
-      transfer->received += (uint64_t)written;
-    }
-  return transfer->too_large ? 0 : size;
-}
-
-static int
-show_progress (void *data, curl_off_t total, G_GNUC_UNUSED curl_off_t received,
-               G_GNUC_UNUSED curl_off_t to_send, G_GNUC_UNUSED curl_off_t sent)
-{
-  const Transfer *transfer = data;
-  transfer->download->progress (transfer->url, transfer->received, (uint64_t)total,
-                                transfer->download->data);
-  return 0;
-}
-
-static CURLcode
-perform (Transfer *transfer, long *status, char cause[CURL_ERROR_SIZE])
-{
-  CURL *curl = curl_easy_init ();
-  if (!curl)
-    return CURLE_FAILED_INIT;
-  curl_easy_setopt (curl, CURLOPT_URL, transfer->url);
-  curl_easy_setopt (curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt (curl, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt (curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
-  curl_easy_setopt (curl, CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt (curl, CURLOPT_USERAGENT, PACKAGE_TARNAME "/" PACKAGE_VERSION);
-  curl_easy_setopt (curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-  curl_easy_setopt (curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt (curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-  curl_easy_setopt (curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->download->limit);
-  curl_easy_setopt (curl, CURLOPT_ERRORBUFFER, cause);
-  curl_easy_setopt (curl, CURLOPT_WRITEFUNCTION, receive);
-  curl_easy_setopt (curl, CURLOPT_WRITEDATA, transfer);
-  curl_easy_setopt (curl, CURLOPT_XFERINFOFUNCTION, show_progress);
-  curl_easy_setopt (curl, CURLOPT_XFERINFODATA, transfer);
-  curl_easy_setopt (curl, CURLOPT_NOPROGRESS, 0L);
-  const CURLcode code = curl_easy_perform (curl);
-  curl_easy_getinfo (curl, CURLINFO_RESPONSE_CODE, status);
-  curl_easy_cleanup (curl);
-  return code;
-}
-
-/** A host that cannot be found or reached is not tried again, so a user who is
-    offline hears at once what to do.  */
-
-static bool
-may_pass (CURLcode code, long status)
-{
-  if (code == CURLE_HTTP_RETURNED_ERROR)
-    return status == 408 || status == 429 || status >= 500;
-  if (code == CURLE_OPERATION_TIMEDOUT)
-    return status != 0;
-  return code == CURLE_PARTIAL_FILE || code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR
-         || code == CURLE_SEND_ERROR || code == CURLE_HTTP2 || code == CURLE_HTTP2_STREAM;
-}
-
-static Outcome
+static FlmTransfer
 attempt (const FlmDownload *download, const char *url, int descriptor, const char *part,
          GError **error)
 {
-  Transfer transfer = { .download = download, .url = url, .descriptor = descriptor };
-  char cause[CURL_ERROR_SIZE] = "";
-  long status = 0;
-  const CURLcode code
-      = ftruncate (descriptor, 0) == 0 ? perform (&transfer, &status, cause) : CURLE_WRITE_ERROR;
-  if (transfer.too_large || code == CURLE_FILESIZE_EXCEEDED)
-    g_set_error (error, FLM_ERROR, FLM_ERROR_LIMIT, "larger than the limit of %ju bytes",
-                 (uintmax_t)download->limit);
-  else if (code == CURLE_WRITE_ERROR || (code == CURLE_OK && fsync (descriptor) != 0))
+  FlmTransfer transfer = flm_transfer (download, url, descriptor, part, error);
+  if (transfer.outcome == FLM_TRANSFER_PASSING && transfer.retry_after > LONGEST_WAIT)
     {
-      errno = transfer.disk_errno ? transfer.disk_errno : errno;
-      flm_error_set_errno (error, part, "write");
-      return OUTCOME_DISK;
+      g_prefix_error (error, "the server asks to come back in %ju minutes: ",
+                      (uintmax_t)(transfer.retry_after + 59) / 60);
+      transfer.outcome = FLM_TRANSFER_REFUSED;
     }
-  else if (code != CURLE_OK)
-    g_set_error_literal (error, FLM_ERROR, FLM_ERROR_SYSTEM,
-                         *cause ? cause : curl_easy_strerror (code));
-  else if (download->check (part, download->data, error))
-    return OUTCOME_DONE;
-  return may_pass (code, status) ? OUTCOME_AGAIN : OUTCOME_REFUSED;
+  if (transfer.outcome != FLM_TRANSFER_DONE || download->check (part, download->data, error))
+    return transfer;
+  transfer.outcome = flm_error_is_machine (*error) ? FLM_TRANSFER_LOCAL
+                     : transfer.delimited          ? FLM_TRANSFER_REFUSED
+                                                   : FLM_TRANSFER_PASSING;
+  if (transfer.outcome == FLM_TRANSFER_PASSING)
+    {
+      g_clear_error (error);
+      g_set_error (error, FLM_ERROR, FLM_ERROR_SYSTEM,
+                   "the connection closed after %ju bytes, which are not the wanted file; the "
+                   "server gave no length, so the transfer may have broken off",
+                   (uintmax_t)transfer.received);
+    }
+  return transfer;
 }
-
-/** Each round tries every address that is still hopeful, so a mirror is asked
-    before anyone waits.  */
 
 static bool
 try_addresses (const FlmDownload *download, int descriptor, const char *part, GError **error)
 {
-  g_autoptr (GPtrArray) hopeful = g_ptr_array_new ();
+  g_autoptr (GPtrArray) left = g_ptr_array_new ();
   for (const char *const *url = download->urls; *url; url++)
-    g_ptr_array_add (hopeful, (char *)*url);
+    g_ptr_array_add (left, (char *)*url);
   g_autoptr (GString) causes = g_string_new ("cannot download it");
-  for (uint32_t round = 1; hopeful->len > 0; round++)
+  for (uint32_t round = 1; left->len > 0; round++)
     {
-      if (round > 1)
-        g_usleep ((gulong)download->pause * 1000 << (round - 2));
-      for (uint32_t i = 0; i < hopeful->len;)
+      uint32_t pause = download->pause << (round - 1);
+      for (uint32_t i = 0; i < left->len;)
         {
           g_autoptr (GError) cause = NULL;
-          const Outcome outcome = attempt (download, hopeful->pdata[i], descriptor, part, &cause);
-          if (outcome == OUTCOME_DONE)
+          const FlmTransfer transfer = attempt (download, left->pdata[i], descriptor, part, &cause);
+          if (transfer.outcome == FLM_TRANSFER_DONE)
             return true;
-          if (outcome == OUTCOME_DISK)
-            return flm_fail (error, FLM_ERROR_SYSTEM, "%s", cause->message);
-          if (outcome == OUTCOME_AGAIN && round < download->attempts)
-            i++;
+          if (transfer.outcome == FLM_TRANSFER_LOCAL)
+            return flm_fail (error, FLM_ERROR_MACHINE, "%s", cause->message);
+          if (transfer.outcome == FLM_TRANSFER_PASSING && round < download->attempts)
+            {
+              pause = MAX (pause, (uint32_t)transfer.retry_after * 1000);
+              i++;
+            }
           else
             g_string_append_printf (causes, "\n  %s: %s",
-                                    (const char *)g_ptr_array_remove_index (hopeful, i),
+                                    (const char *)g_ptr_array_remove_index (left, i),
                                     cause->message);
         }
+      if (left->len > 0)
+        download->wait (pause, download->data);
     }
   return flm_fail (error, FLM_ERROR_SYSTEM, "%s", causes->str);
 }
@@ -183,17 +98,21 @@ own_part (const char *part, GError **error)
   for (;;)
     {
       const int descriptor = open (part, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+      if (descriptor < 0)
+        {
+          flm_error_set_errno (error, part, "write");
+          return -1;
+        }
       struct stat held, named;
-      const bool locked
-          = descriptor >= 0 && flock (descriptor, LOCK_EX) == 0 && fstat (descriptor, &held) == 0;
-      if (!locked)
-        flm_error_set_errno (error, part, "write");
-      else if (stat (part, &named) == 0 && named.st_ino == held.st_ino)
+      if (flock (descriptor, LOCK_EX) != 0 || fstat (descriptor, &held) != 0)
+        {
+          flm_lock_set_errno (error, part, "set XDG_CACHE_HOME to a folder on one that has");
+          close (descriptor);
+          return -1;
+        }
+      if (stat (part, &named) == 0 && named.st_ino == held.st_ino)
         return descriptor;
-      if (descriptor >= 0)
-        close (descriptor);
-      if (!locked)
-        return -1;
+      close (descriptor);
     }
 }
 
@@ -204,23 +123,15 @@ flm_download (const FlmDownload *download, const char *path, GError **error)
   const int descriptor = own_part (part, error);
   if (descriptor < 0)
     return false;
+  flm_temporary_add (part);
   const bool present = download->check (path, download->data, NULL);
-  const bool renamed = !present && try_addresses (download, descriptor, part, error)
-                       && (g_rename (part, path) == 0 || flm_fail_errno (error, path, "write"));
+  const bool arrived = !present && try_addresses (download, descriptor, part, error);
+  /* Once the name is given up, it may be another process's.  */
+  flm_temporary_forget (part);
+  const bool renamed
+      = arrived && (g_rename (part, path) == 0 || flm_fail_errno (error, path, "write"));
   if (!renamed)
     g_unlink (part);
   close (descriptor);
   return present || (renamed && flm_file_sync_name (path, error));
 }
-
-#else
-
-bool
-flm_download (const FlmDownload *download, const char *path, GError **error)
-{
-  return download->check (path, download->data, NULL)
-         || flm_fail (error, FLM_ERROR_SYSTEM,
-                      "cannot download it, since this program was built without libcurl");
-}
-
-#endif

@@ -7,5 +7,10 @@
 
 #pragma once
 
+#include "base/error.h"
+
 /* Call once, before any thread starts.  */
 void flm_libraries_start (void);
+
+/* Call before any work.  Fails if the address space is limited to less than BLAS needs.  */
+bool flm_libraries_reserve (GError **error);

@@ -29,4 +29,5 @@ libflm_a_SOURCES += \
   src/base/stop.h src/base/stop.c \
   src/base/progress.h src/base/progress.c \
   src/base/pool.h src/base/pool.c \
-  src/base/download.h src/base/download.c
+  src/base/download.h src/base/download.c \
+  src/base/transfer.h src/base/transfer.c

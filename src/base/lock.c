@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Locks on open files  */
+/** Locks on open files
+
+    The commands with @samp{OFD} in their names tie a lock to the open file.  An older kind of lock
+    belongs to the process, and ends when any of its descriptors of that file is closed.  */
 
 #include "base/lock.h"
 
@@ -20,6 +23,19 @@ claim (uint32_t first, uint32_t count)
       struct flock){ .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = count };
 }
 
+/* NFS without its lock daemon gives the first, and Lustre mounted without "flock" the second.  */
+void
+flm_lock_set_errno (GError **error, const char *path, const char *remedy)
+{
+  if (errno == ENOLCK || errno == ENOSYS || errno == EOPNOTSUPP || errno == EINVAL)
+    g_set_error (error, FLM_ERROR, FLM_ERROR_MACHINE,
+                 "%s: its file system has no locks, which keep two processes from writing one "
+                 "file; %s",
+                 path, remedy);
+  else
+    flm_error_set_errno (error, path, "lock");
+}
+
 bool
 flm_lock_try (const char *path, uint32_t first, uint32_t count, FlmLock **lock, GError **error)
 {
@@ -34,7 +50,9 @@ flm_lock_try (const char *path, uint32_t first, uint32_t count, FlmLock **lock, 
       (*lock)->descriptor = descriptor;
       return true;
     }
-  const bool taken = errno == EAGAIN || errno == EACCES || flm_fail_errno (error, path, "lock");
+  const bool taken = errno == EAGAIN || errno == EACCES;
+  if (!taken)
+    flm_lock_set_errno (error, path, "move the folder to one that has, or mount it with locks");
   close (descriptor);
   return taken;
 }

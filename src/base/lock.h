@@ -29,4 +29,8 @@ void flm_lock_free (FlmLock *lock);
 /* Neither writes nor disturbs a holder.  */
 bool flm_lock_is_held (const char *path, uint32_t slot);
 
+/* Sets the error for a lock on PATH that errno says was not to be had.  REMEDY is the advice for a
+   file system without locks.  */
+void flm_lock_set_errno (GError **error, const char *path, const char *remedy);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmLock, flm_lock_free)

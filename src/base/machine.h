@@ -10,9 +10,13 @@
 
 #include <stdint.h>
 
-/* At least 1: the CPU affinity, or the control group's quota if that is less.  */
+/* At least 1: the least of the CPU affinity, the control group's quota, and the threads that the
+   address space has room for.  */
 uint32_t flm_machine_cores (void);
 
 /* In bytes: the least of the physical memory, the control group's limit and
    the limit on the address space.  */
 uint64_t flm_machine_memory (void);
+
+/* In bytes, as "ulimit -v" or "ulimit -d" limits it; UINT64_MAX if neither does.  */
+uint64_t flm_machine_address_space (void);

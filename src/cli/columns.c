@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Aligning cells by their width on a terminal  */
+/** Aligning cells
+
+    A cell's width is the columns that it takes on a terminal, which is neither its bytes nor its
+    characters.  Cells hold users' names, so control characters are spelt out first.  */
 
 #include "cli/columns.h"
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Tables on standard output  */
+/** Tables on standard output
+
+    A command builds its table as text with tabs, and leaves the alignment to this file.  */
 
 #pragma once
 

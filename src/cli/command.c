@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Dispatch, help and exit status  */
+/** Dispatch, help and exit status
+
+    The first words of the command line choose a command from the program's table, and GLib parses the
+    rest.  As the GNU standards ask, @option{--help} and @option{--version} are answered on standard
+    output as soon as they are seen, after a command too, and nothing else is then done.  */
 
 #include "cli/command.h"
 
 #include "base/libraries.h"
 #include "base/quote.h"
 #include "base/stop.h"
+#include "base/yaml.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -17,17 +22,70 @@ enum
   STATUS_USAGE = 2
 };
 
+static void
+print_version (const char *program)
+{
+  printf ("%.*s (" PACKAGE_NAME ") " PACKAGE_VERSION "\n"
+          "Copyright (C) 2027 The FLM maintainers\n"
+          "License GPLv3+: GNU GPL version 3 or later <https://gnu.org/licenses/gpl.html>\n"
+          "This is free software: you are free to change and redistribute it.\n"
+          "There is NO WARRANTY, to the extent permitted by law.\n",
+          (int)strcspn (program, " "), program);
+}
+
+static void
+print_end_of_help (void)
+{
+  printf ("\nThe exit status is 0 for success, 1 for a failure and 2 for wrong usage.\n\n"
+          "Report bugs to the FLM maintainers, or to whoever packaged it for you.\n"
+          "The manual is 'info flm'.\n");
+}
+
+/* What GLib passes to the callback of --help and --version.  */
+typedef struct
+{
+  FlmInvocation *call;
+  GOptionContext *context;
+} Parse;
+
+/* Fails, since only that ends the parsing.  */
+static gboolean
+answer (const char *option, G_GNUC_UNUSED const char *value, void *data, GError **error)
+{
+  const Parse *parse = data;
+  parse->call->answered = true;
+  if (strcmp (option, "--version") == 0)
+    print_version (g_get_prgname ());
+  else
+    {
+      g_autofree char *help = g_option_context_get_help (parse->context, TRUE, NULL);
+      printf ("%s\n\nStandard options:\n"
+              "  -h, --help    Show this text\n"
+              "  --version     Show the version\n",
+              g_strchomp (help));
+      print_end_of_help ();
+    }
+  return flm_fail (error, FLM_ERROR_INTERRUPTED, "answered");
+}
+
 bool
 flm_command_parse (FlmInvocation *call, const GOptionEntry *options, uint32_t least, uint32_t most,
                    GError **error)
 {
   const FlmCommand *command = call->command;
   g_auto (GStrv) operands = NULL;
+  const int unlisted = G_OPTION_FLAG_NO_ARG | G_OPTION_FLAG_HIDDEN;
   const GOptionEntry rest[] = {
+    { "help", 'h', unlisted, G_OPTION_ARG_CALLBACK, answer, NULL, NULL },
+    { "help-all", '?', unlisted, G_OPTION_ARG_CALLBACK, answer, NULL, NULL },
+    { "version", 0, unlisted, G_OPTION_ARG_CALLBACK, answer, NULL, NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, command->operands },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  Parse parse = { call, context };
+  g_option_context_set_main_group (context, g_option_group_new (NULL, NULL, NULL, &parse, NULL));
+  g_option_context_set_help_enabled (context, FALSE);
   g_option_context_set_summary (context, command->summary);
   g_option_context_add_main_entries (context, rest, NULL);
   if (options)
@@ -35,7 +93,7 @@ flm_command_parse (FlmInvocation *call, const GOptionEntry *options, uint32_t le
 
   g_autoptr (GError) cause = NULL;
   if (!g_option_context_parse_strv (context, &call->arguments, &cause))
-    return flm_fail (error, FLM_ERROR_USAGE, "%s", cause->message);
+    return !call->answered && flm_fail (error, FLM_ERROR_USAGE, "%s", cause->message);
   g_strfreev (call->arguments);
   call->arguments = operands ? g_steal_pointer (&operands) : g_new0 (char *, 1);
   const uint32_t count = g_strv_length (call->arguments);
@@ -43,7 +101,7 @@ flm_command_parse (FlmInvocation *call, const GOptionEntry *options, uint32_t le
     return flm_fail (error, FLM_ERROR_USAGE, "missing operand; expected %s", command->operands);
   if (count > most)
     return flm_fail (error, FLM_ERROR_USAGE, "extra operand '%s'", call->arguments[most]);
-  return true;
+  return flm_libraries_reserve (error);
 }
 
 bool
@@ -66,18 +124,8 @@ print_help (const char *program, const char *summary, const FlmCommand *const *c
     printf ("  %-16s%s\n", (*commands)->name, (*commands)->summary);
   printf ("\nOptions:\n"
           "  --help          Show this text; after a command, its operands and options.\n"
-          "  --version       Show the version.\n\n"
-          "The exit status is 0 for success, 1 for a failure and 2 for wrong usage.\n"
-          "The manual is 'info flm'.\n");
-}
-
-static void
-print_version (const char *program)
-{
-  printf ("%s (" PACKAGE_NAME ") " PACKAGE_VERSION "\n"
-          "License GPLv3+: GNU GPL version 3 or later <https://gnu.org/licenses/gpl.html>.\n"
-          "This is free software, with NO WARRANTY to the extent permitted by law.\n",
-          program);
+          "  --version       Show the version.\n");
+  print_end_of_help ();
 }
 
 /* How many of WORDS spell NAME; 0 if they do not.  */
@@ -120,17 +168,20 @@ dispatch (const char *program, const char *summary, const FlmCommand *const *com
         continue;
       g_autofree char *full_name = g_strjoin (" ", program, (*command)->name, NULL);
       g_set_prgname (full_name);
-      FlmInvocation call = { *command, g_strdupv (words + length - 1) };
+      FlmInvocation call = { *command, g_strdupv (words + length - 1), false };
       const bool succeeded = (*command)->run (&call, error);
       g_strfreev (call.arguments);
-      return succeeded;
+      return succeeded || call.answered;
     }
-  if (strcmp (words[0], "--version") == 0)
-    print_version (program);
-  else if (g_strv_contains ((const char *const *)words, "--help") || strcmp (words[0], "-h") == 0)
-    print_help (program, summary, commands);
-  else
+  char **word = words;
+  while (*word && !g_strv_contains (FLM_WORDS ("--version", "--help", "-h", "--"), *word))
+    word++;
+  if (!*word || strcmp (*word, "--") == 0)
     return refuse_command (commands, words[0], error);
+  if (strcmp (*word, "--version") == 0)
+    print_version (program);
+  else
+    print_help (program, summary, commands);
   return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct
 {
   const FlmCommand *command;
   char **arguments; /* the command's last word first; after parsing, the operands alone */
+  bool answered;    /* parsing failed only because --help or --version was answered */
 } FlmInvocation;
 
 struct FlmCommand

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reading those values  */
+/** Reading those values
+
+    Each function takes the text of an option or a variable, so that every command refuses a wrong one in
+    the same words.  */
 
 #include "cli/values.h"
 

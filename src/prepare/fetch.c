@@ -17,6 +17,7 @@ enum
 {
   ATTEMPTS = 3,
   FIRST_PAUSE = 1000, /* milliseconds */
+  PATIENCE = 60,      /* seconds */
   REDRAW = 100000     /* microseconds */
 };
 
@@ -53,6 +54,15 @@ show_download (const char *url, uint64_t received, uint64_t total, void *data)
   flm_progress_show (fetch->progress, panel);
 }
 
+static void
+wait_to_retry (uint32_t milliseconds, void *data)
+{
+  const Fetch *fetch = data;
+  g_autofree char *time = flm_format_duration (milliseconds / 1e3);
+  flm_progress_say (fetch->progress, "%s: trying again in %s", fetch->input->key, time);
+  g_usleep ((gulong)milliseconds * 1000);
+}
+
 static char *
 download_path (const FlmInput *input)
 {
@@ -85,7 +95,9 @@ download (const FlmInput *input, GHashTable *failed, FlmProgress *progress, GErr
                                 .limit = FLM_TEXT_LIMIT,
                                 .attempts = ATTEMPTS,
                                 .pause = FIRST_PAUSE,
+                                .patience = PATIENCE,
                                 .check = check_download,
+                                .wait = wait_to_retry,
                                 .progress = show_download,
                                 .data = &fetch };
   g_autofree char *addresses = g_strjoinv (" ", urls);

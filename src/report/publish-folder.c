@@ -12,6 +12,7 @@
 #include "declaration/declaration.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #define LIST "files.json"
 #define WRITER "flm-audit report"

@@ -5,7 +5,9 @@
 #include "support/server.h"
 #include "support/support.h"
 
+#include <errno.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 
 #define WANTED "the wanted bytes"
@@ -15,6 +17,7 @@ typedef struct
   FlmTestServer *server;
   char *folder, *path;
   uint64_t progress;
+  uint32_t waited; /* milliseconds, in all */
 } Fixture;
 
 static void
@@ -53,6 +56,23 @@ note_progress (G_GNUC_UNUSED const char *url, uint64_t received, G_GNUC_UNUSED u
   g_assert_false (g_file_test (fixture->path, G_FILE_TEST_EXISTS));
 }
 
+static void
+note_wait (uint32_t milliseconds, void *data)
+{
+  ((Fixture *)data)->waited += milliseconds;
+}
+
+/* The linker sends the library's locks here.  */
+static int lock_errno;
+__typeof__ (flock) __real_flock, __wrap_flock;
+
+int
+__wrap_flock (int descriptor, int operation)
+{
+  errno = lock_errno;
+  return lock_errno ? -1 : __real_flock (descriptor, operation);
+}
+
 /* PLACES are paths on the server, or whole addresses, with spaces between.  */
 static bool
 download (Fixture *fixture, const char *places, GError **error)
@@ -68,7 +88,9 @@ download (Fixture *fixture, const char *places, GError **error)
                                 .limit = 100,
                                 .attempts = 3,
                                 .pause = 1,
+                                .patience = 1,
                                 .check = check,
+                                .wait = note_wait,
                                 .progress = note_progress,
                                 .data = fixture };
   return flm_download (&request, fixture->path, error);
@@ -140,6 +162,54 @@ test_retries (Fixture *fixture, G_GNUC_UNUSED const void *data)
   flm_test_server_offer (fixture->server, "/shaky", WANTED, strlen (WANTED));
   assert_refused (fixture, "/busy", "503");
   assert_arrives (fixture, "/shaky", 3 + 3);
+}
+
+static void
+test_retry_after (Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+  flm_test_server_reply (fixture->server, "/closed", "503 Busy\r\nRetry-After: 7200", "", 0);
+  flm_test_server_reply (fixture->server, "/later", "429 Slow down\r\nRetry-After: 40", "", 0);
+  flm_test_server_reply (fixture->server, "/later", "503 Busy", "", 0);
+  flm_test_server_offer (fixture->server, "/later", WANTED, strlen (WANTED));
+  assert_refused (fixture, "/closed", "asks to come back in 120 minutes");
+  assert_arrives (fixture, "/later", 1 + 3);
+  g_assert_cmpuint (fixture->waited, ==, 40000 + 2);
+}
+
+static void
+test_silence (Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+  flm_test_server_reply (fixture->server, "/silent", NULL, NULL, 0);
+  flm_test_server_offer (fixture->server, "/silent", WANTED, strlen (WANTED));
+  assert_arrives (fixture, "/silent", 2);
+}
+
+static void
+test_no_length (Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+  static const char chunks[] = "5\r\nwrong\r\n0\r\n\r\n";
+  flm_test_server_reply (fixture->server, "/chunked", "200 OK\r\nTransfer-Encoding: chunked",
+                         chunks, strlen (chunks));
+  flm_test_server_reply (fixture->server, "/cut", "200 OK", WANTED, 5);
+  flm_test_server_reply (fixture->server, "/mended", "200 OK", WANTED, 5);
+  flm_test_server_reply (fixture->server, "/mended", "200 OK", WANTED, strlen (WANTED));
+  assert_refused (fixture, "/chunked", "/chunked: other bytes");
+  assert_refused (fixture, "/cut", "closed after 5 bytes");
+  assert_arrives (fixture, "/mended", 1 + 3 + 2);
+}
+
+static void
+test_no_locks (Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+  static const int numbers[] = { ENOLCK, ENOSYS, EOPNOTSUPP };
+  for (size_t i = 0; i < G_N_ELEMENTS (numbers); i++)
+    {
+      GError *error = NULL;
+      lock_errno = numbers[i];
+      g_assert_false (download (fixture, "/good", &error));
+      flm_test_refused (&error, "its file system has no locks");
+    }
+  lock_errno = 0;
 }
 
 static void
@@ -230,6 +300,10 @@ main (int count, char **arguments)
   g_test_add ("/download/redirect", Fixture, NULL, set_up, test_redirect, tear_down);
   g_test_add ("/download/mirrors", Fixture, NULL, set_up, test_mirrors, tear_down);
   g_test_add ("/download/retries", Fixture, NULL, set_up, test_retries, tear_down);
+  g_test_add ("/download/retry-after", Fixture, NULL, set_up, test_retry_after, tear_down);
+  g_test_add ("/download/silence", Fixture, NULL, set_up, test_silence, tear_down);
+  g_test_add ("/download/no-length", Fixture, NULL, set_up, test_no_length, tear_down);
+  g_test_add ("/download/no-locks", Fixture, NULL, set_up, test_no_locks, tear_down);
   g_test_add ("/download/limit", Fixture, NULL, set_up, test_limit, tear_down);
   g_test_add ("/download/protocols", Fixture, NULL, set_up, test_protocols, tear_down);
   g_test_add ("/download/leftover", Fixture, NULL, set_up, test_leftover, tear_down);

@@ -4,7 +4,7 @@
 fuzzers =
 fuzzers += tests/fuzz/fuzz-text tests/fuzz/fuzz-tokenizer tests/fuzz/fuzz-tokens
 fuzzers += tests/fuzz/fuzz-npz tests/fuzz/fuzz-connectome
-fuzzers += tests/fuzz/fuzz-safetensors
+fuzzers += tests/fuzz/fuzz-safetensors tests/fuzz/fuzz-stream
 fuzzers += tests/fuzz/fuzz-declaration
 fuzzers += tests/fuzz/fuzz-schema
 

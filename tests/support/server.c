@@ -44,7 +44,10 @@ answer (FlmTestServer *server, int connection)
     }
   g_auto (GStrv) words = g_strsplit (request, " ", 3);
   g_autoptr (GBytes) reply = next_reply (server, words[1]);
-  send (connection, g_bytes_get_data (reply, NULL), g_bytes_get_size (reply), MSG_NOSIGNAL);
+  if (g_bytes_get_size (reply) == 0)
+    recv (connection, request, 1, 0);
+  else
+    send (connection, g_bytes_get_data (reply, NULL), g_bytes_get_size (reply), MSG_NOSIGNAL);
 }
 
 static void *
@@ -105,7 +108,8 @@ flm_test_server_reply (FlmTestServer *server, const char *path, const char *head
                        size_t size)
 {
   GString *reply = g_string_new (NULL);
-  g_string_printf (reply, "HTTP/1.1 %s\r\nConnection: close\r\n\r\n", head);
+  if (head)
+    g_string_printf (reply, "HTTP/1.1 %s\r\nConnection: close\r\n\r\n", head);
   g_string_append_len (reply, body, (gssize)size);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->mutex);
   if (!g_hash_table_contains (server->replies, path))

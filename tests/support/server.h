@@ -17,7 +17,7 @@ FlmTestServer *flm_test_server_new (void);
 void flm_test_server_free (FlmTestServer *server);
 
 /* Queues the bytes of one response to PATH.  The last one queued is repeated;
-   a path without any gets a 404.  */
+   a path without any gets a 404.  If HEAD is NULL, the server is silent until the client leaves.  */
 void flm_test_server_reply (FlmTestServer *server, const char *path, const char *head,
                             const void *body, size_t size);
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study fetch}  */
+/** The command @command{flm-study fetch}
+
+    It is the one step that needs a network, and so stands apart: on a cluster it runs on the login node.  */
 
 #include "prepare/fetch.h"
 #include "cli/study/commands.h"
