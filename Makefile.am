@@ -64,7 +64,8 @@ installcheck-local:
 	unset FLM_DATADIR; study=$$(mktemp -d) && trap 'rm -rf "$$study"' EXIT && cd "$$study" && \
 	  '$(bindir)/$(call installed_name,flm-study)' init . --from demo && \
 	  '$(bindir)/$(call installed_name,flm-study)' run . && \
-	  '$(bindir)/$(call installed_name,flm-audit)' report --no-pdf .
+	  '$(bindir)/$(call installed_name,flm-audit)' report --no-pdf . >audit.log && \
+	  grep '^Opinion: clean\|uncommitted changes' audit.log
 installed_name = $(shell echo $(1) | sed '$(transform)')$(EXEEXT)
 
 # For tools that parse the sources outside make.

@@ -31,16 +31,21 @@ typedef enum
   FLM_LEVEL_REPLAY   /* also training between checkpoints */
 } FlmAuditLevel;
 
+/** Whether a study is small goes by its arithmetic and not by a clock, so that it gets the same
+    opinion on every machine.  This much takes one core about half a minute.  */
+
+#define FLM_SMALL_STUDY 4e12
+
 typedef struct
 {
   FlmAuditLevel level;
   const FlmDigest *identity; /* that the auditor was given, or NULL */
   uint64_t replay_seed;      /* picks one interval of each run, besides the selected one */
   bool replay_all;
-  bool replay_all_if_small; /* as for a study that trains in seconds */
-  bool outside_sources;     /* read declared sources that lie outside the folder */
-  uint32_t threads;         /* at least 1 */
-  FlmProgress *progress;    /* or NULL */
+  double small_study;    /* the floating-point operations of training up to which all is replayed */
+  bool outside_sources;  /* read declared sources that lie outside the folder */
+  uint32_t threads;      /* at least 1 */
+  FlmProgress *progress; /* or NULL */
 } FlmAuditOptions;
 
 typedef enum

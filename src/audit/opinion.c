@@ -188,8 +188,8 @@ name_scope (const FlmExamination *exam)
     say (audit, g_strdup_printf (
                     "The prepared files are not all shown to come from the declared inputs: %s.",
                     sources));
-  say (audit, g_strdup (audit->anchored ? "The identity has the digest that was given."
-                                        : "No digest was given to hold the identity to."));
+  if (!audit->anchored)
+    say (audit, g_strdup ("No digest was given to hold the identity to."));
 }
 
 void
@@ -216,4 +216,6 @@ flm_form_opinion (const FlmExamination *exam)
     name_limit (audit, share);
   if (audit->opinion != FLM_OPINION_QUALIFIED)
     name_scope (exam);
+  if (audit->anchored)
+    say (audit, g_strdup ("The identity has the digest that was given."));
 }

@@ -17,10 +17,6 @@
 
 #define OTHER_BUILD "a build whose bits this one does not repeat"
 
-/** Whether a study is small goes by its arithmetic and not by a clock, so that it gets the same
-    opinion on every machine.  The limit is about half a minute of one core.  */
-
-#define SMALL_STUDY_FLOPS 4e12
 #define LEAST_UPDATE_FLOPS 1e7 /* below which an update is no quicker */
 
 static bool
@@ -31,7 +27,7 @@ is_small (const FlmExamination *exam)
     flops += exam->runs[i].logged_updates
              * MAX (flm_initial_model_cost (exam, &exam->runs[i].run->spec).update_flops,
                     LEAST_UPDATE_FLOPS);
-  return flops <= SMALL_STUDY_FLOPS;
+  return flops < exam->options->small_study;
 }
 
 /** Run @math{i} takes draw @math{i} of the seed's generator, whatever the other runs have to choose
@@ -169,7 +165,7 @@ flm_check_by_replay (FlmExaminer examiner)
   const FlmExamination *exam = examiner.exam;
   if (!exam->tokenizer)
     return;
-  exam->audit->replay_all |= exam->options->replay_all_if_small && is_small (exam);
+  exam->audit->replay_all |= is_small (exam);
   const uint64_t memory = flm_initial_model_memory (exam);
   if (exam->identity)
     flm_exam_run_tasks (examiner, exam->identity->preflight.count + exam->identity->trials.count,

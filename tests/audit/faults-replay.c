@@ -4,12 +4,12 @@
 
 #include "audit/faults.h"
 
-/* Puts the tensors and scores of FROM under the names and states of TO.  */
+/* Puts the tensors and scores of FROM under the names and states of TO, from checkpoint FIRST on.  */
 static void
-pass_off (const Forgery *forgery, const char *from, const char *to)
+pass_off (const Forgery *forgery, const char *from, const char *to, size_t first)
 {
   const Forgery original = { .folder = (char *)forgery->original };
-  for (size_t i = 0; i < G_N_ELEMENTS (forge_updates); i++)
+  for (size_t i = first; i < G_N_ELEMENTS (forge_updates); i++)
     {
       g_autofree char *source = forge_run_file (from, "checkpoint", forge_updates[i]);
       g_autofree char *target = forge_run_file (to, "checkpoint", forge_updates[i]);
@@ -27,7 +27,15 @@ pass_off (const Forgery *forgery, const char *from, const char *to)
 static void
 pass_off_other_seed (const Forgery *forgery)
 {
-  pass_off (forgery, "full-s2", "full-s1");
+  pass_off (forgery, "full-s2", "full-s1", 0);
+  forge_select_again (forgery, "full-s1");
+}
+
+/* Such weights may have learned from any text.  Their scores are true.  */
+static void
+pass_off_last_checkpoint (const Forgery *forgery)
+{
+  pass_off (forgery, "full-s2", "full-s1", 2);
   forge_select_again (forgery, "full-s1");
 }
 
@@ -77,6 +85,8 @@ static const Fault faults[] = {
     .plant = edit_weight_everywhere },
   { "other-seed-passed-off", "replay.checkpoints", REPLAY, AS_PLANTED,
     .plant = pass_off_other_seed },
+  { "selected-from-other-training", "replay.checkpoints", REPLAY, AS_PLANTED,
+    .plant = pass_off_last_checkpoint },
   { "invented-losses", "replay.history", REPLAY, RESEALED, .plant = edit_losses },
   { "weight-edited-in-one-interval", "replay.checkpoints", REPLAY_ALL, AS_PLANTED,
     .plant = edit_weight_unpicked },

@@ -128,11 +128,35 @@ test_opinions (void)
       = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
   assert_opinion (picked, "limited", "an author can foresee");
 
+  assert_opinion (picked, "limited", "8 of 12 intervals (66%)");
+  assert_opinion (picked, "limited", "report DIR --replay-all");
+  for (int small = 0; small <= 1; small++)
+    {
+      const FlmAuditOptions options
+          = { .level = FLM_LEVEL_REPLAY, .small_study = small ? FLM_SMALL_STUDY : 1e8 };
+      g_autoptr (FlmAudit) sized = forge_audit (forgery.folder, options);
+      assert_opinion (sized, small ? "clean" : "limited", "No digest was given");
+    }
+
   g_auto (Forgery) dirty = clean_copy ();
   forge_set (&dirty, "scores/fixed-s2.json", "build dirty", json_true ());
   forge_reseal (&dirty);
   g_autoptr (FlmAudit) audit = forge_audit (dirty.folder, deepest);
   assert_opinion (audit, "qualified", "uncommitted changes");
+}
+
+/* The time is the sum of what the histories log, whatever the audit itself takes.  */
+static void
+test_time_for_clean (void)
+{
+  g_auto (Forgery) forgery = clean_copy ();
+  forge_set (&forgery, "runs/full-s2/history-000008.json", "seconds", json_real (12000));
+  forge_set (&forgery, "runs/full-s2/history-000008.json", "tokens_per_second",
+             json_real (4.0 * 3 * 12 / 12000));
+  forge_reseal (&forgery);
+  g_autoptr (FlmAudit) audit
+      = forge_audit (forgery.folder, (FlmAuditOptions){ .level = FLM_LEVEL_RESCORE });
+  assert_opinion (audit, "limited", "about 3 h 20 min");
 }
 
 static void
@@ -399,6 +423,7 @@ main (int count, char **arguments)
   g_test_add_func ("/sound/name-in-latin-1", test_name_in_latin_1);
   g_test_add_func ("/sound/same-result", test_same_result);
   g_test_add_func ("/sound/opinions", test_opinions);
+  g_test_add_func ("/sound/time-for-clean", test_time_for_clean);
   g_test_add_func ("/sound/no-omission-is-clean", test_no_omission_is_clean);
   g_test_add_func ("/sound/unfinished", test_unfinished);
   g_test_add_func ("/sound/sealed", test_sealed);

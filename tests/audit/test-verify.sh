@@ -26,8 +26,25 @@ reads_only () {
 check "a moved, read-only study is replayed and left as it was" reads_only
 check "  at the level that --replay-all implies" says 'level replay'
 
+is_given () { says "the digest that was given" && ! says published; }
+check "  and its digest is given, not published" is_given
+by_default () { exits 0 flm-audit report study --no-pdf -o made.report && says '12 of 12 intervals'; }
+check "a report replays all of a small study" by_default
+by_seed () { exits 0 flm-audit verify study --replay-seed 5 && says '8 of 12 intervals' && ! says 'Opinion: clean'; }
+check "a seed asks for a sample, which is never clean" by_seed
+
+documents () { seq "$1" "$2" | xargs -n 30 | sed G; }
+overlapping () {
+  tiny_study leak 'tokenizer: bytes' 'corpus: {name: leak, format: text, documents: blank_line, train: {path: train}, validation: {path: validation}, test: {path: test}}'
+  documents 1000 1299 >leak/train && documents 2000 2089 >leak/validation
+  { documents 3000 3059 && documents 1000 1059; } | sed '/./s/^/Today /' >leak/test
+  flm-study run leak >out 2>err && exits 0 flm-audit verify leak --replay-all && says 'Opinion: qualified' &&
+    grep 'The training text holds [1-5][0-9]% of the test text' out
+}
+check "splits that overlap heavily qualify the opinion" overlapping
+
 other=$(echo "$identity" | tr 0-9a-f 1-9a-f0)
-check "another published digest fails" exits 1 flm-audit verify study --identity "$other"
+check "another digest fails" exits 1 flm-audit verify study --identity "$other"
 check "  with what was expected" says "expected $other"
 
 is_planned () { test "1..$(grep -c '^\(not \)\{0,1\}ok [0-9]* - ' out)" = "$(sed -n 2p out)"; }

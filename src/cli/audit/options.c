@@ -85,7 +85,7 @@ flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditL
                                         .identity = given.identity ? &request->identity : NULL,
                                         .replay_seed = seed,
                                         .replay_all = given.replay_all,
-                                        .replay_all_if_small = !given.replay_seed,
+                                        .small_study = given.replay_seed ? 0 : FLM_SMALL_STUDY,
                                         .outside_sources = given.outside_sources,
                                         .threads = (uint32_t)threads };
   return !given.identity || flm_digest_parse (g_strstrip (given.identity), &request->identity)
