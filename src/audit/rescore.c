@@ -33,7 +33,6 @@ typedef struct
   FlmSite site;
   json_t *record;
   const FlmTensors *tensors;
-  FlmSplit split;
   const FlmPassages *passages;
 } Claim;
 
@@ -43,12 +42,8 @@ typedef double *(*Scorer) (const Rescoring *job, const Claim *claim, GError **er
 static double *
 by_reference_ngram (const Rescoring *job, const Claim *claim, GError **error)
 {
-  const FlmExamination *exam = job->examiner.exam;
-  g_autoptr (GPtrArray) texts = flm_tokens_decode (exam->tokens[claim->split], exam->tokenizer);
-  g_autoptr (GPtrArray) prefixes = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
-  for (guint i = 0; i < texts->len; i++)
-    g_ptr_array_add (prefixes,
-                     g_bytes_new_from_bytes (texts->pdata[i], 0, claim->passages->bytes[i]));
+  g_autoptr (GPtrArray) prefixes
+      = flm_passages_decode (claim->passages, job->examiner.exam->tokenizer);
   g_autofree double *nll = g_new0 (double, prefixes->len);
   return flm_oracle_ngram_score (claim->tensors, job->initial->spec.model.ngram.context,
                                  (GBytes **)prefixes->pdata, prefixes->len, nll, error)
@@ -171,12 +166,12 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
 
   g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);
   const Claim validation = { FLM_SITE (job->examiner, RESCORE_VALIDATION, name),
-                             checkpoint->validation, tensors, FLM_SPLIT_VALIDATION, job->prefixes };
+                             checkpoint->validation, tensors, job->prefixes };
   judge (job, &validation, scorer);
 
   g_autofree char *score = flm_score_file_name (facts->run);
   const Claim test = { FLM_SITE (job->examiner, RESCORE_TEST, score), facts->audited->score,
-                       tensors, FLM_SPLIT_TEST, exam->test };
+                       tensors, exam->test };
   if (selected && exam->gate_is_open && test.record)
     judge (job, &test, scorer);
 }
@@ -187,9 +182,8 @@ rescore_start (const Rescoring *job)
   g_autofree char *name = flm_run_file_name (job->facts->run, FLM_RUN_VALIDATION, 0);
   g_autoptr (FlmTensors) seeded
       = flm_tensors_copy (flm_model_parameters (job->initial->learner->model));
-  const Claim claim
-      = { FLM_SITE (job->examiner, RESCORE_START, name), job->facts->initial_validation, seeded,
-          FLM_SPLIT_VALIDATION, job->prefixes };
+  const Claim claim = { FLM_SITE (job->examiner, RESCORE_START, name),
+                        job->facts->initial_validation, seeded, job->prefixes };
   judge (job, &claim, by_tuned_model);
 }
 

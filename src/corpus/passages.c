@@ -98,6 +98,25 @@ flm_passages_free (FlmPassages *passages)
   g_free (passages);
 }
 
+GPtrArray *
+flm_passages_decode (const FlmPassages *passages, const FlmTokenizer *tokenizer)
+{
+  GPtrArray *texts = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
+  for (size_t i = 0; i < passages->count; i++)
+    {
+      const FlmSequence sequence = passages->sequences[i];
+      GString *text = g_string_new (NULL);
+      for (size_t k = 1; k < sequence.length && text->len < passages->bytes[i]; k++)
+        {
+          const FlmText piece = flm_tokenizer_decode (tokenizer, sequence.ids[k]);
+          g_string_append_len (text, piece.bytes, (gssize)piece.size);
+        }
+      g_ptr_array_add (texts,
+                       g_string_free_to_bytes (g_string_truncate (text, passages->bytes[i])));
+    }
+  return texts;
+}
+
 void
 flm_passages_add_score (const FlmPassages *passages, size_t index, double nll, FlmScores *scores)
 {

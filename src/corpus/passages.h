@@ -35,6 +35,9 @@ FlmPassages *flm_passages_prefixes (const FlmTokens *tokens, uint64_t quota);
 FlmPassages *flm_passages_spaced (const FlmTokens *tokens, uint64_t quota, uint64_t most);
 void flm_passages_free (FlmPassages *passages);
 
+/* The text of each passage, as GBytes of the size that `bytes' gives.  */
+GPtrArray *flm_passages_decode (const FlmPassages *passages, const FlmTokenizer *tokenizer);
+
 /* Adds to SCORES the loss NLL on passage INDEX, with all else that is known of that.  */
 void flm_passages_add_score (const FlmPassages *passages, size_t index, double nll,
                              FlmScores *scores);

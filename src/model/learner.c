@@ -75,28 +75,12 @@ flm_learner_resume (FlmLearner *learner, const FlmTensors *tensors, uint32_t upd
   return true;
 }
 
-/* The first BYTES of the text of SEQUENCE.  */
-static GBytes *
-decode (const FlmTokenizer *tokenizer, FlmSequence sequence, uint64_t bytes)
-{
-  GString *text = g_string_new (NULL);
-  for (size_t i = 1; i < sequence.length && text->len < bytes; i++)
-    {
-      const FlmText piece = flm_tokenizer_decode (tokenizer, sequence.ids[i]);
-      g_string_append_len (text, piece.bytes, (gssize)piece.size);
-    }
-  return g_string_free_to_bytes (g_string_truncate (text, bytes));
-}
-
 static FlmNgram *
 count (const FlmRunSpec *spec, FlmTrainingText text)
 {
   g_autoptr (GPtrArray) train = flm_tokens_decode (text.train, text.tokenizer);
   g_autoptr (FlmPassages) passages = flm_validation_passages (spec, text.validation);
-  g_autoptr (GPtrArray) validation = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
-  for (size_t i = 0; i < passages->count; i++)
-    g_ptr_array_add (validation,
-                     decode (text.tokenizer, passages->sequences[i], passages->bytes[i]));
+  g_autoptr (GPtrArray) validation = flm_passages_decode (passages, text.tokenizer);
   FlmNgram *ngram
       = flm_ngram_count ((GBytes *const *)train->pdata, train->len, spec->model.ngram.context);
   flm_ngram_choose_strength (ngram, (GBytes *const *)validation->pdata, validation->len,
@@ -137,11 +121,11 @@ flm_learner_moments (const FlmLearner *learner)
   return learner->trainer ? flm_trainer_moments (learner->trainer) : NULL;
 }
 
-/* The loss of the first BYTES of SEQUENCE, which are all of it unless BY_TOKEN is NULL.  */
+/* The loss of TEXT, the beginning of SEQUENCE, and all of it unless BY_TOKEN is NULL.  */
 static double
-score_bytes (const FlmLearner *learner, FlmSequence sequence, uint64_t bytes, float *by_token)
+score_bytes (const FlmLearner *learner, FlmSequence sequence, GBytes *text, float *by_token)
 {
-  g_autoptr (GBytes) text = decode (learner->text.tokenizer, sequence, bytes);
+  const size_t bytes = g_bytes_get_size (text);
   g_autofree double *by_byte = by_token ? g_new (double, bytes) : NULL;
   const double nll
       = flm_ngram_score (learner->ngram, g_bytes_get_data (text, NULL), bytes, by_byte);
@@ -163,11 +147,13 @@ flm_learner_score (const FlmLearner *learner, const FlmPassages *passages, uint3
   g_autofree double *nll = g_new0 (double, passages->count);
   if (learner->model)
     flm_model_score (learner->model, passages->sequences, passages->count, threads, nll, by_token);
+  g_autoptr (GPtrArray) texts
+      = learner->model ? NULL : flm_passages_decode (passages, learner->text.tokenizer);
   g_autoptr (FlmScores) scores = flm_scores_new ();
   for (size_t i = 0; i < passages->count; i++)
     {
       if (!learner->model)
-        nll[i] = score_bytes (learner, passages->sequences[i], passages->bytes[i],
+        nll[i] = score_bytes (learner, passages->sequences[i], texts->pdata[i],
                               by_token ? by_token[i] : NULL);
       if (!isfinite (nll[i]))
         {

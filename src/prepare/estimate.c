@@ -66,8 +66,8 @@ flm_prepare_room_for_inputs (FlmPreparation *preparation, GError **error)
   const FlmStudy *study = preparation->study;
   const FlmDeclaration *declaration = study->declaration;
   uint64_t text = (uint64_t)declaration->corpus.synthetic.documents * SYNTHETIC_DOCUMENT_BYTES;
-  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
-    text += input_size (study, declaration->corpus.sources[split]);
+  for (const FlmInput **source = declaration->corpus.sources; *source; source++)
+    text += input_size (study, *source);
   uint64_t graph = 0;
   FLM_EACH (declared, declaration->graphs)
     graph += (uint64_t)declared->edges * EDGE_BYTES + input_size (study, declared->input);

@@ -10,4 +10,5 @@ check_PROGRAMS += \
   tests/corpus/test-tokens \
   tests/corpus/test-published
 
+dist_check_SCRIPTS += tests/corpus/test-text.sh
 EXTRA_DIST += tests/corpus/awkward.h

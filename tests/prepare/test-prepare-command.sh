@@ -89,7 +89,7 @@ check "an n-gram needs no seed and no graph" prepared counted '.graph == null an
 check "another inventory" refused "study.yaml:1: condition 'a': the model has 3462 allocated" \
   "conditions: {a: {}}" "inventory: {a: {allocated: 3463}}" contrasts:
 check "an unknown tensor" refused "condition 'a'" "conditions: {a: {freeze: gain}}" contrasts:
-check "windows longer than any document" refused "study.yaml: " "training: {sequence: 5000}"
+check "windows longer than the text" refused "holds no window" "training: {sequence: 50000, batch: 1}"
 check "more memory than there is" refused "TiB of memory" \
   "training: {batch: 65536, sequence: 65536}" "model: {embedding: 4096}"
 if dd if=/dev/null of=vast bs=1048576 seek=8000000 2>/dev/null; then
@@ -98,8 +98,6 @@ if dd if=/dev/null of=vast bs=1048576 seek=8000000 2>/dev/null; then
 else
   skip "more text than memory" "the file system has no sparse file of that size"
 fi
-check "too few validation bytes for an n-gram" refused "validation_tokens" \
-  "conditions: {n: {architecture: ngram}}" contrasts: "training: {validation_tokens: 2}"
 
 ## Files of the user's.
 

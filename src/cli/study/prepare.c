@@ -9,32 +9,10 @@
 
 #include "base/quote.h"
 #include "cli/columns.h"
+#include "cli/study/text-summary.h"
 #include "cli/values.h"
 #include "prepare/prepare.h"
 #include "store/study.h"
-
-static void
-print_splits (const FlmStudy *study)
-{
-  const json_t *splits = flm_member (study->stored.json, "corpus.splits");
-  const bool synthetic = study->declaration->corpus.kind == FLM_CORPUS_SYNTHETIC;
-  g_autoptr (GString) rows = g_string_new (synthetic ? "synthetic text" : "text");
-  g_string_append (rows, "\tdocuments\ttokens\tbytes\talso in train\n");
-  for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
-    {
-      const json_t *facts = json_object_get (splits, flm_split_names[split]);
-      const json_t *share = flm_member (facts, "overlap.share");
-      g_string_append_printf (rows, "%s\t%.0f\t%.0f\t%.0f", flm_split_names[split],
-                              flm_member_number (facts, "documents"),
-                              flm_member_number (facts, "tokens"),
-                              flm_member_number (facts, "bytes"));
-      if (share)
-        g_string_append_printf (rows, "\t%.2f%%", 100 * json_number_value (share));
-      g_string_append_c (rows, '\n');
-    }
-  flm_columns_print (rows->str, "lrrrr");
-  putchar ('\n');
-}
 
 static bool
 have_same_counts (const json_t *first, const json_t *second)
@@ -131,7 +109,7 @@ flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool,
     return false;
   if (!estimate)
     flm_progress_say (pool->progress, "prepare: the study is prepared already, and unchanged");
-  print_splits (study);
+  flm_print_text_summary (study);
   print_inventories (study);
 
   g_autoptr (GString) lines = g_string_new (NULL);
