@@ -156,7 +156,7 @@ test_chaos (void)
 {
   g_autofree char *folder = flm_test_study_declare (
       "chaos", "graph: graph.npz\nconditions: {a: {}}\ncontrasts:\n"
-               "model: {embedding: 2, radius: 40}\n"
+               "model: {embedding: 2, radius: 12, steps: 4}\n"
                "training: {updates: 10, batch: 2, sequence: 80, validation_tokens: 300}");
   write_graph (folder, 60, 8, 6, 5);
   assert_refused (folder, FAULT_IN_GRADIENT, "gradient against reference model");
@@ -208,11 +208,14 @@ test_cores (void)
 static void
 add_varied_model (GString *text, FlmPcg64 *generator)
 {
-  g_string_append_printf (text, "model: {embedding: %s", PICK (generator, "1", "4", "9", "32"));
+  g_string_append_printf (text, "model: {embedding: %s", PICK (generator, "8", "9", "17", "32"));
   g_string_append_printf (text, ", radius: %s",
                           PICK (generator, "unscaled", "unscaled", "0.5", "0.9", "1.2", "3", "8"));
+  g_string_append_printf (text, ", steps: %s", PICK (generator, "1", "1", "2", "5"));
   g_string_append (text, PICK (generator, "", ", time_constants: ordered"));
-  g_string_append_printf (text, ", gru: {hidden: %s}", PICK (generator, "1", "7", "40"));
+  g_string_append (text, PICK (generator, "", "", ", input: pool=0"));
+  g_string_append (text, PICK (generator, "", "", ", readout: sign=1"));
+  g_string_append_printf (text, ", gru: {hidden: %s}", PICK (generator, "2", "7", "40"));
   g_string_append_printf (text, ", transformer: {window: 20, %s}}\n",
                           PICK (generator, "width: 2, heads: 1, layers: 1",
                                 "width: 8, heads: 2, layers: 3", "width: 24, heads: 3, layers: 2"));
