@@ -28,6 +28,7 @@ free_run (void *data)
   g_array_unref (run->checkpoints);
   g_array_unref (run->replayed);
   json_decref (run->score);
+  json_decref (run->divergence);
   g_free (run);
 }
 
@@ -137,7 +138,9 @@ examine (FlmExamination *exam, FlmFindings *findings, GError **error)
   flm_check_preflight (examiner);
   flm_check_corpus (exam, findings);
   flm_check_graphs (exam, findings);
+  flm_check_design (examiner);
   flm_check_runs (examiner);
+  flm_check_extension (examiner);
   flm_check_samplers (examiner);
   flm_check_gate (exam, findings);
   flm_check_results (examiner);
@@ -152,7 +155,10 @@ examine (FlmExamination *exam, FlmFindings *findings, GError **error)
       flm_check_by_rescoring (examiner);
     }
   if (exam->options->level >= FLM_LEVEL_REPLAY)
-    flm_check_by_replay (examiner);
+    {
+      flm_check_by_replay (examiner);
+      flm_check_divergences (examiner);
+    }
   return true;
 }
 

@@ -114,6 +114,10 @@ typedef struct
   uint32_t seed;      /* 0 for a model that has none */
   bool adopted;       /* from an earlier study */
   bool complete;
+  bool lost;           /* in tuning, so that it is not scored */
+  const char *failure; /* how it failed, so that it is not scored; or NULL */
+  json_t *divergence;  /* its record, or NULL */
+  bool divergence_replayed;
   GArray *checkpoints; /* of FlmAuditedCheckpoint: those committed, earliest first */
   json_t *score;
   GArray *replayed; /* of uint32_t: the last update of each interval that was trained again */
@@ -133,7 +137,7 @@ typedef struct
   struct FlmDeclaration *declaration;
   json_t *identity;
   FlmDigest identity_digest; /* empty without the file */
-  json_t *card;              /* of the graph; only its member "graph" has been checked */
+  json_t *card;              /* of the first graph; only its member "graph" has been checked */
   GPtrArray *runs;           /* of FlmAuditedRun, as declared; none without a declaration */
   json_t *selection;
   json_t *results;

@@ -63,6 +63,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
                          "Each graph has the digests and the statistics that the identity records, "
                          "and a card is of its own graph.",
                          "no condition reads a graph" },
+  [FLM_CHECK_PORTS]
+  = { "graph.ports", "P1", FLM_LEVEL_RECORDS, IDENTITY | GRAPH,
+      "Each port has the neurons that its filters name, and the path lengths that the identity records.",
+      "no condition has a port" },
   [FLM_CHECK_NULL_PROMISES]
   = { "null.promises", "P3", FLM_LEVEL_RECORDS, GRAPH,
       "Each null graph keeps what its kind promises, and differs from the measured graph.",
@@ -82,6 +86,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "inventory.declared", "P4", FLM_LEVEL_RECORDS, CHECKPOINT,
       "The counts taken from the checkpoints' tensors are those that were declared.",
       "no trained condition declares an inventory" },
+  [FLM_CHECK_MATCH]
+  = { "inventory.match", "P4", FLM_LEVEL_RECORDS, IDENTITY,
+      "Each matched condition is within 2% of the connected parameters of the one that it matches.",
+      "no condition is matched" },
   [FLM_CHECK_PREFLIGHT]
   = { "preflight.bounds", "P5", FLM_LEVEL_RECORDS, IDENTITY,
       "Preflight was done for every architecture, and every difference is within its bound.",
@@ -139,12 +147,16 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
                        "Every manifest names the best checkpoint so far.", UNTRAINED },
   [FLM_CHECK_GATE]
   = { "gate.order", "P2", FLM_LEVEL_RECORDS, DECLARATION,
-      "No selection exists before every run is complete, and no test score before the selection.",
+      "No selection exists before every run is complete, and no test score before the selection or for a run that lost or failed.",
       UNPREPARED },
   [FLM_CHECK_SELECTION]
   = { "selection.choice", "P11", FLM_LEVEL_RECORDS, MANIFEST | CHECKPOINT | VALIDATION | SELECTION,
       "For each run the selection is the earliest checkpoint with the lowest validation score.",
       "the selection is not frozen" },
+  [FLM_CHECK_TUNING]
+  = { "selection.tuning", "P11", FLM_LEVEL_RECORDS, MANIFEST | VALIDATION | SELECTION,
+      "Each winner of tuning follows from the validation scores of all the runs that share the choice.",
+      "no choice among candidates is frozen" },
   [FLM_CHECK_SCORE_ORIGIN]
   = { "score.origin", "P11", FLM_LEVEL_RECORDS, TEXT | CHECKPOINT | VALIDATION | SELECTION | SCORE,
       "Every test score names its run, the selection, the selected checkpoint and the test cache.",
@@ -155,6 +167,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       "Each adopted run is complete, and was trained with this study's inputs, settings and "
       "sampler; and its earlier test score, if any, is not denied.",
       "no run is adopted" },
+  [FLM_CHECK_EXTENSION]
+  = { "reference.extension", "P12", FLM_LEVEL_RECORDS, IDENTITY | REFERENCE,
+      "An extension adopts every run of the study that it extends, and says whether that was scored.",
+      "the study extends no other" },
   [FLM_CHECK_REUSE]
   = { "reference.score", "P12", FLM_LEVEL_RECORDS, REFERENCE | SCORE,
       "A reused test score is the other study's, for the same checkpoint, test cache, update, "
@@ -214,4 +230,8 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "replay.history", "P7", FLM_LEVEL_REPLAY, MODEL | CHECKPOINT | HISTORY,
       "Training each chosen interval again gives the losses and gradient norms of its history.",
       NO_TRAINED_GRADIENT },
+  [FLM_CHECK_REPLAY_DIVERGENCE]
+  = { "replay.divergence", "P8", FLM_LEVEL_REPLAY, MODEL | MANIFEST | CHECKPOINT,
+      "Each run that is recorded as diverged does so again, after the same update.",
+      "no run diverged" },
 };

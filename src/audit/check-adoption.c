@@ -54,11 +54,17 @@ check_settings (FlmExaminer examiner, const FlmRunFacts *facts)
   if (!other || !facts->origin_name)
     return;
   const FlmRun *original = flm_declaration_run (other, facts->origin_name);
-  if (!flm_expect_text (site, "the condition adopted", run->condition->adoption->condition,
+  const FlmAdoption *declared = run->condition->adoption;
+  if (!flm_expect_text (site, "the condition adopted",
+                        original && declared->inherited ? original->condition->name
+                                                        : declared->condition,
                         original ? original->condition->name : NULL))
     return;
+  flm_identity_complete (facts->origin, other);
   const FlmSetting *setting = flm_spec_difference (&run->spec, &original->spec, FLM_ASPECT_ALL);
-  flm_expect (site, "a setting that differs", !setting, "none", setting ? setting->key : "none");
+  const char *difference
+      = setting ? setting->key : flm_spec_prepared_difference (&run->spec, &original->spec);
+  flm_expect (site, "a setting that differs", !difference, "none", difference ?: "none");
   check_validation (site, examiner.exam, &run->spec, &original->spec);
   const FlmSamplerAudit *ours
       = flm_identity_sampler (examiner.exam->identity, run->condition->name, run->spec.seed);
@@ -113,7 +119,7 @@ flm_check_adoption (FlmExaminer examiner, const FlmRunFacts *facts)
                                        facts->last_manifest_digest,
                                        flm_identity_file (identity, score) };
   g_autofree char *subject = g_strconcat ("reference ", run->name, NULL);
-  if (facts->best.update > 0 || !recorded)
+  if (facts->best.update > 0 || facts->audited->divergence || !recorded)
     flm_expect_record (FLM_SITE (examiner, ADOPTION, FLM_IDENTITY_FILE), subject,
                        FLM_SCHEMA (FlmAdoptionRecord), &expected, recorded);
   if (expected.score_sha256.hex[0] || flm_exam_has (examiner.exam, score))

@@ -98,7 +98,7 @@ flm_check_files (FlmExaminer examiner)
   g_autoptr (GHashTable) uncommitted
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (size_t i = 0; i < exam->declaration->run_count; i++)
-    if (!exam->runs[i].audited->complete)
+    if (!exam->runs[i].audited->complete || exam->runs[i].audited->divergence)
       add_uncommitted (exam, exam->runs[i].run, uncommitted);
 
   g_autoptr (GHashTable) ours = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

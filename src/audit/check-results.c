@@ -11,6 +11,8 @@
 #include "stats/bootstrap.h"
 #include "stats/inference.h"
 
+#include <math.h>
+
 /* Student's distribution comes from the C library, whose last digits vary.  */
 #define INFERENCE_TOLERANCE 1e-9
 
@@ -20,6 +22,31 @@ facts_of (const FlmExamination *exam, const FlmCondition *condition, size_t seed
   return &exam->runs[flm_declaration_run_of (exam->declaration, condition, seed)->index];
 }
 
+static FlmTotals
+totals_of (const FlmRunFacts *facts)
+{
+  return facts->audited->failure || !facts->test
+             ? (FlmTotals){ .bits_per_byte = NAN, .token_perplexity = NAN }
+             : flm_scores_totals (facts->test);
+}
+
+/* Adds the failed runs of COUNT CONDITIONS to those that ENTRY names.  */
+static void
+name_failures (const FlmExamination *exam, const FlmCondition *conditions, size_t count,
+               json_t *entry)
+{
+  for (size_t i = 0; i < count * conditions->run_count; i++)
+    {
+      const FlmRunFacts *facts
+          = facts_of (exam, &conditions[i / conditions->run_count], i % conditions->run_count);
+      if (facts->audited->failure && !json_object_get (entry, "failed_runs"))
+        json_object_set_new (entry, "failed_runs", json_array ());
+      if (facts->audited->failure)
+        json_array_append_new (json_object_get (entry, "failed_runs"),
+                               json_string (facts->run->name));
+    }
+}
+
 /* Appends to SCORES the bits per byte of CONDITION for each seed, or its one score.  */
 static void
 append_scores (const FlmExamination *exam, const FlmCondition *condition, GArray *scores)
@@ -27,7 +54,7 @@ append_scores (const FlmExamination *exam, const FlmCondition *condition, GArray
   const size_t seeds = condition->run_count;
   for (size_t seed = 0; seed < seeds; seed++)
     {
-      const FlmTotals totals = flm_scores_totals (facts_of (exam, condition, seed)->test);
+      const FlmTotals totals = totals_of (facts_of (exam, condition, seed));
       g_array_append_val (scores, totals.bits_per_byte);
     }
 }
@@ -41,14 +68,18 @@ check_scores (FlmExaminer examiner)
   for (size_t i = 0; i < declaration->run_count; i++)
     {
       const FlmRunFacts *facts = &exam->runs[i];
-      const FlmTotals totals = flm_scores_totals (facts->test);
-      json_array_append_new (
-          runs, json_pack ("{ss ss so sO ss so so}", "run", facts->run->name, "condition",
-                           facts->run->condition->name, "seed", flm_exam_seed (facts->run),
-                           "update", json_object_get (facts->audited->score, "update"),
-                           "score_sha256", facts->score_digest.hex, "bits_per_byte",
-                           flm_json_finite (totals.bits_per_byte), "token_perplexity",
-                           flm_json_finite (totals.token_perplexity)));
+      const FlmTotals totals = totals_of (facts);
+      const FlmRunResult result = {
+        { facts->run->name, facts->run->condition->declared, flm_spec_seed (&facts->run->spec) },
+        facts->audited->failure ? facts->best.update
+                                : (uint32_t)flm_member_number (facts->audited->score, "update"),
+        facts->score_digest,
+        totals.bits_per_byte,
+        totals.token_perplexity,
+        facts->audited->failure
+      };
+      if (!facts->audited->lost)
+        json_array_append_new (runs, flm_record_to_json (FLM_SCHEMA (FlmRunResult), &result));
     }
   for (size_t i = 0; i < declaration->condition_count; i++)
     {
@@ -87,6 +118,10 @@ derive_contrast (const FlmExamination *exam, const char *family, const FlmContra
   json_t *seeds = json_array ();
   for (size_t i = 0; i < count; i++)
     {
+      differences[i] = NAN;
+      if (facts_of (exam, contrast->first, i)->audited->failure
+          || facts_of (exam, contrast->second, i)->audited->failure)
+        continue;
       /* Both sides have the test set's own names and bytes, so they pair.  */
       FlmBootstrap bootstrap = { 0 };
       flm_bootstrap (facts_of (exam, contrast->first, i)->test,
@@ -99,9 +134,12 @@ derive_contrast (const FlmExamination *exam, const char *family, const FlmContra
       differences[i] = bootstrap.difference;
     }
   *test = flm_paired_t (differences, count);
-  return json_pack ("{ss ss ss so so}", "family", family, "first", contrast->first->name, "second",
-                    contrast->second->name, "seeds", seeds, "mean",
-                    flm_json_finite (flm_mean (differences, count)));
+  json_t *entry = json_pack ("{ss ss ss so so}", "family", family, "first", contrast->first->name,
+                             "second", contrast->second->name, "seeds", seeds, "mean",
+                             flm_json_finite (flm_mean (differences, count)));
+  name_failures (exam, contrast->first, 1, entry);
+  name_failures (exam, contrast->second, 1, entry);
+  return entry;
 }
 
 /* Appends an entry for each contrast to CONTRASTS, and one of its tests to TESTS.  */
@@ -157,6 +195,12 @@ derive_effect (const FlmExamination *exam, const FlmWiringTest *first, const Flm
   const FlmWiringEffect effect = second ? flm_interaction (&one, &other) : flm_wiring_effect (&one);
   json_t *entry = flm_record_to_json (FLM_SCHEMA (FlmWiringEffect), &effect);
   add_equivalence (entry, &effect.over_seeds, exam->declaration->inference.equivalence_margin);
+  const FlmWiringTest *const tests[] = { first, second, NULL };
+  for (const FlmWiringTest *const *test = tests; *test; test++)
+    {
+      name_failures (exam, (*test)->measured, 1, entry);
+      name_failures (exam, (*test)->nulls, (*test)->null_count, entry);
+    }
   if (second)
     json_object_update_new (entry, json_pack ("{ss ss ss ss}", "first", first->measured->name,
                                               "second", second->measured->name, "first_family",
@@ -243,7 +287,7 @@ flm_check_results (FlmExaminer examiner)
   if (!exam->audit->results)
     return;
   for (size_t i = 0; i < exam->declaration->run_count; i++)
-    if (!exam->runs[i].test)
+    if (!exam->runs[i].test && !exam->runs[i].audited->lost && !exam->runs[i].audited->failure)
       {
         flm_findings_lack (examiner.findings, FLM_PART_RESULTS, "%s has no usable test score",
                            exam->runs[i].run->name);

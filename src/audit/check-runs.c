@@ -104,23 +104,19 @@ check_history (const Walk *walk, FlmAuditedCheckpoint *checkpoint)
     or with the library's matrix product within a bound.  */
 
 static void
-check_resume (const Walk *walk, const char *name, json_t *manifest)
+check_build_change (const Walk *walk, FlmSite site, json_t *record)
 {
-  const FlmSite site = FLM_SITE (walk->examiner, RESUMES, name);
-  json_t *from = json_object_get (manifest, "resumed_from");
-  const bool resumed = walk->previous > 0 && json_is_integer (from);
-  g_autoptr (json_t) boundary = resumed ? json_integer (walk->previous) : json_null ();
-  flm_expect_json (site, "resumed_from", boundary, from, 0);
-
-  json_t *change = json_object_get (manifest, "build_change");
+  json_t *change = json_object_get (record, "build_change");
   const FlmRun *run = walk->facts->run;
   if (!json_is_object (change) || !walk->facts->origin)
     return;
+  const char *origin = walk->facts->origin_name ?: "";
+  g_autofree char *condition = g_strndup (
+      origin,
+      strlen (origin) - MIN (strlen (origin), strlen (run->name) - strlen (run->condition->name)));
   bool whole;
 
-  const FlmTrialRecord *trial = flm_identity_trial (
-      walk->facts->origin,
-      run->adopted ? run->condition->adoption->condition : run->condition->name, &whole);
+  const FlmTrialRecord *trial = flm_identity_trial (walk->facts->origin, condition, &whole);
   if (!trial && !flm_traits (&run->spec).is_network)
     return;
   if (!trial || run->spec.arithmetic == FLM_ARITHMETIC_EXACT)
@@ -131,6 +127,18 @@ check_resume (const Walk *walk, const char *name, json_t *manifest)
     flm_expect_within (site, "build_change.loss_difference",
                        flm_member_number (change, "loss_difference"),
                        flm_trial_bound (trial, run->spec.arithmetic));
+}
+
+static void
+check_resume (const Walk *walk, const char *name, json_t *manifest)
+{
+  const FlmSite site = FLM_SITE (walk->examiner, RESUMES, name);
+  json_t *from = json_object_get (manifest, "resumed_from");
+  const bool resumed = walk->previous > 0 && json_is_integer (from);
+  g_autoptr (json_t) boundary = resumed ? json_integer (walk->previous) : json_null ();
+  flm_expect_json (site, "resumed_from", boundary, from, 0);
+
+  check_build_change (walk, site, manifest);
 }
 
 static void
@@ -200,6 +208,39 @@ check_commit (const Walk *walk, const FlmInitialModel *initial, const char *name
   g_array_append_val (facts->audited->checkpoints, checkpoint);
 }
 
+/** A divergence takes the place of the manifest after the last that is there.  */
+
+static void
+check_divergence (const Walk *walk, const char *name)
+{
+  FlmRunFacts *facts = walk->facts;
+  const FlmSite site = FLM_SITE (walk->examiner, CHAIN, name);
+  const FlmDigest previous = facts->last_manifest_digest;
+  json_t *record = facts->audited->divergence
+      = flm_exam_record (walk->examiner, name, FLM_SCHEMA (FlmDivergence), FLM_PART_MANIFEST,
+                         &facts->last_manifest_digest);
+  facts->audited->failure = FLM_FAILURE_DIVERGED;
+  if (!record)
+    return;
+  const double update = flm_member_number (record, "update");
+  flm_expect_members (
+      site, "", record, "{ss? ss* ss* sI}", "previous_sha256",
+      previous.hex[0] ? previous.hex : NULL, "run", facts->origin_name, "identity_sha256",
+      facts->origin_digest.hex[0] ? facts->origin_digest.hex : NULL, "update",
+      (json_int_t)CLAMP (update, walk->previous,
+                         flm_spec_next_checkpoint (&facts->run->spec, walk->previous)));
+  check_build_change (walk, FLM_SITE (walk->examiner, RESUMES, name), record);
+}
+
+static bool
+is_untrained (const FlmRunFacts *facts)
+{
+  const char *const path = "score.bits_per_byte";
+  return facts->run->spec.fails_untrained && facts->best.update > 0 && facts->initial_validation
+         && flm_member_number (facts->best.validation, path)
+                >= flm_member_number (facts->initial_validation, path);
+}
+
 static void
 walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmInitialModel *initial)
 {
@@ -230,7 +271,17 @@ walk_manifests (FlmExaminer examiner, FlmRunFacts *facts, const FlmInitialModel 
         }
       walk.previous = update;
     }
-  facts->audited->complete = whole;
+  const GArray *checkpoints = facts->audited->checkpoints;
+  walk.previous
+      = checkpoints->len
+            ? g_array_index (checkpoints, FlmAuditedCheckpoint, checkpoints->len - 1).update
+            : 0;
+  g_autofree char *divergence = flm_divergence_file_name (run);
+  if (missing && flm_traits (&run->spec).is_network && flm_exam_has (exam, divergence))
+    check_divergence (&walk, divergence);
+  else if (whole && is_untrained (facts))
+    facts->audited->failure = FLM_FAILURE_UNTRAINED;
+  facts->audited->complete = whole || facts->audited->failure;
 }
 
 /** A run that has not begun and that the identity does not know is not built, so

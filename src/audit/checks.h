@@ -14,7 +14,11 @@ void flm_check_identity (FlmExamination *exam, FlmFindings *findings);
 void flm_check_preflight (FlmExaminer examiner);
 void flm_check_corpus (FlmExamination *exam, FlmFindings *findings);
 void flm_check_graphs (FlmExamination *exam, FlmFindings *findings);
+
+/* The ports and the matched sizes.  */
+void flm_check_design (FlmExaminer examiner);
 void flm_check_runs (FlmExaminer examiner);
+void flm_check_extension (FlmExaminer examiner);
 void flm_check_samplers (FlmExaminer examiner);
 
 /* The gate, the selection and the test scores.  */
@@ -28,6 +32,7 @@ void flm_check_sources (FlmExaminer examiner);
 void flm_check_overlap (FlmExaminer examiner);
 void flm_check_by_rescoring (FlmExaminer examiner);
 void flm_check_by_replay (FlmExaminer examiner);
+void flm_check_divergences (FlmExaminer examiner);
 void flm_form_opinion (const FlmExamination *exam);
 
 /** Parts of the steps above.  */

@@ -22,6 +22,9 @@ libflm_a_SOURCES += \
   src/audit/check-checkpoint.c \
   src/audit/check-adoption.c \
   src/audit/check-sampler.c \
+  src/audit/check-design.c \
+  src/audit/check-divergence.c \
+  src/audit/check-extension.c \
   src/audit/check-gate.c \
   src/audit/check-results.c \
   src/audit/check-files.c \

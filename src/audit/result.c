@@ -43,8 +43,8 @@ flm_audit_replay_share (const FlmAudit *audit)
   for (guint i = 0; i < audit->runs->len; i++)
     {
       const FlmAuditedRun *run = audit->runs->pdata[i];
-      share.intervals += run->checkpoints->len;
-      share.replayed += run->replayed->len;
+      share.intervals += run->checkpoints->len + (run->divergence != NULL);
+      share.replayed += run->replayed->len + run->divergence_replayed;
       for (guint k = 0; k < run->checkpoints->len; k++)
         share.seconds += g_array_index (run->checkpoints, FlmAuditedCheckpoint, k).seconds;
     }

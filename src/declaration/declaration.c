@@ -50,9 +50,9 @@ FlmDeclaration *
 flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults, GError **error)
 {
   static void (*const parts[]) (FlmDeclarationReader *) = {
-    read_preamble,      flm_declare_settings,  flm_declare_conditions,
-    flm_declare_tuning, flm_declare_matches,   flm_declare_runs,
-    flm_declare_inputs, flm_declare_contrasts, flm_declare_inference,
+    read_preamble,         flm_declare_settings,  flm_declare_conditions, flm_declare_tuning,
+    flm_declare_matches,   flm_declare_runs,      flm_declare_inputs,     flm_declare_graphs,
+    flm_declare_contrasts, flm_declare_inference,
   };
   size_t size = 0;
   const void *bytes = g_bytes_get_data (text, &size);
@@ -73,6 +73,8 @@ flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults,
   reader.root = flm_yaml_parse (&reader.yaml, declaration->text);
   for (size_t i = 0; i < G_N_ELEMENTS (parts) && !reader.yaml.error; i++)
     parts[i](&reader);
+  *FLM_APPEND (reader.yaml.arena, reader.inputs) = NULL;
+  declaration->inputs = reader.inputs.items;
   if (!reader.yaml.error)
     return g_steal_pointer (&declaration);
   g_propagate_error (error, reader.yaml.error);

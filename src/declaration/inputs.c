@@ -268,9 +268,6 @@ flm_declare_inputs (FlmDeclarationReader *reader)
 {
   read_corpus (reader);
   read_tokenizer (reader);
-  flm_declare_graphs (reader);
-  *FLM_APPEND (reader->yaml.arena, reader->inputs) = NULL;
-  reader->declaration->inputs = reader->inputs.items;
 }
 
 bool

@@ -155,10 +155,10 @@ flm_learner_score (const FlmLearner *learner, const FlmPassages *passages, uint3
       if (!learner->model)
         nll[i] = score_bytes (learner, passages->sequences[i], texts->pdata[i],
                               by_token ? by_token[i] : NULL);
-      if (!isfinite (nll[i]))
+      if (!(nll[i] <= FLM_MOST_NLL))
         {
           g_set_error (error, FLM_ERROR, FLM_ERROR_NUMERIC,
-                       "update %u: the loss on document %s is not finite", learner->update,
+                       "update %u: the loss on document %s overflows", learner->update,
                        passages->names[i]);
           return NULL;
         }

@@ -8,10 +8,11 @@
     copied unchanged, with the identity and declaration that they rest on; the
     other study is only read, and is not needed again.  */
 
-#include "prepare/preparation.h"
+#include "prepare/extension.h"
 
 #include "base/file.h"
 #include "store/checkpoint.h"
+#include "store/folders.h"
 #include "store/input.h"
 
 typedef struct
@@ -76,6 +77,7 @@ check_agreement (const Adoption *adoption, GError **error)
                        "the two conditions differ in %s: %s here, %s there", setting->key, here,
                        there);
     }
+  const char *prepared = flm_spec_prepared_difference (ours, theirs);
   if (!flm_null_equal (ours->null, theirs->null))
     return flm_fail (error, FLM_ERROR_PROTOCOL, "the two conditions differ in their null graph");
   g_autoptr (json_t) our_facts = list_facts (adoption->ours, adoption->run);
@@ -85,7 +87,8 @@ check_agreement (const Adoption *adoption, GError **error)
   json_object_foreach (our_facts, what, fact)
     if (!json_equal (fact, json_object_get (their_facts, what)))
       return flm_fail (error, FLM_ERROR_PROTOCOL, "the two studies differ in %s", what);
-  return true;
+  return !prepared
+         || flm_fail (error, FLM_ERROR_PROTOCOL, "the two studies differ in %s", prepared);
 }
 
 static bool
@@ -99,6 +102,9 @@ find_original (Adoption *adoption, GError **error)
     return flm_fail (error, FLM_ERROR_PROTOCOL, "its identity is %s, not the declared %s",
                      identity->hex, declared->identity->hex);
   const FlmCondition *condition = flm_declaration_condition (declaration, declared->condition);
+  if (condition && condition->tuning && condition != condition->candidate)
+    return flm_fail (error, FLM_ERROR_INPUT, "it tuned '%s', so this study must tune it too",
+                     declared->condition);
   if (!condition)
     return flm_fail (error, FLM_ERROR_INPUT, "it has no condition '%s'", declared->condition);
   const FlmRun *first = flm_declaration_run_of (declaration, condition, 0);
@@ -110,7 +116,7 @@ find_original (Adoption *adoption, GError **error)
     return flm_fail (error, FLM_ERROR_INPUT,
                      "it has no seed %u; list those to adopt under the reference's 'seeds'",
                      run->spec.seed);
-  return !adoption->original->adopted
+  return !adoption->original->adopted || declared->inherited
          || flm_fail (error, FLM_ERROR_PROTOCOL,
                       "it did not train '%s' but adopted it; name the study that trained it",
                       adoption->original->name);
@@ -149,14 +155,24 @@ copy_run (const Adoption *adoption, const FlmLedger *ledger, GError **error)
         if (!copy_run_file (adoption, kind, commit->update, &commit->digests[kind], error))
           return false;
     }
-  const FlmStudy *theirs = adoption->theirs;
-  g_autofree char *identity = flm_reference_file_name (adoption->run, FLM_IDENTITY_FILE);
-  g_autofree char *declaration = flm_reference_file_name (adoption->run, FLM_DECLARATION_FILE);
-  return (!flm_traits (&adoption->run->spec).is_network
+  g_autofree char *from = flm_divergence_file_name (adoption->original);
+  g_autofree char *to = flm_divergence_file_name (adoption->run);
+  return (!ledger->initial_validation.hex[0]
           || copy_run_file (adoption, FLM_RUN_VALIDATION, 0, &ledger->initial_validation, error))
-         && copy_file (adoption, FLM_IDENTITY_FILE, identity, &theirs->stored.digest, error)
-         && copy_file (adoption, FLM_DECLARATION_FILE, declaration, &theirs->declaration->digest,
-                       error);
+         && (!ledger->divergence.hex[0]
+             || copy_file (adoption, from, to, &ledger->divergence, error));
+}
+
+/* Copies FILE of the study that trained the run.  If that is theirs, it has the digest OWN.  */
+static bool
+copy_origin (const Adoption *adoption, const char *file, FlmDigest own, GError **error)
+{
+  const bool passed_on = adoption->original->adopted;
+  g_autofree char *from
+      = passed_on ? flm_reference_file_name (adoption->original, file) : g_strdup (file);
+  g_autofree char *to = flm_reference_file_name (adoption->run, file);
+  const FlmDigest digest = passed_on ? flm_identity_file (&adoption->theirs->identity, from) : own;
+  return copy_file (adoption, from, to, &digest, error);
 }
 
 /** A score is taken along only from a study that has its results, which bind
@@ -177,7 +193,7 @@ copy_score (const Adoption *adoption, const char *to, GError **error)
     if (g_str_equal (result->label.run, adoption->original->name))
       bound = result->score_sha256;
   g_autofree char *from = flm_score_file_name (adoption->original);
-  return copy_file (adoption, from, to, &bound, error);
+  return !bound.hex[0] || copy_file (adoption, from, to, &bound, error);
 }
 
 /** The two studies have the same test text, so a score there is access to it here.  */
@@ -186,7 +202,7 @@ static bool
 check_access (const Adoption *adoption, GError **error)
 {
   return !adoption->ours->declaration->test_unseen
-         || !flm_study_has (adoption->theirs, FLM_SCORES_FOLDER)
+         || !flm_folder_may_hold_record (adoption->theirs->folder, FLM_SCORES_FOLDER)
          || flm_fail (error, FLM_ERROR_PROTOCOL,
                       "it has scored this test set, so prior_test_access cannot be 'none'; say "
                       "there what was known");
@@ -195,6 +211,7 @@ check_access (const Adoption *adoption, GError **error)
 static bool
 adopt (Adoption *adoption, GError **error)
 {
+  const FlmStudy *theirs = adoption->theirs;
   if (!find_original (adoption, error) || !check_agreement (adoption, error)
       || !check_access (adoption, error))
     return false;
@@ -206,19 +223,24 @@ adopt (Adoption *adoption, GError **error)
                      adoption->original->name);
   g_autofree char *score = flm_reference_file_name (adoption->run, FLM_ADOPTED_SCORE);
   if (!flm_run_verify (ledger, error) || !copy_run (adoption, ledger, error)
+      || !copy_origin (adoption, FLM_IDENTITY_FILE, theirs->stored.digest, error)
+      || !copy_origin (adoption, FLM_DECLARATION_FILE, theirs->declaration->digest, error)
       || !copy_score (adoption, score, error))
     return false;
-  const FlmCommit *best = flm_ledger_best (ledger);
+  const FlmCommit *best = flm_ledger_best (ledger) ?: &ledger->last;
+  const FlmAdoptionRecord *passed_on
+      = flm_identity_adoption (&theirs->identity, adoption->original);
   FlmArena *arena = adoption->preparation->arena;
-  *FLM_APPEND (arena, adoption->preparation->identity->references)
-      = (FlmAdoptionRecord){ adoption->run->name,
-                             flm_arena_format (arena, "%s", adoption->theirs->declaration->name),
-                             flm_arena_format (arena, "%s", adoption->original->name),
-                             adoption->theirs->stored.digest,
-                             best->update,
-                             best->digests[FLM_RUN_CHECKPOINT],
-                             ledger->last.digests[FLM_RUN_MANIFEST],
-                             flm_identity_file (&adoption->ours->identity, score) };
+  *FLM_APPEND (arena, adoption->preparation->identity->references) = (FlmAdoptionRecord){
+    adoption->run->name,
+    flm_arena_format (arena, "%s", passed_on ? passed_on->study : theirs->declaration->name),
+    flm_arena_format (arena, "%s", passed_on ? passed_on->original_run : adoption->original->name),
+    passed_on ? passed_on->identity_sha256 : theirs->stored.digest,
+    best->update,
+    best->digests[FLM_RUN_CHECKPOINT],
+    flm_ledger_end (ledger),
+    flm_identity_file (&adoption->ours->identity, score)
+  };
   return true;
 }
 
@@ -227,6 +249,8 @@ flm_prepare_adoptions (FlmPreparation *preparation, GError **error)
 {
   const FlmStudy *ours = preparation->study;
   g_autoptr (FlmStudy) theirs = NULL;
+  if (ours->declaration->extension && !(theirs = flm_prepare_extension (preparation, error)))
+    return false;
   for (size_t i = 0; i < ours->declaration->run_count; i++)
     {
       const FlmRun *run = &ours->declaration->runs[i];

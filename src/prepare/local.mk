@@ -12,6 +12,7 @@ libflm_a_SOURCES += \
   src/prepare/ports.c \
   src/prepare/matching.c \
   src/prepare/models.c \
+  src/prepare/extension.h src/prepare/extension.c \
   src/prepare/adoption.c \
   src/prepare/preflight.c \
   src/prepare/preflight-oracle.h src/prepare/preflight-oracle.c \

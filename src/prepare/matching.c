@@ -44,19 +44,23 @@ resize (const Search *search, double size)
 }
 
 /* Gives the search the nearest specification, and COUNT its parameters.  */
-static bool
-search_size (Search *search, uint64_t *count, GError **error)
+static void
+search_size (Search *search, uint64_t *count)
 {
-  const uint32_t step = flm_setting_step (search->sizes.items[0], &search->spec);
-  const uint32_t most = (uint32_t)search->sizes.items[0]->most / step;
-  uint32_t below = 0, above = most + 1, best = 1; /* in steps */
+  const FlmSetting *setting = search->sizes.items[0];
+  const uint32_t step = flm_setting_step (setting, &search->spec);
+  const uint32_t most = (uint32_t)setting->most / step;
+  uint32_t size = (uint32_t)flm_setting_number (setting, &search->spec) / step;
+  uint32_t below = 0, above = most + 1, best = size; /* all in steps */
   double nearest = INFINITY;
-  while (above - below > 1)
+  for (uint64_t before = 0; above - below > 1;
+       size = above > most ? MIN (2 * below, most) : (below + above) / 2)
     {
-      const uint32_t size = above > most ? CLAMP (2 * below, 1, most) : (below + above) / 2;
-      uint64_t found;
-      if (!count_connected (search->preparation, resize (search, size * step), &found, error))
-        return false;
+      uint64_t found = 0; /* stays so for a model too small to be built */
+      count_connected (search->preparation, resize (search, size * step), &found, NULL);
+      if (found > 0 && found == before)
+        break; /* all that this size adds is frozen */
+      before = found;
       *(found < search->target ? &below : &above) = size;
       const double distance = fabs ((double)found - (double)search->target);
       if (distance < nearest)
@@ -65,11 +69,8 @@ search_size (Search *search, uint64_t *count, GError **error)
           best = size;
           *count = found;
         }
-      if (size == 2 && found == *count && best == 1)
-        break; /* this size is frozen or unused */
     }
   search->spec = resize (search, best * step);
-  return true;
 }
 
 static bool
@@ -77,12 +78,12 @@ match (FlmPreparation *preparation, FlmCondition *candidate, GError **error)
 {
   Search search = { preparation, candidate->spec, candidate->sized, 0 };
   uint64_t count = 0;
-  if (!count_connected (preparation, candidate->match->spec, &search.target, error))
+  if (!count_connected (preparation, candidate->match->spec, &search.target, error)
+      || !count_connected (preparation, candidate->spec, &count, error))
     return false;
   for (; search.sizes.count > 0 && !flm_counts_match (count, search.target); search.sizes.count--)
     {
-      if (!search_size (&search, &count, error))
-        return false;
+      search_size (&search, &count);
       search.sizes.items++;
     }
   candidate->spec = search.spec;

@@ -40,10 +40,10 @@ check_inputs_apart (const FlmStudy *study, const char *prepared, GError **error)
 static bool
 is_prepared_name (const char *name)
 {
-  static const char *const names[] = { FLM_PREPARED_DECLARATION, FLM_PREPARED_TOKENIZER,
-                                       FLM_PREPARED_GRAPH,       FLM_PREPARED_CARD,
-                                       FLM_PREPARED_GRAPHS,      FLM_PREPARED_NULLS,
-                                       FLM_PREPARED_REFERENCES,  NULL };
+  static const char *const names[]
+      = { FLM_PREPARED_DECLARATION, FLM_PREPARED_TOKENIZER, FLM_PREPARED_GRAPH,
+          FLM_PREPARED_CARD,        FLM_PREPARED_GRAPHS,    FLM_PREPARED_NULLS,
+          FLM_PREPARED_REFERENCES,  FLM_PREPARED_EXTENDED,  NULL };
   for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
     if (strcmp (name, flm_prepared_tokens_name (split)) == 0)
       return true;

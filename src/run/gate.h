@@ -2,8 +2,8 @@
 
 /** The gate
 
-    Freezing writes down each run's selected checkpoint, once all runs are
-    complete.  That record is the gate to the test set.
+    Freezing writes down each run's selected checkpoint and each tuned condition's winner, once all runs
+    are complete.  That record is the gate to the test set.
 
     @enumerate
     @item The selection follows from the manifests alone; nobody chooses.
@@ -16,14 +16,22 @@
 
 #include "run/schedule.h"
 #include "store/fitted.h"
+#include "store/records.h"
 
 /* Verifies every run and writes the selection; if there is one, verifies that
    too.  Gives the record.  */
 json_t *flm_study_freeze (const FlmStudy *study, const FlmPoolOptions *pool, GError **error);
 
 /* Reads the selection, if the gate is open; else gives an error that says why it is not.  Reads
-   manifests and no checkpoint.  */
-bool flm_selection_read (const FlmStudy *study, FlmStored *stored, GError **error);
+   manifests and no checkpoint.  SELECTION may be NULL.  */
+bool flm_selection_read (const FlmStudy *study, FlmSelection *selection, FlmStored *stored,
+                         GError **error);
+
+/* Gives each tuned condition its winner.  No other thread may be using STUDY.  */
+void flm_selection_apply (const FlmStudy *study, const FlmSelection *selection);
+
+/* After that, whether RUN goes to the test set: it has neither lost nor failed.  */
+bool flm_selection_admits (const FlmStudy *study, const FlmSelection *selection, const FlmRun *run);
 
 FlmRunLabel flm_run_label (const FlmRun *run);
 bool flm_gate_is_open (const FlmStudy *study);
@@ -32,9 +40,9 @@ bool flm_gate_is_open (const FlmStudy *study);
 bool flm_gate_was_opened (const FlmStudy *study);
 
 /* Verifies the selection and every file of every run, and only then loads the
-   test tokens.  DIGEST is the selection's.  */
-FlmTokens *flm_gate_pass (const FlmStudy *study, const FlmPoolOptions *pool, FlmDigest *digest,
-                          GError **error);
+   test tokens.  Applies the selection.  */
+FlmTokens *flm_gate_pass (const FlmStudy *study, const FlmPoolOptions *pool,
+                          FlmSelection *selection, FlmStored *stored, GError **error);
 
 /* RUN's model at its selected checkpoint or, before freezing, its best so far.  */
 FlmFitted *flm_selected_model (const FlmStudy *study, const FlmRun *run, GError **error);

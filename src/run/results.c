@@ -2,9 +2,11 @@
 
 /** Contrasts and declared inference
 
-    Runs pair by seed.  A run without a seed is set against each seed of the other side.  */
+    A run that failed has no score, and enters each statistic as NaN.  Runs pair by seed.  A run without a seed is set against each seed of the other side.  */
 
 #include "run/results.h"
+
+#include <math.h>
 
 typedef struct
 {
@@ -20,8 +22,28 @@ tabulate (const Evidence *evidence, const FlmCondition *conditions, size_t count
   const size_t runs = count * conditions->run_count;
   double *table = flm_arena_allocate (evidence->arena, runs, sizeof *table);
   for (size_t i = 0; i < runs; i++)
-    table[i] = flm_scores_totals (evidence->scores[conditions->first_run + i]).bits_per_byte;
+    {
+      const FlmScores *scores = evidence->scores[conditions->first_run + i];
+      table[i] = scores ? flm_scores_totals (scores).bits_per_byte : (double)NAN;
+    }
   return table;
+}
+
+static void
+name_failures (const Evidence *evidence, const FlmCondition *conditions, size_t count,
+               FlmStringList *failed)
+{
+  for (size_t i = conditions->first_run; i < conditions->first_run + count * conditions->run_count;
+       i++)
+    if (!evidence->scores[i])
+      *FLM_APPEND (evidence->arena, *failed) = evidence->declaration->runs[i].name;
+}
+
+static void
+name_wiring_failures (const Evidence *evidence, const FlmWiringTest *test, FlmStringList *failed)
+{
+  name_failures (evidence, test->measured, 1, failed);
+  name_failures (evidence, test->nulls, test->null_count, failed);
 }
 
 /* Zeros if no margin is declared.  */
@@ -43,6 +65,9 @@ compare_pair (const Evidence *evidence, const FlmContrast *contrast, FlmContrast
     {
       const FlmRun *first = flm_declaration_run_of (declaration, contrast->first, i);
       const FlmRun *second = flm_declaration_run_of (declaration, contrast->second, i);
+      differences[i] = NAN;
+      if (!evidence->scores[first->index] || !evidence->scores[second->index])
+        continue;
       FlmSeedContrast *entry = FLM_APPEND (evidence->arena, result->seeds);
       entry->seed = MAX (flm_spec_seed (&first->spec), flm_spec_seed (&second->spec));
       if (!flm_bootstrap (evidence->scores[first->index], evidence->scores[second->index],
@@ -51,6 +76,8 @@ compare_pair (const Evidence *evidence, const FlmContrast *contrast, FlmContrast
         return false;
       differences[i] = entry->bootstrap.difference;
     }
+  name_failures (evidence, contrast->first, 1, &result->failed_runs);
+  name_failures (evidence, contrast->second, 1, &result->failed_runs);
   result->mean = flm_mean (differences, count);
   if (declaration->inference.seed_interval)
     {
@@ -100,6 +127,7 @@ test_wiring (const Evidence *evidence, const FlmWiringTest *test)
       = { test->measured->name, test->family, .effect = flm_wiring_effect (&family) };
   for (size_t i = 0; i < test->null_count; i++)
     *FLM_APPEND (evidence->arena, result.nulls) = test->nulls[i].name;
+  name_wiring_failures (evidence, test, &result.failed_runs);
   result.equivalence = test_equivalence (evidence, &result.effect.over_seeds);
   return result;
 }
@@ -110,10 +138,14 @@ test_interaction (const Evidence *evidence, const FlmInteraction *interaction)
   const FlmWiringTest *first = interaction->first, *second = interaction->second;
   const FlmFamily one = gather_family (evidence, first), other = gather_family (evidence, second);
   const FlmWiringEffect effect = flm_interaction (&one, &other);
+  FlmStringList failed = { 0 };
+  name_wiring_failures (evidence, first, &failed);
+  name_wiring_failures (evidence, second, &failed);
   return (FlmInteractionResult){ first->measured->name,
                                  second->measured->name,
                                  first->family,
                                  second->family,
+                                 failed,
                                  effect,
                                  test_equivalence (evidence, &effect.over_seeds) };
 }

@@ -2,7 +2,7 @@
 
 /** Test scores and the record of results
 
-    Each run is a job that writes its score unless one is there, and then reads it back.  Results are
+    Each run that has neither lost nor failed is a job that writes its score unless one is there, and then reads it back.  Results are
     always made from the score files, never from numbers in memory.  */
 
 #include "run/score.h"
@@ -13,6 +13,8 @@
 #include "run/results.h"
 #include "store/checkpoint.h"
 #include "store/locks.h"
+
+#include <math.h>
 
 /* Each job touches only its own run's entry of SCORES and of the results.  */
 typedef struct
@@ -104,8 +106,8 @@ read_score (const Scoring *scoring, const FlmRun *run, const char *path, FlmTest
     return false;
   const FlmTotals totals = flm_scores_totals (scoring->scores[run->index]);
   scoring->results.runs.items[run->index]
-      = (FlmRunResult){ flm_run_label (run), record.subject.update, stored.digest,
-                        totals.bits_per_byte, totals.token_perplexity };
+      = (FlmRunResult){ flm_run_label (run),  record.subject.update,   stored.digest,
+                        totals.bits_per_byte, totals.token_perplexity, NULL };
   return true;
 }
 
@@ -127,6 +129,23 @@ score_run (FlmWorker *worker, size_t index, void *data, GError **error)
          && read_score (scoring, run, path, head, error);
 }
 
+/* RUNS has a place for every run.  Those that failed are entered, and those that lost are removed.  */
+static void
+list_runs (const FlmStudy *study, const FlmSelection *selection, FlmRunResultList *runs)
+{
+  runs->count = 0;
+  for (size_t i = 0; i < selection->runs.count; i++)
+    {
+      const FlmSelectedRun *selected = &selection->runs.items[i];
+      if (flm_declaration_has_chosen (study->declaration, &study->declaration->runs[i]))
+        runs->items[runs->count++]
+            = selected->failure
+                  ? (FlmRunResult){ selected->label, selected->update, .bits_per_byte = NAN,
+                                    .token_perplexity = NAN, .failure = selected->failure }
+                  : runs->items[i];
+    }
+}
+
 /* Results that are on disk already must follow from the scores.  */
 static json_t *
 keep_results (const FlmStudy *study, const FlmResults *results, GError **error)
@@ -145,13 +164,16 @@ keep_results (const FlmStudy *study, const FlmResults *results, GError **error)
 
 /* Takes the study's lock only if something is left to write.  */
 static bool
-plan (const FlmStudy *study, FlmProgress *progress, GArray *jobs, FlmLock **lock, GError **error)
+plan (const FlmStudy *study, const FlmSelection *selection, FlmProgress *progress, GArray *jobs,
+      FlmLock **lock, GError **error)
 {
   g_autoptr (FlmAdmissions) admissions = flm_admissions_new (study, progress);
   bool finished = flm_study_has (study, FLM_RESULTS_FILE);
   for (size_t i = 0; i < study->declaration->run_count; i++)
     {
       const FlmRun *run = &study->declaration->runs[i];
+      if (!flm_selection_admits (study, selection, run))
+        continue;
       const bool due = !flm_run_is_scored (study, run);
       finished = finished && !due;
       if ((due && !flm_admit (admissions, run, error))
@@ -170,11 +192,13 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
   Scoring scoring
       = { study, pool->progress,
           .results = { study->declaration->name, .identity_sha256 = study->stored.digest } };
-  g_autoptr (FlmTokens) test
-      = flm_gate_pass (study, pool, &scoring.results.selection_sha256, error);
+  g_auto (FlmStored) stored = { 0 };
+  FlmSelection selection;
+  g_autoptr (FlmTokens) test = flm_gate_pass (study, pool, &selection, &stored, error);
+  scoring.results.selection_sha256 = stored.digest;
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   g_autoptr (FlmLock) lock = NULL;
-  if (!test || !plan (study, pool->progress, jobs, &lock, error))
+  if (!test || !plan (study, &selection, pool->progress, jobs, &lock, error))
     return NULL;
   g_autoptr (FlmPassages) passages = flm_passages_whole (test);
   g_autoptr (GPtrArray) scores = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_scores_free);
@@ -184,9 +208,10 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
   scoring.scores = (FlmScores **)scores->pdata;
   scoring.results.runs
       = (FlmRunResultList){ flm_arena_allocate (&arena, count, sizeof (FlmRunResult)), count };
-  return flm_pool_run (jobs, pool, score_run, &scoring, error)
-                 && flm_results_compare (study->declaration, scoring.scores, &scoring.results,
-                                         &arena, error)
+  if (!flm_pool_run (jobs, pool, score_run, &scoring, error))
+    return NULL;
+  list_runs (study, &selection, &scoring.results.runs);
+  return flm_results_compare (study->declaration, scoring.scores, &scoring.results, &arena, error)
              ? keep_results (study, &scoring.results, error)
              : NULL;
 }

@@ -7,6 +7,7 @@
 
 #include "run/status.h"
 
+#include "base/yaml.h"
 #include "run/gate.h"
 #include "store/ledger.h"
 #include "store/locks.h"
@@ -15,9 +16,9 @@ static json_t *
 describe_waiting (const FlmRun *run)
 {
   return json_pack (
-      "{ss ss so sb ss si sI sn sn}", "run", run->name, "condition", run->condition->name, "seed",
-      flm_traits (&run->spec).is_network ? json_integer (run->spec.seed) : json_null (), "adopted",
-      run->adopted, "state", "waiting", "update", 0, "updates",
+      "{ss ss so sb ss si sI sn sn}", "run", run->name, "condition", run->condition->declared,
+      "seed", flm_traits (&run->spec).is_network ? json_integer (run->spec.seed) : json_null (),
+      "adopted", run->adopted, "state", "waiting", "update", 0, "updates",
       (json_int_t)flm_spec_last_update (&run->spec), "best", "test_bits_per_byte");
 }
 
@@ -51,8 +52,19 @@ read_state (const FlmStudy *study, const FlmRun *run, json_t *entry, json_t *pro
   json_t *score = flm_member (scored.json, "score.bits_per_byte");
   if (json_is_real (score))
     json_object_set (entry, "test_bits_per_byte", score);
+  if (ledger->divergence.hex[0])
+    {
+      json_object_set_new (entry, "update", json_integer (ledger->diverged_after));
+      return FLM_FAILURE_DIVERGED;
+    }
+  FlmString failure = NULL;
+  if (flm_ledger_is_complete (ledger) && !flm_ledger_failure (ledger, &failure, &problem))
+    {
+      note_problem (problems, problem);
+      return "damaged";
+    }
   if (flm_ledger_is_complete (ledger))
-    return "complete";
+    return failure ?: "complete";
   if (flm_run_is_locked (study, run))
     return "running";
   return last->update > 0 ? "stopped" : "waiting";
@@ -63,11 +75,22 @@ typedef struct
   const char *name, *next;
 } Stage;
 
+static bool
+is_scored (const FlmStudy *study, const FlmSelection *selection)
+{
+  flm_selection_apply (study, selection);
+  for (size_t i = 0; i < study->declaration->run_count; i++)
+    if (flm_selection_admits (study, selection, &study->declaration->runs[i])
+        && !flm_run_is_scored (study, &study->declaration->runs[i]))
+      return false;
+  return flm_study_has (study, FLM_RESULTS_FILE);
+}
+
 /* Fills in RUNS.  */
 static Stage
 read_stage (const FlmStudy *study, json_t *runs, json_t *problems)
 {
-  bool begun = false, trained = true, scored = flm_study_has (study, FLM_RESULTS_FILE);
+  bool begun = false, trained = true;
   for (size_t i = 0; i < study->declaration->run_count; i++)
     {
       const FlmRun *run = &study->declaration->runs[i];
@@ -75,17 +98,20 @@ read_stage (const FlmStudy *study, json_t *runs, json_t *problems)
       const char *state = read_state (study, run, entry, problems);
       json_object_set_new (entry, "state", json_string (state));
       begun = begun || (!run->adopted && strcmp (state, "waiting") != 0);
-      trained = trained && strcmp (state, "complete") == 0;
-      scored = scored && json_is_real (json_object_get (entry, "test_bits_per_byte"));
+      trained = trained
+                && g_strv_contains (
+                    FLM_WORDS ("complete", FLM_FAILURE_DIVERGED, FLM_FAILURE_UNTRAINED), state);
     }
   if (json_array_size (problems) == 0 && flm_gate_was_opened (study))
     {
       g_autoptr (GError) problem = NULL;
-      g_auto (FlmStored) selection = { 0 };
-      if (!flm_selection_read (study, &selection, &problem))
+      g_auto (FlmStored) stored = { 0 };
+      FlmSelection selection;
+      if (!flm_selection_read (study, &selection, &stored, &problem))
         note_problem (problems, problem);
       else
-        return scored ? (Stage){ "scored", NULL } : (Stage){ "frozen", "score" };
+        return is_scored (study, &selection) ? (Stage){ "scored", NULL }
+                                             : (Stage){ "frozen", "score" };
     }
   if (json_array_size (problems) > 0)
     return (Stage){ "damaged", NULL };

@@ -118,7 +118,7 @@ validate (const ActiveRun *active, FlmValidation *record, FlmScores **scores, GE
   *record
       = (FlmValidation){ active->fitted->run->name, learner->update, flm_scores_record (*scores) };
   return isfinite (record->score.totals.bits_per_byte)
-         || flm_fail (error, FLM_ERROR_NUMERIC, "the validation prefixes hold no text to score");
+         || flm_fail (error, FLM_ERROR_INPUT, "the validation prefixes hold no text to score");
 }
 
 /* A log has no panel, so its lines carry the panel's figures, and may be wide.  */
@@ -167,6 +167,21 @@ train_interval (const ActiveRun *active, GError **error)
   return true;
 }
 
+/** A loss or a gradient that is not finite ends its run, and no other.  Training is deterministic,
+    so trying again would change nothing.  */
+
+static bool
+record_divergence (const ActiveRun *active, GError **error)
+{
+  if (!g_error_matches (*error, FLM_ERROR, FLM_ERROR_NUMERIC))
+    return false;
+  const FlmRun *run = active->ledger->run;
+  flm_progress_say (active->plan->progress, "%s  diverged: %s", run->name, (*error)->message);
+  g_clear_error (error);
+  return flm_ledger_diverge (active->ledger, active->fitted->learner->update,
+                             flm_admission_of (active->plan->admissions, run), error);
+}
+
 /** When another run has failed, this one still goes on to its next checkpoint,
     so that the failure costs it nothing.  */
 
@@ -188,7 +203,7 @@ train_intervals (const Plan *plan, FlmWorker *worker, FlmLedger *ledger, GError 
   const uint32_t last = flm_spec_last_update (&run->spec);
   const ActiveRun active = { plan, worker, ledger, fitted, passages, start, last, timer };
   while (!flm_ledger_is_complete (ledger) && !flm_worker_should_yield (worker))
-    if (!train_interval (&active, error))
+    if (!train_interval (&active, error) && !record_divergence (&active, error))
       {
         if (!g_error_matches (*error, FLM_ERROR, FLM_ERROR_INTERRUPTED))
           g_prefix_error (error, "run %s: ", run->name);
@@ -240,7 +255,9 @@ updates_left (const FlmStudy *study, const FlmRun *run, uint32_t *left, GError *
 {
   g_autoptr (FlmLedger) ledger = flm_ledger_read (study, run, error);
   if (ledger)
-    *left = flm_spec_last_update (&run->spec) - ledger->last.update;
+    *left = flm_ledger_is_complete (ledger)
+                ? 0
+                : flm_spec_last_update (&run->spec) - ledger->last.update;
   return ledger != NULL;
 }
 

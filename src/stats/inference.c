@@ -48,6 +48,11 @@ flm_paired_t (const double *differences, size_t seeds)
                       .upper = NAN,
                       .t = NAN,
                       .p = NAN };
+  if (isnan (test.mean))
+    {
+      test.no_test = "a run failed";
+      return test;
+    }
   if (seeds < FLM_LEAST_SEEDS)
     {
       test.no_test = "fewer than 3 seeds are too few to estimate their spread";
@@ -108,7 +113,7 @@ flm_rank (double measured, const double *nulls, size_t count)
   FlmRank result = { .nulls = count, .rank = 1, .smallest_p = 1 / (double)(count + 1) };
   for (size_t i = 0; i < count; i++)
     {
-      result.rank += nulls[i] <= measured;
+      result.rank += !(nulls[i] > measured);
       result.ties += nulls[i] == measured;
     }
   result.p = (double)result.rank / (double)(count + 1);

@@ -6,6 +6,9 @@
     happen with other seeds, or with other graphs of the same kind.  Every score
     here is in bits per byte, so lower is better, and every level is 5%.
 
+    A score is NaN if its run failed.  No such run is left out: a test over seeds declines, and a rank
+    counts the run against the measured graph.
+
     Student's distribution comes from GSL and so from the C library.  Intervals
     and p-values that use it repeat between machines to about twelve digits, not
     to the bit.  Means and ranks repeat exactly.  */
@@ -30,7 +33,7 @@ double flm_mean (const double *values, size_t count);
 /* clang-format off */
 FLM_RECORD (FlmPairedT,
   (uint64_t, seeds, ONE),
-  (double, mean, ONE),
+  (double, mean, NULLABLE),
   (double, standard_error, NULLABLE),
   (double, lower, NULLABLE), /* the 95% interval of the mean */
   (double, upper, NULLABLE),

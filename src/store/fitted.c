@@ -94,7 +94,8 @@ flm_score_verify (const char *path, const FlmScore *score, const FlmPassages *pa
     }
   g_autoptr (FlmScores) scores = flm_scores_new ();
   for (size_t i = 0; i < passages->count; i++)
-    flm_passages_add_score (passages, i, CLAMP (score->documents.items[i].nll, 0, 0x1p53), scores);
+    flm_passages_add_score (passages, i, CLAMP (score->documents.items[i].nll, 0, FLM_MOST_NLL),
+                            scores);
   const FlmValidation found = { .score = *score },
                       expected = { .score = flm_scores_record (scores) };
   return flm_record_expect (path, FLM_SCHEMA (FlmValidation), &found, &expected,

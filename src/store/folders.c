@@ -40,8 +40,8 @@ flm_name_looks_like_record (const char *name)
                                        FLM_PREPARED_FOLDER "/*.tokens",
                                        FLM_PREPARED_FOLDER "/*.npz",
                                        NULL };
-  static const char *const of_a_run[]
-      = { "*.safetensors", "manifest-*.json", "validation-*.json", "history-*.json", NULL };
+  static const char *const of_a_run[] = { "*.safetensors",  "manifest-*.json", "validation-*.json",
+                                          "history-*.json", "divergence.json", NULL };
   const char *slash = strrchr (name, '/');
   return !strstr (name, "/.")
          && (matches_any (whole, name) || (slash && matches_any (of_a_run, slash + 1)));

@@ -100,7 +100,7 @@ FLM_RECORD (FlmAdoptionRecord,
   (FlmString, original_run, ONE),
   (FlmDigest, identity_sha256, ONE),
   (uint32_t, update, ONE),
-  (FlmDigest, checkpoint_sha256, ONE),
+  (FlmDigest, checkpoint_sha256, NULLABLE),
   (FlmDigest, last_manifest_sha256, ONE),
   (FlmDigest, score_sha256, NULLABLE))
 

@@ -24,7 +24,14 @@ find_commit (const FlmLedger *ledger, uint32_t update)
 bool
 flm_ledger_is_complete (const FlmLedger *ledger)
 {
-  return ledger->last.update == flm_spec_last_update (&ledger->run->spec);
+  return ledger->divergence.hex[0]
+         || ledger->last.update == flm_spec_last_update (&ledger->run->spec);
+}
+
+FlmDigest
+flm_ledger_end (const FlmLedger *ledger)
+{
+  return ledger->divergence.hex[0] ? ledger->divergence : ledger->last.digests[FLM_RUN_MANIFEST];
 }
 
 const FlmCommit *
@@ -102,6 +109,36 @@ read_manifest (FlmLedger *ledger, const char *name, GError **error)
   return true;
 }
 
+static FlmDivergence
+with_divergence_head (const FlmLedger *ledger, FlmDivergence record)
+{
+  const FlmManifest head = with_next_head (ledger, (FlmManifest){ 0 });
+  record.run = head.run;
+  record.update = CLAMP (record.update, ledger->last.update, head.update);
+  record.identity_sha256 = head.identity_sha256;
+  record.previous_sha256 = head.previous_sha256;
+  return record;
+}
+
+static bool
+read_divergence (FlmLedger *ledger, GError **error)
+{
+  g_autofree char *name = flm_divergence_file_name (ledger->run);
+  g_autofree char *path = flm_study_path (ledger->study, name);
+  if (!flm_study_has (ledger->study, name))
+    return true;
+  if (flm_ledger_is_complete (ledger))
+    return flm_fail (error, FLM_ERROR_PROTOCOL, "%s: but the run reached its last update", path);
+  g_auto (FlmStored) stored = { 0 };
+  FlmDivergence record;
+  if (!flm_record_read (path, FLM_SCHEMA (FlmDivergence), &record, &stored, error))
+    return false;
+  const FlmDivergence expected = with_divergence_head (ledger, record);
+  ledger->divergence = stored.digest;
+  ledger->diverged_after = record.update;
+  return flm_record_expect (path, FLM_SCHEMA (FlmDivergence), &record, &expected, 0, error);
+}
+
 static bool
 read_chain (FlmLedger *ledger, GError **error)
 {
@@ -152,7 +189,7 @@ flm_ledger_read (const FlmStudy *study, const FlmRun *run, GError **error)
   for (guint i = 0; i < entries->len; i++)
     if (!refuse_stray (ledger, folder, entries->pdata[i], error))
       return NULL;
-  return g_steal_pointer (&ledger);
+  return read_divergence (ledger, error) ? g_steal_pointer (&ledger) : NULL;
 }
 
 void
@@ -179,6 +216,23 @@ flm_ledger_payload (const FlmLedger *ledger, FlmRunFile kind, uint32_t update, G
     g_set_error (error, FLM_ERROR, FLM_ERROR_PROTOCOL,
                  "%s: changed since it was committed: its manifest has another digest", path);
   return NULL;
+}
+
+bool
+flm_ledger_failure (const FlmLedger *ledger, FlmString *failure, GError **error)
+{
+  *failure = ledger->divergence.hex[0] ? FLM_FAILURE_DIVERGED : NULL;
+  if (*failure || !ledger->initial_validation.hex[0] || !ledger->run->spec.fails_untrained)
+    return true;
+  g_autofree char *path = flm_ledger_path (ledger, FLM_RUN_VALIDATION, 0);
+  g_autoptr (GBytes) text = flm_ledger_payload (ledger, FLM_RUN_VALIDATION, 0, error);
+  g_auto (FlmStored) stored = { 0 };
+  FlmValidation start;
+  if (!text || !flm_record_parse (text, path, FLM_SCHEMA (FlmValidation), &start, &stored, error))
+    return false;
+  if (ledger->last.best.bits_per_byte >= start.score.totals.bits_per_byte)
+    *failure = FLM_FAILURE_UNTRAINED;
+  return true;
 }
 
 bool
@@ -232,4 +286,17 @@ flm_ledger_commit (FlmLedger *ledger, const FlmInterval *interval, GError **erro
     return false;
   append (ledger, &manifest, digest);
   return true;
+}
+
+bool
+flm_ledger_diverge (FlmLedger *ledger, uint32_t update, FlmBuildChange change, GError **error)
+{
+  g_auto (FlmArena) arena = { 0 };
+  const FlmDivergence record = with_divergence_head (
+      ledger, (FlmDivergence){
+                  .update = update, .time = flm_record_time (&arena), .build_change = change });
+  g_autofree char *name = flm_divergence_file_name (ledger->run);
+  g_autofree char *path = flm_study_path (ledger->study, name);
+  ledger->diverged_after = update;
+  return flm_record_write (path, FLM_SCHEMA (FlmDivergence), &record, &ledger->divergence, error);
 }

@@ -11,6 +11,8 @@
          +------ crash ------+
     @end example
 
+    A run that diverges ends in a record of that, in place of manifest @math{k + 1}.
+
     @enumerate
     @item A manifest names only bytes that are already durable.
     @item Manifest @math{k + 1} is written after manifest @math{k}, and names its digest.
@@ -37,6 +39,8 @@ typedef struct
   GArray *commits;              /* of FlmCommit, earliest first */
   FlmCommit last;               /* all zero before the first */
   FlmDigest initial_validation; /* empty if there is none */
+  FlmDigest divergence;         /* likewise */
+  uint32_t diverged_after;      /* this update */
 } FlmLedger;
 
 /* Reads the manifests alone, and refuses a gap, a broken chain or another
@@ -44,7 +48,14 @@ typedef struct
 FlmLedger *flm_ledger_read (const FlmStudy *study, const FlmRun *run, GError **error);
 void flm_ledger_free (FlmLedger *ledger);
 
+/* Whether the run has reached its last update, or has diverged.  */
 bool flm_ledger_is_complete (const FlmLedger *ledger);
+
+/* The digest of the record that ends the chain.  */
+FlmDigest flm_ledger_end (const FlmLedger *ledger);
+
+/* How a complete run failed, or NULL if it did not.  */
+bool flm_ledger_failure (const FlmLedger *ledger, FlmString *failure, GError **error);
 
 /* The selection so far; NULL without a commit.  */
 const FlmCommit *flm_ledger_best (const FlmLedger *ledger);
@@ -71,6 +82,9 @@ bool flm_ledger_begin (const FlmLedger *ledger, GError **error);
 
 /* Commits the next checkpoint.  */
 bool flm_ledger_commit (FlmLedger *ledger, const FlmInterval *interval, GError **error);
+
+/* Ends the run, which diverged after UPDATE.  */
+bool flm_ledger_diverge (FlmLedger *ledger, uint32_t update, FlmBuildChange change, GError **error);
 
 /* The selection so far, after one more checkpoint: the lowest score, and the earliest on a tie.  */
 FlmBest flm_best_of (FlmBest so_far, const FlmValidation *next);

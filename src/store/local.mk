@@ -8,6 +8,7 @@ libflm_a_SOURCES += \
   src/store/denominators.h src/store/denominators.c \
   src/store/identity.h src/store/identity.c \
   src/store/records.h src/store/probe-record.h \
+  src/store/choice.h src/store/choice.c \
   src/store/record-file.h src/store/record-file.c \
   src/store/migration.h src/store/migration.c \
   src/store/input.h src/store/input.c \

@@ -61,6 +61,13 @@ flm_run_file_name (const FlmRun *run, FlmRunFile kind, uint32_t update)
 }
 
 char *
+flm_divergence_file_name (const FlmRun *run)
+{
+  g_autofree char *folder = flm_run_folder_name (run);
+  return g_strconcat (folder, "/divergence.json", NULL);
+}
+
+char *
 flm_score_file_name (const FlmRun *run)
 {
   return g_strdup_printf (FLM_SCORES_FOLDER "/%s.json", run->name);

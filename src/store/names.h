@@ -18,6 +18,9 @@
 #define FLM_PREPARED_GRAPHS "prepared/graphs"
 #define FLM_PREPARED_NULLS "prepared/nulls"
 #define FLM_PREPARED_REFERENCES "prepared/references"
+#define FLM_PREPARED_EXTENDED "prepared/extended"
+#define FLM_EXTENDED_IDENTITY FLM_PREPARED_EXTENDED "/" FLM_IDENTITY_FILE
+#define FLM_EXTENDED_DECLARATION FLM_PREPARED_EXTENDED "/" FLM_DECLARATION_FILE
 #define FLM_RUNS_FOLDER "runs"
 #define FLM_SELECTION_FILE "selection.json"
 #define FLM_SCORES_FOLDER "scores"
@@ -49,6 +52,9 @@ char *flm_run_folder_name (const FlmRun *run);
 
 /* As in "runs/full-s42/manifest-000500.json".  */
 char *flm_run_file_name (const FlmRun *run, FlmRunFile kind, uint32_t update);
+
+/* As in "runs/full-s42/divergence.json".  */
+char *flm_divergence_file_name (const FlmRun *run);
 
 /* "prepared/references/RUN/FILE", where FILE is the other study's identity, its declaration, or
    FLM_ADOPTED_SCORE, its score of that run.  */

@@ -18,6 +18,12 @@
 #include "stats/inference.h"
 #include "store/build.h"
 
+/** A run has @dfn{failed} if it diverged, or if its best checkpoint is no better on validation than
+    its untrained start.  It is not scored, and every result that it would enter names it.  */
+
+#define FLM_FAILURE_DIVERGED "diverged"
+#define FLM_FAILURE_UNTRAINED "untrained"
+
 /** A checkpoint's metadata holds its state.  A counted model has none of the optional members, and
     a network without a graph has null for those digests.  */
 
@@ -73,6 +79,15 @@ FLM_RECORD (FlmManifest,
   (FlmCount, resumed_from, NULLABLE),
   (FlmBuildChange, build_change, NULLABLE))
 
+/* In place of the next manifest: a loss or a gradient was not finite, and the run ended.  */
+FLM_RECORD (FlmDivergence,
+  (FlmString, run, ONE),
+  (uint32_t, update, ONE), /* the last that was completed */
+  (FlmDigest, identity_sha256, ONE),
+  (FlmDigest, previous_sha256, NULLABLE),
+  (FlmString, time, ONE),
+  (FlmBuildChange, build_change, NULLABLE))
+
 FLM_RECORD (FlmRunLabel,
   (FlmString, run, ONE),
   (FlmString, condition, ONE),
@@ -82,14 +97,27 @@ FLM_RECORD (FlmSelectedRun,
   (FlmRunLabel, label, FLAT),
   (bool, adopted, ONE),
   (uint32_t, update, ONE),
-  (double, validation_bits_per_byte, ONE),
-  (FlmDigest, checkpoint_sha256, ONE),
-  (FlmDigest, last_manifest_sha256, ONE))
+  (double, validation_bits_per_byte, NULLABLE), /* these three are of the best checkpoint, if any */
+  (FlmDigest, checkpoint_sha256, NULLABLE),
+  (FlmDigest, last_manifest_sha256, ONE), /* or of the divergence */
+  (FlmString, failure, OPTIONAL))
+
+FLM_RECORD (FlmCandidateResult,
+  (FlmString, settings, MAP),
+  (uint32_t, failed_runs, ONE),
+  (double, validation_bits_per_byte, NULLABLE)) /* the mean over the other runs */
+
+FLM_RECORD (FlmChoiceRecord,
+  (FlmString, conditions, LIST),
+  (FlmCandidateResult, candidates, LIST),
+  (uint32_t, winner, ONE), /* counted from 0 */
+  (FlmString, at_edge, LIST)) /* the settings whose best value may lie outside the grid */
 
 FLM_RECORD (FlmSelection,
   (FlmString, time, ONE),
   (FlmDigest, identity_sha256, ONE),
-  (FlmSelectedRun, runs, LIST))
+  (FlmSelectedRun, runs, LIST),
+  (FlmChoiceRecord, tuning, OPTIONAL_LIST))
 
 /* The five facts that say what was scored, on what.  */
 FLM_RECORD (FlmScoreSubject,
@@ -112,13 +140,14 @@ FLM_RECORD (FlmTestScore,
 FLM_RECORD (FlmRunResult,
   (FlmRunLabel, label, FLAT),
   (uint32_t, update, ONE),
-  (FlmDigest, score_sha256, ONE),
-  (double, bits_per_byte, ONE),
-  (double, token_perplexity, NULLABLE))
+  (FlmDigest, score_sha256, NULLABLE),
+  (double, bits_per_byte, NULLABLE),
+  (double, token_perplexity, NULLABLE),
+  (FlmString, failure, OPTIONAL))
 
 FLM_RECORD (FlmConditionResult,
   (FlmString, condition, ONE),
-  (double, mean_bits_per_byte, ONE))
+  (double, mean_bits_per_byte, NULLABLE))
 
 FLM_RECORD (FlmSeedContrast,
   (FlmCount, seed, NULLABLE),
@@ -128,8 +157,9 @@ FLM_RECORD (FlmContrastResult,
   (FlmString, family, ONE),
   (FlmString, first, ONE),
   (FlmString, second, ONE),
-  (FlmSeedContrast, seeds, LIST),
-  (double, mean, ONE),
+  (FlmSeedContrast, seeds, LIST), /* those with a score on both sides */
+  (double, mean, NULLABLE),
+  (FlmString, failed_runs, OPTIONAL_LIST),
   (FlmPairedT, over_seeds, OPTIONAL),
   (FlmEquivalence, equivalence, OPTIONAL),
   (double, holm_p, OPTIONAL_JSON))
@@ -138,6 +168,7 @@ FLM_RECORD (FlmWiringResult,
   (FlmString, measured, ONE),
   (FlmString, family, ONE),
   (FlmString, nulls, LIST),
+  (FlmString, failed_runs, OPTIONAL_LIST),
   (FlmWiringEffect, effect, FLAT),
   (FlmEquivalence, equivalence, OPTIONAL))
 
@@ -146,6 +177,7 @@ FLM_RECORD (FlmInteractionResult,
   (FlmString, second, ONE),
   (FlmString, first_family, ONE),
   (FlmString, second_family, ONE),
+  (FlmString, failed_runs, OPTIONAL_LIST),
   (FlmWiringEffect, effect, FLAT),
   (FlmEquivalence, equivalence, OPTIONAL))
 

@@ -6,6 +6,7 @@ tests_audit_test_sound_SOURCES = tests/audit/test-sound.c $(forge_sources)
 tests_audit_test_faults_SOURCES = tests/audit/test-faults.c tests/audit/faults.h $(forge_sources)
 tests_audit_test_faults_SOURCES += tests/audit/faults-adoption.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-corpus.c
+tests_audit_test_faults_SOURCES += tests/audit/faults-design.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-files.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-gate.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-graphs.c

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 check_PROGRAMS += tests/run/test-commit tests/run/test-protocol tests/run/test-results
-dist_check_SCRIPTS += tests/run/test-run.sh tests/run/test-slurm.sh
+dist_check_SCRIPTS += tests/run/test-run.sh tests/run/test-slurm.sh \
+  tests/run/test-designs.sh tests/run/test-failures.sh
 EXTRA_DIST += tests/run/slurm-cluster.sh
 
 # Needs root and an installed Slurm.

@@ -414,16 +414,19 @@ static void
 test_divergence (void)
 {
   g_autoptr (FlmStudy) study = copy_at (FLM_TEST_PREPARED);
-  study->declaration->runs->spec.training.weight_decay = 5e3;
+  const FlmRun *run = study->declaration->runs;
+  study->declaration->runs->spec.training.weight_decay = 1000;
   g_autoptr (GError) error = NULL;
-  g_assert_false (flm_study_train (study, NULL, &flm_test_pool, &error));
-  g_assert_error (error, FLM_ERROR, FLM_ERROR_NUMERIC);
-  g_test_message ("%s", error->message);
-  g_assert_true (
-      g_regex_match_simple ("^run full-s1: update [5-9]: .*not finite", error->message, 0, 0));
-  g_autoptr (FlmFitted) kept = flm_selected_model (study, &study->declaration->runs[0], NULL);
+  flm_study_train (study, NULL, &flm_test_pool, &error);
+  g_assert_no_error (error);
+  g_autoptr (FlmLedger) ledger = flm_ledger_read (study, run, NULL);
+  FlmString failure;
+  g_assert_true (flm_ledger_is_complete (ledger) && flm_ledger_failure (ledger, &failure, NULL));
+  g_assert_cmpstr (failure, ==, FLM_FAILURE_DIVERGED);
+  g_assert_cmpuint (ledger->last.update, ==, 4);
+  g_assert_cmpuint (ledger->diverged_after, >=, 4);
+  g_autoptr (FlmFitted) kept = flm_selected_model (study, run, NULL);
   g_assert_nonnull (kept);
-  g_assert_false (flm_study_has (study, RUN));
 }
 
 int
