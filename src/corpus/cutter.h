@@ -36,8 +36,11 @@ bool flm_cutter_check_encoding (FlmCutter cutter, GError **error);
 /* In json-text.c: a document for the member FIELD of each object.  */
 bool flm_cut_records (FlmCutter *cutter, const char *field, GError **error);
 
-/* Whether LINE is one JSON object and nothing else.  HAS_TEXT says if it has a member "text".  */
-bool flm_is_record (FlmText line, bool *has_text);
+/* Whether LINE is one JSON object and nothing else.  */
+bool flm_is_record (FlmText line);
+
+/* Whether TEXT begins with an object that has FIELD, or with an array of which that is the first.  */
+bool flm_begins_with_field (FlmText text, const char *field);
 
 /* In misread.c.  The first fails for the bytes of a table or a PDF; the second for plain text that
    has a structure which LAYOUT would ignore.  */

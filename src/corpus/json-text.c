@@ -179,13 +179,20 @@ scanner_of (FlmText text)
 }
 
 bool
-flm_is_record (FlmText line, bool *has_text)
+flm_is_record (FlmText line)
 {
   Scanner scanner = scanner_of (line);
   Record record;
-  const bool whole = scan_record (&scanner, "text", &record, NULL) && peek (&scanner) < 0;
-  *has_text = record.times > 0;
-  return whole;
+  return scan_record (&scanner, "", &record, NULL) && peek (&scanner) < 0;
+}
+
+bool
+flm_begins_with_field (FlmText text, const char *field)
+{
+  Scanner scanner = scanner_of (text);
+  Record record;
+  accept (&scanner, '[');
+  return scan_record (&scanner, field, &record, NULL) && record.times > 0;
 }
 
 /** The text is cleaned as a file's is, since it often was one.  Pandas writes @code{NaN} or

@@ -71,33 +71,41 @@ static bool
 holds_records (const FlmCutter *cutter)
 {
   FlmText rest = cutter->rest;
-  bool has_text = false;
-  return flm_is_record (take_filled_line (&rest), &has_text)
-         && (has_text || flm_is_record (take_filled_line (&rest), &has_text)
-             || strstr (cutter->name, ".jsonl") || strstr (cutter->name, ".ndjson"));
+  return flm_begins_with_field (rest, "text")
+         || (flm_is_record (take_filled_line (&rest))
+             && (flm_is_record (take_filled_line (&rest)) || strstr (cutter->name, ".jsonl")
+                 || strstr (cutter->name, ".ndjson")));
 }
 
 /** A text about language models may mention a marker, but then in a sentence or in quotes, and not
     often.  */
 
 static const char *
-find_dividing_marker (FlmText text, const char *marker)
+marker_at (const char *at, const char *end)
 {
-  const size_t size = strlen (marker), too_often = 3;
-  const char *end = text.bytes + text.size, *first = NULL;
+  static const char *const markers[] = { "<|endoftext|>", "<|end_of_text|>", "</s>", "<eos>" };
+  for (size_t i = 0; i < G_N_ELEMENTS (markers); i++)
+    if (strlen (markers[i]) <= (size_t)(end - at)
+        && memcmp (at, markers[i], strlen (markers[i])) == 0)
+      return markers[i];
+  return NULL;
+}
+
+static const char *
+find_dividing_marker (FlmText text)
+{
+  const size_t too_often = 3;
+  const char *end = text.bytes + text.size;
   size_t unquoted = 0;
-  for (const char *at = text.bytes; (at = memmem (at, (size_t)(end - at), marker, size));
-       at += size)
+  for (const char *at = text.bytes; (at = memchr (at, '<', (size_t)(end - at))); at++)
     {
-      const char before = at > text.bytes ? at[-1] : '\n',
-                 after = at + size < end ? at[size] : '\n';
-      if (before == '\n' && after == '\n')
-        return at;
-      if (marker[1] != '|' || strchr ("\"'`", before))
+      const char *marker = marker_at (at, end);
+      if (!marker)
         continue;
-      first = first ? first : at;
-      if (++unquoted == too_often)
-        return first;
+      const char *before = at > text.bytes ? at - 1 : "\n", *after = at + strlen (marker);
+      if ((*before == '\n' && (after == end || *after == '\n'))
+          || (marker[1] == '|' && !strchr ("\"'`", *before) && ++unquoted == too_often))
+        return at;
     }
   return NULL;
 }
@@ -105,25 +113,20 @@ find_dividing_marker (FlmText text, const char *marker)
 bool
 flm_check_layout (FlmCutter cutter, const FlmTextLayout *layout, GError **error)
 {
-  static const char *const markers[] = { "<|endoftext|>", "<|end_of_text|>", "</s>", "<eos>" };
   if (holds_records (&cutter))
-    return flm_cutter_refuse (&cutter, error,
-                              "this is JSON Lines, whose syntax would be taken for text; declare "
-                              "'format: jsonl' without 'documents', and its 'field' if that is not "
-                              "'text'");
-  const char *bracket = memchr (cutter.rest.bytes, '<', cutter.rest.size);
-  if (!bracket || layout->documents == FLM_DOCUMENTS_BY_SEPARATOR)
+    return flm_cutter_refuse (
+        &cutter, error,
+        "these are JSON records, whose syntax would be taken for text; declare "
+        "'format: jsonl' without 'documents', and its 'field' if that is not "
+        "'text'");
+  const char *found
+      = layout->documents == FLM_DOCUMENTS_BY_SEPARATOR ? NULL : find_dividing_marker (cutter.rest);
+  if (!found)
     return true;
-  for (size_t i = 0; i < G_N_ELEMENTS (markers); i++)
-    {
-      const char *found = find_dividing_marker (cutter.rest, markers[i]);
-      if (!found)
-        continue;
-      flm_cutter_skip (&cutter, (size_t)(found - cutter.rest.bytes));
-      return flm_cutter_refuse (&cutter, error,
-                                "the marker %s divides this text, but would be read as part of it; "
-                                "declare 'documents: {separator: \"%s\"}'",
-                                markers[i], markers[i]);
-    }
-  return true;
+  const char *marker = marker_at (found, cutter.rest.bytes + cutter.rest.size);
+  flm_cutter_skip (&cutter, (size_t)(found - cutter.rest.bytes));
+  return flm_cutter_refuse (&cutter, error,
+                            "the marker %s divides this text, but would be read as part of it; "
+                            "declare 'documents: {separator: \"%s\"}'",
+                            marker, marker);
 }
