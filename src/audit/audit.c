@@ -163,6 +163,15 @@ examine (FlmExamination *exam, FlmFindings *findings, GError **error)
 }
 
 static bool
+check_machine (const FlmAudit *audit, const FlmMachineErrors *machine, GError **error)
+{
+  const GError *cause = machine->failure
+                            ?: flm_audit_count (audit, FLM_VERDICT_FAIL) == 0 ? machine->shortage
+                                                                              : NULL;
+  return !cause || flm_fail (error, FLM_ERROR_MACHINE, "%s", cause->message);
+}
+
+static bool
 has_file (const char *folder, const char *name)
 {
   g_autofree char *path = g_build_filename (folder, name, NULL);
@@ -200,14 +209,15 @@ flm_audit_study (const char *folder, const FlmAuditOptions *options, GError **er
                        .folder = study,
                        .files = g_ptr_array_new_with_free_func (g_free),
                        .litter = g_ptr_array_new_with_free_func (g_free) };
+  g_autoptr (FlmFindings) findings = flm_findings_new (NULL);
   FlmExamination exam = { .options = options,
                           .audit = audit,
-                          .listing = flm_listing_take (study),
+                          .listing = flm_listing_take (study, findings),
                           .graphs = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_graph_free),
                           .wirings = g_ptr_array_new () };
-  g_autoptr (FlmFindings) findings = flm_findings_new ();
-  const bool concluded = examine (&exam, findings, error);
+  const bool examined = examine (&exam, findings, error);
   audit->checks = flm_findings_close (findings, options->level);
+  const bool concluded = examined && check_machine (audit, findings->machine, error);
   if (concluded)
     flm_form_opinion (&exam);
   else

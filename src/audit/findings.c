@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Keeping evidence  */
+/** Keeping evidence
+
+    A large study makes millions of comparisons, so a check keeps their count and little else: its
+    first differences or, while there is none, the one comparison that says most.  Evidence may
+    quote a file, and is cut short and made valid UTF-8 as it enters.  */
 
 #include "audit/findings.h"
 
@@ -49,10 +53,46 @@ check_of (const FlmFindings *findings, FlmCheckId id)
   return &g_array_index (findings->checks, FlmCheck, id);
 }
 
+static void
+clear_machine (void *data)
+{
+  FlmMachineErrors *machine = data;
+  g_clear_error (&machine->failure);
+  g_clear_error (&machine->shortage);
+}
+
+static void
+keep_first (GError **first, const GError *error)
+{
+  GError *copy = g_error_copy (error);
+  if (!g_atomic_pointer_compare_and_exchange (first, NULL, copy))
+    g_error_free (copy);
+}
+
+void
+flm_findings_note_failure (FlmFindings *findings, const GError *error)
+{
+  keep_first (&findings->machine->failure, error);
+}
+
+void
+flm_findings_note_shortage (FlmFindings *findings, const GError *error)
+{
+  keep_first (&findings->machine->shortage, error);
+}
+
+const GError *
+flm_findings_failure (const FlmFindings *findings)
+{
+  return g_atomic_pointer_get (&findings->machine->failure);
+}
+
 FlmFindings *
-flm_findings_new (void)
+flm_findings_new (const FlmFindings *others)
 {
   FlmFindings *findings = g_new0 (FlmFindings, 1);
+  findings->machine = others ? g_atomic_rc_box_acquire (others->machine)
+                             : g_atomic_rc_box_new0 (FlmMachineErrors);
   findings->digests = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   findings->checks = g_array_sized_new (FALSE, FALSE, sizeof (FlmCheck), FLM_CHECK_COUNT);
   g_array_set_clear_func (findings->checks, clear_check);
@@ -74,6 +114,7 @@ flm_findings_free (FlmFindings *findings)
 {
   g_array_unref (findings->checks);
   g_hash_table_unref (findings->digests);
+  g_atomic_rc_box_release_full (findings->machine, clear_machine);
   g_free (findings);
 }
 
@@ -196,6 +237,8 @@ flm_expect (FlmSite site, const char *subject, bool holds, const char *expected,
 bool
 flm_expect_success (FlmSite site, const char *subject, const char *expected, const GError *error)
 {
+  if (flm_error_is_machine (error))
+    flm_findings_note_failure (site.findings, error);
   return flm_expect (site, subject, !error, expected, error ? error->message : expected);
 }
 
@@ -229,7 +272,7 @@ flm_expect_within (FlmSite site, const char *subject, double difference, double 
   return holds;
 }
 
-/** Most checks build the record that ought to be there, and compare.    */
+/** Most checks build the record that ought to be there, and compare.  */
 
 static char *
 describe (const json_t *value, double tolerance)

@@ -12,16 +12,32 @@
 #include "audit/catalogue.h"
 #include "base/record.h"
 
+/** A failure of the machine is no finding.  After one, what could not be read looks like damage, so
+    no finding can be trusted.  A model that is too large for the machine is merely not built, and a
+    difference elsewhere still counts.  The first of each kind is kept, for all tasks together.  */
+
 typedef struct
 {
+  GError *failure, *shortage;
+} FlmMachineErrors;
+
+typedef struct
+{
+  FlmMachineErrors *machine;
   GArray *checks;                    /* of FlmCheck, by FlmCheckId */
   double closeness[FLM_CHECK_COUNT]; /* of the kept comparison to its bound, from 0 to 1 */
   GHashTable *digests; /* of each file that was looked at, by name; "" if it is unreadable */
 } FlmFindings;
 
-FlmFindings *flm_findings_new (void);
+/* Empty findings that share the machine's errors with OTHERS, which may be NULL.  */
+FlmFindings *flm_findings_new (const FlmFindings *others);
 void flm_findings_merge (FlmFindings *findings, const FlmFindings *later);
 void flm_findings_free (FlmFindings *findings);
+
+/* Any thread may call these.  */
+void flm_findings_note_failure (FlmFindings *findings, const GError *error);
+void flm_findings_note_shortage (FlmFindings *findings, const GError *error);
+const GError *flm_findings_failure (const FlmFindings *findings);
 
 /* Says why CHECK, or every check that needs PART, is incomplete.  The first reason stands.  */
 void flm_findings_omit (FlmFindings *findings, FlmCheckId check, const char *format, ...)
@@ -45,7 +61,8 @@ typedef struct
 bool flm_expect (FlmSite site, const char *subject, bool holds, const char *expected,
                  const char *found);
 
-/* ERROR is NULL if EXPECTED was found, and otherwise says what was.  */
+/* ERROR is NULL if EXPECTED was found, and otherwise says what was.  A failure of the machine is
+   noted as such.  */
 bool flm_expect_success (FlmSite site, const char *subject, const char *expected,
                          const GError *error);
 

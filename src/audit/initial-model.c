@@ -62,7 +62,11 @@ flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec)
   if (memory > flm_machine_memory ())
     {
       g_autofree char *size = g_format_size (memory);
+      g_autoptr (GError) shortage
+          = g_error_new (FLM_ERROR, FLM_ERROR_MACHINE,
+                         "a model needs %s of memory, which is more than there is", size);
       flm_findings_lack (examiner.findings, FLM_PART_MODEL, "a model needs %s of memory", size);
+      flm_findings_note_shortage (examiner.findings, shortage);
       return initial;
     }
   g_autoptr (GError) error = NULL;
@@ -120,7 +124,7 @@ FlmTensors *
 flm_exam_checkpoint_again (FlmExaminer examiner, const FlmRun *run, const FlmInitialModel *initial,
                            const FlmAuditedCheckpoint *checkpoint, json_t **metadata)
 {
-  g_autoptr (FlmFindings) repeated = flm_findings_new ();
+  g_autoptr (FlmFindings) repeated = flm_findings_new (examiner.findings);
   FlmDigest digest;
   g_autoptr (FlmTensors) tensors
       = flm_exam_checkpoint ((FlmExaminer){ examiner.exam, repeated }, run, initial,

@@ -102,7 +102,7 @@ moment_gap (const FlmTensors *moments, const FlmTensors *other, char kind)
 static json_t *
 history_of (const Replay *replay, const char *name, uint32_t updates)
 {
-  g_autoptr (FlmFindings) repeated = flm_findings_new ();
+  g_autoptr (FlmFindings) repeated = flm_findings_new (replay->examiner.findings);
   FlmDigest digest;
   g_autoptr (json_t) history = flm_exam_record ((FlmExaminer){ replay->examiner.exam, repeated },
                                                 name, FLM_SCHEMA (FlmHistory), 0, &digest);

@@ -13,6 +13,7 @@
 #include "store/records.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum
 {
@@ -24,6 +25,7 @@ typedef struct
   const char *folder; /* the study's */
   const char *root;   /* that, or the folder behind the last link that was followed */
   GHashTable *entries;
+  FlmFindings *findings;
 } Lister;
 
 static void list (Lister lister, const char *name, uint32_t depth);
@@ -34,12 +36,23 @@ new_entries (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 }
 
+static void
+note (Lister lister, const GError *error)
+{
+  if (flm_error_is_machine (error))
+    flm_findings_note_failure (lister.findings, error);
+}
+
+/* A closed folder may be litter, such as lost+found; flm_folders_check tells if it is needed.  */
 static bool
 list_folder (Lister lister, const char *name, uint32_t depth)
 {
   g_autofree char *path = g_build_filename (lister.folder, name, NULL);
-  g_autoptr (GPtrArray) names
-      = depth < DEEPEST && !strstr (name, "/.") ? flm_folder_list (path, NULL) : NULL;
+  if (depth >= DEEPEST || strstr (name, "/.") || access (path, R_OK | X_OK) != 0)
+    return false;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) names = flm_folder_list (path, &error);
+  note (lister, error);
   for (guint i = 0; names && i < names->len; i++)
     {
       g_autofree char *below = g_build_filename (name, names->pdata[i], NULL);
@@ -52,17 +65,21 @@ list_folder (Lister lister, const char *name, uint32_t depth)
     score may be called anything, so it has to parse.  */
 
 static gboolean
-shows_a_study (void *name, void *kind, void *folder)
+shows_a_study (void *name, void *kind, void *data)
 {
+  const Lister *lister = data;
   if (GPOINTER_TO_UINT (kind) != FLM_ENTRY_FILE || !flm_name_looks_like_record (name))
     return false;
   if (g_str_has_prefix (name, FLM_PREPARED_FOLDER))
     return strcmp (name, flm_prepared_tokens_name (FLM_SPLIT_TRAIN)) == 0;
   if (g_str_has_prefix (name, FLM_RUNS_FOLDER))
     return g_str_has_suffix (name, ".json");
-  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *path = g_build_filename (lister->folder, name, NULL);
   g_auto (FlmStored) stored = { 0 };
-  return flm_record_read (path, FLM_SCHEMA (FlmTestScore), NULL, &stored, NULL);
+  g_autoptr (GError) error = NULL;
+  flm_record_read (path, FLM_SCHEMA (FlmTestScore), NULL, &stored, &error);
+  note (*lister, error);
+  return !error;
 }
 
 /* A link from one run's name to another's, such as runs/latest, would list that run twice.  */
@@ -84,9 +101,9 @@ list_link (Lister lister, const char *name, const char *path, uint32_t depth)
                : FLM_ENTRY_OTHER;
   g_autoptr (GHashTable) behind = new_entries ();
   if (!may_follow (name, path, depth)
-      || !list_folder ((Lister){ lister.folder, path, behind }, name, depth))
+      || !list_folder ((Lister){ lister.folder, path, behind, lister.findings }, name, depth))
     return FLM_ENTRY_OTHER;
-  if (g_hash_table_find (behind, shows_a_study, (void *)lister.folder))
+  if (g_hash_table_find (behind, shows_a_study, &lister))
     {
       GHashTableIter entries;
       g_hash_table_iter_init (&entries, behind);
@@ -102,7 +119,12 @@ list (Lister lister, const char *name, uint32_t depth)
   g_autofree char *path = g_build_filename (lister.folder, name, NULL);
   struct stat status;
   if (lstat (path, &status) != 0)
-    return;
+    {
+      g_autoptr (GError) error = NULL;
+      flm_error_set_errno (&error, path, "read");
+      note (lister, error);
+      return;
+    }
   const FlmEntryKind kind = S_ISREG (status.st_mode)   ? FLM_ENTRY_FILE
                             : S_ISLNK (status.st_mode) ? list_link (lister, name, path, depth)
                             : S_ISDIR (status.st_mode) && list_folder (lister, name, depth)
@@ -115,12 +137,12 @@ list (Lister lister, const char *name, uint32_t depth)
     skipped a step.  */
 
 GHashTable *
-flm_listing_take (const char *folder)
+flm_listing_take (const char *folder, FlmFindings *findings)
 {
   static const char *const names[]
       = { FLM_RESULTS_FILE,  FLM_SCORES_FOLDER,   FLM_SELECTION_FILE,  FLM_RUNS_FOLDER,
           FLM_IDENTITY_FILE, FLM_PREPARED_FOLDER, FLM_DECLARATION_FILE };
-  const Lister lister = { folder, folder, new_entries () };
+  const Lister lister = { folder, folder, new_entries (), findings };
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
     list (lister, names[i], 0);
   return lister.entries;

@@ -12,7 +12,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "audit/findings.h"
 
 typedef enum
 {
@@ -21,5 +21,6 @@ typedef enum
   FLM_ENTRY_OTHER /* a link that is not followed, a pipe, a folder that is not entered */
 } FlmEntryKind;
 
-/* The FlmEntryKind of each record, and of all that lies among them, by relative name.  */
-GHashTable *flm_listing_take (const char *folder);
+/* The FlmEntryKind of each record, and of all that lies among them, by relative name.  FINDINGS
+   learn of a failure of the machine.  */
+GHashTable *flm_listing_take (const char *folder, FlmFindings *findings);

@@ -26,7 +26,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       g_assert_true (!record != !error);
       if (!record)
         continue;
-      g_autoptr (FlmFindings) findings = flm_findings_new ();
+      g_autoptr (FlmFindings) findings = flm_findings_new (NULL);
       const FlmSite site = { findings, FLM_CHECK_READABLE, "input" };
       g_assert_true (flm_expect_json (site, "", record, record, 0));
       g_assert_false (flm_expect_members (site, "", record, "{s{}}", "format"));
