@@ -6,7 +6,7 @@
     audit builds them all from the losses of single documents.  A contrast that is
     left out is a finding, and so is a test that nobody declared.  */
 
-#include "audit/checks.h"
+#include "audit/check-subsets.h"
 
 #include "stats/bootstrap.h"
 #include "stats/inference.h"
@@ -59,12 +59,29 @@ append_scores (const FlmExamination *exam, const FlmCondition *condition, GArray
     }
 }
 
+static json_t *
+derive_conditions (const FlmExamination *exam)
+{
+  const FlmDeclaration *declaration = exam->declaration;
+  json_t *conditions = json_array ();
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      g_autoptr (GArray) scores = g_array_new (FALSE, FALSE, sizeof (double));
+      append_scores (exam, &declaration->conditions[i], scores);
+      json_array_append_new (
+          conditions,
+          json_pack ("{ss so}", "condition", declaration->conditions[i].name, "mean_bits_per_byte",
+                     flm_json_finite (flm_mean (&g_array_index (scores, double, 0), scores->len))));
+    }
+  return conditions;
+}
+
 static void
 check_scores (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
   const FlmDeclaration *declaration = exam->declaration;
-  json_t *runs = json_array (), *conditions = json_array ();
+  json_t *runs = json_array ();
   for (size_t i = 0; i < declaration->run_count; i++)
     {
       const FlmRunFacts *facts = &exam->runs[i];
@@ -81,19 +98,10 @@ check_scores (FlmExaminer examiner)
       if (!facts->audited->lost)
         json_array_append_new (runs, flm_record_to_json (FLM_SCHEMA (FlmRunResult), &result));
     }
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    {
-      g_autoptr (GArray) scores = g_array_new (FALSE, FALSE, sizeof (double));
-      append_scores (exam, &declaration->conditions[i], scores);
-      json_array_append_new (
-          conditions,
-          json_pack ("{ss so}", "condition", declaration->conditions[i].name, "mean_bits_per_byte",
-                     flm_json_finite (flm_mean (&g_array_index (scores, double, 0), scores->len))));
-    }
   flm_expect_members (FLM_SITE (examiner, RESULTS, FLM_RESULTS_FILE), "", exam->audit->results,
                       "{ss ss ss so so}", "selection_sha256", exam->selection_digest.hex,
                       "identity_sha256", exam->audit->identity_digest.hex, "study",
-                      declaration->name, "runs", runs, "conditions", conditions);
+                      declaration->name, "runs", runs, "conditions", derive_conditions (exam));
 }
 
 static void
@@ -275,6 +283,16 @@ check_contrasts (FlmExaminer examiner)
                    0);
 }
 
+static json_t *
+derive_without_tests (const FlmExamination *exam)
+{
+  json_t *contrasts = json_array ();
+  g_autoptr (json_t) tests = json_array ();
+  for (size_t i = 0; i < exam->declaration->family_count; i++)
+    derive_family (exam, &exam->declaration->families[i], contrasts, tests);
+  return json_pack ("{so so}", "conditions", derive_conditions (exam), "contrasts", contrasts);
+}
+
 void
 flm_check_results (FlmExaminer examiner)
 {
@@ -296,4 +314,5 @@ flm_check_results (FlmExaminer examiner)
   check_scores (examiner);
   check_contrasts (examiner);
   check_effects (examiner);
+  flm_check_subsets (examiner, derive_without_tests);
 }

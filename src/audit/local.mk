@@ -27,6 +27,7 @@ libflm_a_SOURCES += \
   src/audit/check-extension.c \
   src/audit/check-gate.c \
   src/audit/check-results.c \
+  src/audit/check-subsets.h src/audit/check-subsets.c \
   src/audit/check-files.c \
   src/audit/check-sources.c \
   src/audit/rescore.c \

@@ -7,5 +7,6 @@ libflm_a_SOURCES += \
   src/run/gate.h src/run/gate.c \
   src/run/score.h src/run/score.c \
   src/run/results.h src/run/results.c \
+  src/run/subsets.h src/run/subsets.c \
   src/run/status.h src/run/status.c \
   src/run/slurm.h src/run/slurm.c

@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "run/admission.h"
 #include "run/gate.h"
-#include "run/results.h"
+#include "run/subsets.h"
 #include "store/checkpoint.h"
 #include "store/locks.h"
 
@@ -212,6 +212,8 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
     return NULL;
   list_runs (study, &selection, &scoring.results.runs);
   return flm_results_compare (study->declaration, scoring.scores, &scoring.results, &arena, error)
+                 && flm_results_add_subsets (study->declaration, scoring.scores, &scoring.results,
+                                             &arena, error)
              ? keep_results (study, &scoring.results, error)
              : NULL;
 }

@@ -181,6 +181,19 @@ FLM_RECORD (FlmInteractionResult,
   (FlmWiringEffect, effect, FLAT),
   (FlmEquivalence, equivalence, OPTIONAL))
 
+FLM_RECORD (FlmSubsetScore,
+  (FlmString, run, ONE),
+  (double, bits_per_byte, ONE))
+
+FLM_RECORD (FlmSubsetResult,
+  (FlmString, source, NULLABLE), /* null for all of them */
+  (bool, without_overlap, ONE),
+  (uint64_t, documents, ONE),
+  (uint64_t, bytes, ONE),
+  (FlmSubsetScore, runs, LIST), /* that have a score */
+  (FlmConditionResult, conditions, LIST),
+  (FlmContrastResult, contrasts, LIST))
+
 FLM_RECORD (FlmResults,
   (FlmString, study, ONE),
   (FlmDigest, identity_sha256, ONE),
@@ -189,5 +202,6 @@ FLM_RECORD (FlmResults,
   (FlmConditionResult, conditions, LIST),
   (FlmContrastResult, contrasts, LIST),
   (FlmWiringResult, wiring, OPTIONAL_LIST),
-  (FlmInteractionResult, interactions, OPTIONAL_LIST))
+  (FlmInteractionResult, interactions, OPTIONAL_LIST),
+  (FlmSubsetResult, subsets, OPTIONAL_LIST))
 /* clang-format on */

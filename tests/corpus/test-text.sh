@@ -89,4 +89,39 @@ check "versions and short copies stay in one split" holds versions \
      and .splits.test.overlap.bytes + .splits.validation.overlap.bytes == 0'
 check "every document is accounted for" grep -q '41 read, 40 in the splits, 1 empty$' out
 
+## Named sources.
+
+seed=20
+for file in talk.train talk.dev talk.test books.train books.dev books.test; do
+  lines $((seed += 1)) 12 30 >$file
+done
+head -n 1 books.train >>talk.test
+splits () { echo "{train: ../$1.train, validation: ../$1.dev, test: ../$1.test}"; }
+study named "format: text, documents: line, sources: {talk: $(splits talk), books: $(splits books)}" \
+  'conditions: {full: {}, count: {architecture: ngram}}' 'contrasts: [[full, count]]'
+check "named sources are counted, in the order of their names" holds named \
+  '[.corpus.named_sources[] | [.name, .test.documents, .overlapping]] == [["books", 12, 0], ["talk", 13, 1]]'
+check "their study runs" exits 0 flm-study run named
+check "each source has results, with and without overlap" jq -e \
+  '[.subsets[] | [.source, .without_overlap, .documents, (.contrasts[0].seeds[0].upper | type)]]
+     == [["books", false, 12, "number"], ["talk", false, 13, "number"], [null, true, 24, "number"],
+         ["books", true, 12, "number"], ["talk", true, 12, "number"]]' named/results.json
+check "which are those of their documents" jq -e --slurpfile results named/results.json \
+  '.score.documents | map(select(.source == "talk" and (.overlaps | not)))
+     | (map(.nll) | add) / (map(.bytes) | add) / (2 | log) - $results[0].subsets[4].runs[0].bits_per_byte
+     | fabs < 1e-12' named/scores/full-s1.json
+flm-audit compare named/scores/full-s1.json named/scores/count.json --seed 3 --draws 100 --json >compared
+check "compare draws within sources too" test "$(jq .upper compared)" \
+  = "$(jq '.contrasts[0].seeds[0].upper' named/results.json)"
+check "and it verifies" exits 0 flm-audit verify named --level rescore --outside-sources
+
+study drawn "format: text, documents: line, sources: {a: ../talk.dev, b: ../short.txt}, $split"
+check "each named source gives its share to each split" holds drawn \
+  '[.corpus.named_sources[] | [.train, .validation, .test | .documents]] == [[8, 2, 2], [120, 40, 40]]'
+study undivided "format: text, sources: {a: ../talk.dev}"
+check "a named source needs its splits" refuses 1 "corpus.sources.a: give its 'train'" \
+  flm-study prepare undivided
+study doubly "format: text, sources: {a: $(splits talk)}, $split"
+check "but not beside a split" refuses 1 "give either 'split'" flm-study prepare doubly
+
 finish

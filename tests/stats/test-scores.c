@@ -114,6 +114,59 @@ test_against_numpy (void)
   g_assert_cmpfloat_with_epsilon (reversed.lower, -result.upper, 1e-14);
 }
 
+static FlmScores *
+made_up_sources (uint32_t count, bool second)
+{
+  static const char *const sources[] = { "web", "books", "web", "talk" };
+  FlmScores *scores = made_up (count, second);
+  for (uint32_t place = 0; place < count; place++)
+    {
+      const uint32_t i = second ? count - 1 - place : place;
+      scores->documents[place].source = sources[i % 4];
+      scores->documents[place].overlaps = i % 5 == 0;
+    }
+  return scores;
+}
+
+/* NumPy: in each replicate, integers (0, n, n) for each source in turn, and one ratio over all.  */
+static void
+test_within_sources (void)
+{
+  static const struct
+  {
+    const char *source;
+    bool without_overlap;
+    size_t documents;
+    double difference, lower, upper;
+  } cases[]
+      = { { NULL, false, 25, 0.15500592990642498, -0.03933738460114308, 0.3343041611370935 },
+          { NULL, true, 20, 0.20160302163365823, -0.02099989970890087, 0.41306674321350434 },
+          { "web", false, 13, 0.1594024062616775, -0.08148852399704495, 0.38744585475647886 },
+          { "web", true, 10, 0.16243361324933267, -0.1258768004722134, 0.44761441207408637 } };
+  g_autoptr (FlmScores) first = made_up_sources (25, false);
+  g_autoptr (FlmScores) second = made_up_sources (25, true);
+  FlmBootstrap result;
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (FlmScores) left
+          = flm_scores_select (first, cases[i].source, cases[i].without_overlap);
+      g_autoptr (FlmScores) right
+          = flm_scores_select (second, cases[i].source, cases[i].without_overlap);
+      g_assert_cmpuint (left->count, ==, cases[i].documents);
+      g_assert_true (flm_bootstrap (left, right, 1000, 9, &result, NULL));
+      g_assert_cmpfloat_with_epsilon (result.difference, cases[i].difference, 1e-15);
+      g_assert_cmpfloat_with_epsilon (result.lower, cases[i].lower, 1e-15);
+      g_assert_cmpfloat_with_epsilon (result.upper, cases[i].upper, 1e-15);
+    }
+  g_autoptr (FlmScores) thin = made_up_sources (11, false);
+  g_assert_true (flm_bootstrap (thin, thin, 100, 1, &result, NULL));
+  g_assert_nonnull (result.no_interval);
+  g_autoptr (GError) error = NULL;
+  first->documents[0].source = "talk";
+  g_assert_false (flm_bootstrap (first, second, 100, 1, &result, &error));
+  flm_test_refused (&error, "'d00' has another source");
+}
+
 static void
 test_no_interval (void)
 {
@@ -165,5 +218,6 @@ main (int count, char **arguments)
   g_test_add_func ("/bootstrap/numpy", test_against_numpy);
   g_test_add_func ("/bootstrap/no-interval", test_no_interval);
   g_test_add_func ("/bootstrap/mismatch", test_mismatch);
+  g_test_add_func ("/bootstrap/within-sources", test_within_sources);
   return g_test_run ();
 }
