@@ -206,7 +206,8 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       "The training cache holds as much of the validation and test text as the identity records.",
       UNPREPARED },
   [FLM_CHECK_NULL_SEEDS] = { "null.seed", "P3", FLM_LEVEL_RESCORE, IDENTITY | GRAPH,
-                             "Each null graph is the one that its declared seed gives.", NO_NULL },
+                             "Each null graph is the one that its declared seed gives.",
+                             "no null graph is drawn from a seed" },
   [FLM_CHECK_RESCORE_START]
   = { "rescore.start", "P3", FLM_LEVEL_RESCORE, MODEL | VALIDATION,
       "A freshly seeded model has the validation score that is recorded for update 0.",

@@ -2,16 +2,15 @@
 
 /** The graph and its nulls
 
-    A null is checked twice.  That it keeps its promises is read from the two
-    graphs, whatever made them.  That it is the draw of its declared seed, and not
-    one picked among many, takes making it again, which is left to level
-    @code{rescore}.  */
+    A null is checked twice.  That it keeps its promises, and how it compares with the measured
+    graph, is read from the two graphs, whatever made them.  That it is the draw of its declared
+    seed, and not one picked among many, takes making it again, which is left to level
+    @code{rescore}.  Nothing can show that of a null that the user supplied.  */
 
 #include "audit/checks.h"
 
 #include "graph/card.h"
-#include "graph/describe.h"
-#include "graph/radius.h"
+#include "graph/nulls/promises.h"
 
 #include <math.h>
 
@@ -21,9 +20,8 @@
 /** The starting radius is rounded to four digits, and another CBLAS may round it the other way.  */
 
 static void
-check_radius (FlmExaminer examiner, const char *file, const FlmGraph *graph, double recorded)
+check_radius (FlmExaminer examiner, const char *file, double rho, double recorded)
 {
-  const double rho = flm_graph_start_radius (graph);
   g_autofree char *subject = g_strconcat (file, ".rho", NULL);
   flm_expect_within (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), subject, fabs (recorded - rho),
                      1.01e-3 * pow (10, floor (log10 (fmin (rho, recorded)))));
@@ -35,24 +33,52 @@ check_description (FlmExaminer examiner, const FlmRunSpec *wiring, const char *f
 {
   const FlmGraphRecord *record
       = flm_identity_graph (examiner.exam->identity, wiring->graph, wiring->null);
-  g_autoptr (json_t) description = flm_graph_describe (graph);
+  const bool scaled
+      = record
+        && (!isnan (record->rho)
+            || flm_declaration_scaling (examiner.exam->declaration, wiring->graph, wiring->null));
+  double rho = NAN;
+  const FlmGraphDescription found = flm_graph_describe (graph, scaled ? &rho : NULL);
+  g_autoptr (json_t) description = flm_record_to_json (FLM_SCHEMA (FlmGraphDescription), &found);
   g_autofree char *path = g_strconcat (file, ".description", NULL);
   flm_expect_json (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), path, description,
                    record ? record->description : NULL, DESCRIPTION_TOLERANCE);
-  if (record
-      && (!isnan (record->rho)
-          || flm_declaration_scaling (examiner.exam->declaration, wiring->graph, wiring->null)))
-    check_radius (examiner, file, graph, record->rho);
+  if (scaled)
+    check_radius (examiner, file, rho, record->rho);
+}
+
+/** Release 1.0 recorded no comparison, so one may be absent for the nulls that it could make.  */
+
+static void
+check_record (FlmExaminer examiner, const FlmNull *null, const FlmGraph *measured,
+              const FlmGraph *graph, const FlmNullRecord *record)
+{
+  FlmNullRecord expected = *record;
+  expected.kind = flm_null_kind_name (null->kind);
+  expected.seed = null->seed;
+  expected.keep = null->keep;
+  expected.source = null->source;
+  if (null->source)
+    expected.making = (FlmNullMaking){ 0 };
+  g_auto (FlmArena) arena = { 0 };
+  const bool required = null->kind >= FLM_NULL_RANDOM || null->keep.count > 0;
+  if (required || record->comparison.edges > 0)
+    expected.comparison = flm_null_compare (measured, graph, null, &expected.making, &arena);
+  const FlmSite site = FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE);
+  flm_expect_record (site, record->graph.file, FLM_SCHEMA (FlmNullRecord), &expected, record);
+  if (!null->source)
+    flm_expect_count (site, "edges in the making of a null", graph->edges, record->making.edges);
 }
 
 static void
 make_again (FlmExaminer examiner, const FlmGraph *measured, const FlmNull *null, const char *file,
-            const FlmGraph *graph, json_t *entry)
+            const FlmGraph *graph, const FlmNullRecord *record)
 {
   const FlmSite site = FLM_SITE (examiner, NULL_SEEDS, file);
   g_autoptr (GError) error = NULL;
-  g_autoptr (json_t) making = NULL;
-  g_autoptr (FlmGraph) made = flm_null_make (measured, *null, &making, &error);
+  g_auto (FlmArena) arena = { 0 };
+  FlmNullMaking making;
+  g_autoptr (FlmGraph) made = flm_null_make (measured, null, &arena, &making, &error);
   if (!made)
     {
       flm_expect_success (site, "the declared null", "one that can be made", error);
@@ -61,9 +87,20 @@ make_again (FlmExaminer examiner, const FlmGraph *measured, const FlmNull *null,
   const FlmDigest expected = flm_graph_wiring_digest (made),
                   found = flm_graph_wiring_digest (graph);
   flm_expect_text (site, "digest of the wiring", expected.hex, found.hex);
-  if (entry)
-    flm_expect_members (FLM_SITE (examiner, NULL_SEEDS, FLM_IDENTITY_FILE), file, entry, "{sO}",
-                        "making", making);
+  if (record)
+    flm_expect_record (FLM_SITE (examiner, NULL_SEEDS, FLM_IDENTITY_FILE),
+                       flm_arena_format (&arena, "%s.making", file), FLM_SCHEMA (FlmNullMaking),
+                       &making, &record->making);
+}
+
+static const FlmNullRecord *
+find_record (const FlmIdentity *identity, const char *file)
+{
+  if (identity)
+    FLM_EACH (record, identity->nulls)
+      if (g_str_equal (record->graph.file, file))
+        return record;
+  return NULL;
 }
 
 static void
@@ -77,19 +114,17 @@ check_null (FlmExaminer examiner, const FlmRunSpec *wiring, const FlmGraph *meas
     return;
 
   g_autoptr (GError) error = NULL;
-  flm_null_check (measured, graph, null->kind, &error);
-  flm_expect_success (FLM_SITE (examiner, NULL_PROMISES, file), "what it keeps",
-                      flm_null_promises (null->kind), error);
+  g_autofree char *promises = flm_null_promises (null);
+  flm_null_check (measured, graph, null, &error);
+  flm_expect_success (FLM_SITE (examiner, NULL_PROMISES, file), "what it keeps", promises, error);
 
-  json_t *entry = flm_json_find (exam->audit->identity, "nulls", "file", file);
+  const FlmNullRecord *record = find_record (exam->identity, file);
   if (exam->audit->identity)
-    {
-      check_description (examiner, wiring, file, graph);
-      flm_expect_members (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), file, entry, "{ss sI}",
-                          "kind", flm_null_kind_name (null->kind), "seed", (json_int_t)null->seed);
-    }
-  if (exam->options->level >= FLM_LEVEL_RESCORE)
-    make_again (examiner, measured, null, file, graph, entry);
+    check_description (examiner, wiring, file, graph);
+  if (record && !error)
+    check_record (examiner, null, measured, graph, record);
+  if (exam->options->level >= FLM_LEVEL_RESCORE && !null->source)
+    make_again (examiner, measured, null, file, graph, record);
 }
 
 static void

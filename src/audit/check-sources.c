@@ -9,6 +9,7 @@
 
 #include "audit/checks.h"
 
+#include "declaration/nulls.h"
 #include "store/input.h"
 #include "store/sources.h"
 
@@ -109,12 +110,11 @@ check_text (FlmExaminer examiner)
 }
 
 static void
-check_graph (FlmExaminer examiner, uint32_t index)
+check_graph (FlmExaminer examiner, const FlmDeclaredGraph *declared, const FlmRunSpec *wiring,
+             const FlmGraph *prepared)
 {
   const FlmExamination *exam = examiner.exam;
-  const FlmDeclaredGraph *declared = &exam->declaration->graphs.items[index];
-  const FlmGraph *prepared = exam->graphs->pdata[index];
-  g_autofree char *name = flm_prepared_graph_name (index, NULL);
+  g_autofree char *name = flm_prepared_graph_name (wiring->graph, wiring->null);
   const FlmSite site = FLM_SITE (examiner, SOURCE_GRAPH, name);
   if (!check_input (examiner, FLM_CHECK_SOURCE_GRAPH, declared->input)
       || (!declared->input
@@ -128,10 +128,9 @@ check_graph (FlmExaminer examiner, uint32_t index)
       expect_readable (examiner, site, error);
       return;
     }
-  const FlmDigest wiring[]
-      = { flm_graph_wiring_digest (graph), flm_graph_wiring_digest (prepared) };
+  const FlmDigest edges[] = { flm_graph_wiring_digest (graph), flm_graph_wiring_digest (prepared) };
   const FlmDigest pools[] = { flm_graph_pools_digest (graph), flm_graph_pools_digest (prepared) };
-  flm_expect_text (site, "digest of the wiring", wiring[0].hex, wiring[1].hex);
+  flm_expect_text (site, "digest of the wiring", edges[0].hex, edges[1].hex);
   flm_expect_text (site, "digest of the pools", pools[0].hex, pools[1].hex);
 }
 
@@ -141,7 +140,19 @@ flm_check_sources (FlmExaminer examiner)
   if (!examiner.exam->audit->identity)
     return;
   check_text (examiner);
-  for (uint32_t i = 0; i < examiner.exam->graphs->len; i++)
-    if (examiner.exam->graphs->pdata[i])
-      check_graph (examiner, i);
+  const FlmExamination *exam = examiner.exam;
+  for (guint i = 0; i < exam->wirings->len; i++)
+    {
+      const FlmRunSpec *wiring = exam->wirings->pdata[i];
+      const FlmGraph *measured = exam->graphs->pdata[wiring->graph];
+      if (measured && !wiring->null)
+        check_graph (examiner, &exam->declaration->graphs.items[wiring->graph], wiring, measured);
+      if (!wiring->null || !wiring->null->source)
+        continue;
+      const FlmDeclaredGraph file
+          = { .input = flm_declaration_null_input (exam->declaration, wiring->null) };
+      g_autoptr (FlmGraph) supplied = flm_exam_graph (examiner, wiring->graph, wiring->null);
+      if (supplied)
+        check_graph (examiner, &file, wiring, supplied);
+    }
 }

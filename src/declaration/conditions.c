@@ -33,30 +33,8 @@ check_keys (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *spec, const Fl
   const FlmNode *wiring = null ?: flm_yaml_get (node, "graph");
   if (wiring && !flm_traits (spec).reads_graph)
     flm_yaml_refuse (yaml, wiring, "the architecture %s reads no graph", architecture);
-  const char *others[FLM_NULL_KINDS + 4] = { "graph", "tune", "match" };
-  for (FlmNullKind kind = 0; kind < FLM_NULL_KINDS; kind++)
-    others[kind + 3] = flm_null_kind_name (kind);
+  const FlmNames others = flm_declare_null_keys (yaml, FLM_WORDS ("graph", "tune", "match"));
   flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", others));
-}
-
-/* The entry of NODE that asks for a null, if one does.  */
-static const FlmNode *
-find_null (FlmYaml *yaml, const FlmNode *node, FlmNullKind *kind)
-{
-  const FlmNode *found = NULL;
-  for (FlmNullKind candidate = 0; candidate < FLM_NULL_KINDS; candidate++)
-    {
-      const FlmNode *entry = flm_yaml_get (node, flm_null_kind_name (candidate));
-      if (entry && found)
-        flm_yaml_refuse (yaml, entry, "a condition has one null, and this has '%s' too",
-                         found->key);
-      else if (entry)
-        {
-          found = entry;
-          *kind = candidate;
-        }
-    }
-  return found;
 }
 
 static void
@@ -66,29 +44,22 @@ read_entry (FlmDeclarationReader *reader, const FlmNode *node, GArray *condition
   flm_declare_check_name (yaml, node, node->key);
   FlmCondition condition = { .name = node->key, .line = node->line };
   condition.spec = flm_declare_spec (yaml, node, reader->shared);
-  FlmNullKind kind = FLM_NULL_REWIRE;
-  const FlmNode *null = find_null (yaml, node, &kind);
-  check_keys (yaml, node, &condition.spec, null);
+  const FlmDeclaredNulls nulls = flm_declare_nulls (reader, node);
+  check_keys (yaml, node, &condition.spec, nulls.node);
   if (flm_traits (&condition.spec).reads_graph)
     condition.spec.graph = flm_declare_graph_choice (reader, flm_yaml_get (node, "graph"));
-  size_t count = 1;
-  const uint64_t *seeds
-      = null ? flm_declare_seeds (yaml, null, INT64_MAX, FLM_MOST_CONDITIONS, &count) : NULL;
+  const size_t count = nulls.node ? nulls.members.count : 1;
   if (conditions->len + count > FLM_MOST_CONDITIONS)
     flm_yaml_refuse (yaml, node, "more than %d conditions", FLM_MOST_CONDITIONS);
   for (size_t i = 0; i < count && !yaml->error; i++)
     {
-      if (null)
-        {
-          FlmNull *member = flm_arena_allocate (yaml->arena, 1, sizeof *member);
-          *member = (FlmNull){ kind, seeds[i] };
-          condition.spec.null = member;
-        }
-      if (null && null->kind != FLM_NODE_SCALAR)
+      condition.spec.null = nulls.node ? &nulls.members.items[i] : NULL;
+      if (nulls.is_family)
         {
           condition.family = node->key;
           condition.large_family = count > MOST_LISTED_NULLS ? (uint32_t)count : 0;
-          condition.name = flm_arena_format (yaml->arena, "%s-%ju", node->key, (uintmax_t)seeds[i]);
+          condition.name = flm_arena_format (yaml->arena, "%s-%ju", node->key,
+                                             (uintmax_t)nulls.members.items[i].seed);
         }
       condition.index = conditions->len;
       g_array_append_val (conditions, condition);

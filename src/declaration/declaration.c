@@ -46,8 +46,8 @@ read_preamble (FlmDeclarationReader *reader)
   declaration->credits = flm_yaml_texts (yaml, flm_yaml_get (root, "credits"), flm_yaml_prose);
 }
 
-FlmDeclaration *
-flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults, GError **error)
+static FlmDeclaration *
+parse (GBytes *text, const char *source, const char *folder, const json_t *defaults, GError **error)
 {
   static void (*const parts[]) (FlmDeclarationReader *) = {
     read_preamble,         flm_declare_settings,  flm_declare_conditions, flm_declare_tuning,
@@ -65,6 +65,7 @@ flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults,
   g_autoptr (GHashTable) groups = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   FlmDeclarationReader reader = { .yaml = { source, &declaration->arena, NULL },
+                                  .folder = folder,
                                   .defaults = defaults,
                                   .declaration = declaration,
                                   .groups = groups,
@@ -79,6 +80,12 @@ flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults,
     return g_steal_pointer (&declaration);
   g_propagate_error (error, reader.yaml.error);
   return NULL;
+}
+
+FlmDeclaration *
+flm_declaration_parse (GBytes *text, const char *source, const json_t *defaults, GError **error)
+{
+  return parse (text, source, NULL, defaults, error);
 }
 
 GBytes *
@@ -97,7 +104,7 @@ flm_declaration_read (const char *folder, GError **error)
 {
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
   g_autoptr (GBytes) text = flm_declaration_text (folder, error);
-  return text ? flm_declaration_parse (text, path, NULL, error) : NULL;
+  return text ? parse (text, path, folder, NULL, error) : NULL;
 }
 
 void

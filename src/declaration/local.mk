@@ -7,6 +7,7 @@ libflm_a_SOURCES += \
   src/declaration/values.c \
   src/declaration/settings.c \
   src/declaration/conditions.c \
+  src/declaration/nulls.h src/declaration/nulls.c \
   src/declaration/tuning.c \
   src/declaration/matches.c \
   src/declaration/runs.c \

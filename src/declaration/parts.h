@@ -22,6 +22,7 @@ typedef struct
 {
   FlmYaml yaml;
   const FlmNode *root;
+  const char *folder;     /* of a study that is not yet prepared; else NULL */
   const json_t *defaults; /* or NULL */
   const FlmNode *matched; /* the sizes that the identity records for matched candidates */
   FlmRunSpec shared;      /* the settings from which each condition starts */
@@ -44,6 +45,19 @@ void flm_declare_inference (FlmDeclarationReader *reader);
 /* NODE is a map, or a path alone.  The input joins the declaration's list.  */
 const FlmInput *flm_declare_input (FlmDeclarationReader *reader, const FlmNode *node,
                                    const char *key);
+
+/* What a condition says of nulls.  */
+typedef struct
+{
+  const FlmNode *node; /* that asks for them; NULL if it has none */
+  FLM_LIST (FlmNull) members;
+  bool is_family;
+} FlmDeclaredNulls;
+
+FlmDeclaredNulls flm_declare_nulls (FlmDeclarationReader *reader, const FlmNode *condition);
+
+/* OTHERS, and the keys that this reads, ending in NULL.  */
+FlmNames flm_declare_null_keys (FlmYaml *yaml, FlmNames others);
 
 /* The number of the graph that CHOICE names or, if that is NULL, of the study's first.  */
 uint32_t flm_declare_graph_choice (FlmDeclarationReader *reader, const FlmNode *choice);

@@ -8,6 +8,8 @@
 
 #include "declaration/parts.h"
 
+#include "declaration/nulls.h"
+
 const FlmNode *
 flm_declare_setting_node (const FlmNode *map, const char *key)
 {
@@ -148,9 +150,9 @@ flm_declare_settings (FlmDeclarationReader *reader)
       FlmYaml yaml = { "the identity's defaults", reader->yaml.arena, NULL };
       char *text = flm_json_format (reader->defaults);
       g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-      const FlmNode *map
-          = flm_yaml_map (&yaml, flm_yaml_parse (&yaml, bytes),
-                          flm_declare_keys (&yaml, "", FLM_WORDS ("rules", "matched")));
+      const FlmNode *map = flm_yaml_map (
+          &yaml, flm_yaml_parse (&yaml, bytes),
+          flm_declare_keys (&yaml, "", FLM_WORDS ("rules", "matched", FLM_NULL_FILES)));
       flm_declare_layer (&yaml, map, &reader->shared);
       reader->matched = flm_yaml_get (map, "matched");
       reader->yaml.error = yaml.error;

@@ -34,7 +34,7 @@ enum
 {
   BASIS = FLM_ARNOLDI_BASIS,
   KEPT = 16,  /* at a restart; one more if that would split a complex pair */
-  SETTLED = 3 /* leading vectors that must converge, lest a larger eigenvalue be overlooked */
+  SETTLED = 3 /* leading vectors that are examined, lest a larger eigenvalue be overlooked */
 };
 
 typedef struct
@@ -91,8 +91,8 @@ extend (Krylov *krylov, size_t j)
 
 typedef struct
 {
-  size_t kept, settled; /* counts of leading vectors, each closed under conjugation */
-  double radius;
+  size_t first, settled, kept; /* counts of leading vectors, each closed under conjugation */
+  double radius, runner_up;    /* the largest modulus, and the largest after the first vectors */
 } Leaders;
 
 /* Makes the first columns of ROTATION an orthonormal basis for the leading eigenvectors of H.  */
@@ -117,6 +117,11 @@ find_leaders (const Krylov *krylov, gsl_matrix *rotation, Leaders *leaders)
           = { gsl_vector_complex_real (&vector.vector), gsl_vector_complex_imag (&vector.vector) };
       for (int part = 0; imaginary >= 0 && part <= (imaginary > 0); part++)
         gsl_matrix_set_col (work, leaders->kept++, &parts[part].vector);
+      if (leaders->first == 0)
+        leaders->first = leaders->kept;
+      else if (imaginary >= 0)
+        leaders->runner_up
+            = fmax (leaders->runner_up, modulus (gsl_vector_complex_get (values, i)));
       if (leaders->settled < SETTLED)
         leaders->settled = leaders->kept;
     }
@@ -150,7 +155,8 @@ restart (Krylov *krylov, gsl_matrix *rotation, size_t kept)
 }
 
 /** Convergence is measured with @math{A} itself, not read off @math{H}, so rounding that spoilt the
-    relation cannot pass for an answer.  */
+    relation cannot pass for an answer.  The runners-up need only be accurate enough that they cannot
+    overtake: behind an eigenvalue that stands out lies the rim, which would take ten times as long.  */
 
 static bool
 has_settled (const Krylov *krylov, Leaders leaders, double tolerance)
@@ -164,7 +170,8 @@ has_settled (const Krylov *krylov, Leaders leaders, double tolerance)
       krylov->matrix->apply (krylov->matrix->context, gsl_matrix_ptr (krylov->basis, j, 0),
                              residual->data);
       gsl_blas_dgemv (CblasTrans, -1, &span.matrix, &column.vector, 1, residual);
-      if (!(gsl_blas_dnrm2 (residual) <= tolerance * leaders.radius))
+      const double slack = j < leaders.first ? 0 : leaders.radius - leaders.runner_up;
+      if (!(gsl_blas_dnrm2 (residual) <= tolerance * leaders.radius + slack))
         return false;
     }
   return true;

@@ -68,6 +68,17 @@ advance (Search *search, uint32_t neuron)
   return neuron;
 }
 
+static uint32_t
+find_largest (const FlmComponents *components, uint32_t neurons)
+{
+  const FlmGroups *members = &components->members;
+  uint32_t best = components->label[0];
+  for (uint32_t i = 1; i < neurons; i++)
+    if (flm_group_size (members, components->label[i]) > flm_group_size (members, best))
+      best = components->label[i];
+  return best;
+}
+
 FlmComponents
 flm_components_find (const FlmGraph *graph, const FlmGroups *inputs)
 {
@@ -83,6 +94,7 @@ flm_components_find (const FlmGraph *graph, const FlmGroups *inputs)
       for (uint32_t neuron = enter (&search, root, NONE); neuron != NONE;)
         neuron = advance (&search, neuron);
   search.found.members = flm_groups_make (search.found.label, graph->neurons, search.found.count);
+  search.found.largest = find_largest (&search.found, graph->neurons);
   return search.found;
 }
 

@@ -13,6 +13,7 @@
 typedef struct
 {
   uint32_t count;
+  uint32_t largest;  /* its label; on a tie, that of the one with the lowest neuron */
   uint32_t *label;   /* each neuron's component */
   FlmGroups members; /* each component's neurons */
 } FlmComponents;

@@ -19,4 +19,10 @@ typedef struct
 FlmGroups flm_groups_make (const uint32_t *keys, uint32_t count, uint32_t groups);
 void flm_groups_clear (FlmGroups *groups);
 
+static inline uint32_t
+flm_group_size (const FlmGroups *groups, uint32_t group)
+{
+  return groups->start[group + 1] - groups->start[group];
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmGroups, flm_groups_clear)

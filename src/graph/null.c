@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Kinds of null, and shuffled weights  */
+/** Naming a null
+
+    What a null keeps is held in one order, so that two declarations of the same null are equal, and
+    a study makes and stores it once.  */
 
 #include "graph/null.h"
 
-#include "graph/groups.h"
-#include "graph/rewire.h"
-#include "random/pcg64.h"
+#include "graph/cell.h"
 
 static const char *const kind_names[FLM_NULL_KINDS] = {
   [FLM_NULL_REWIRE] = "rewire",
   [FLM_NULL_REWIRE_PROPOSALS] = "rewire_proposals",
   [FLM_NULL_SHUFFLE_WEIGHTS] = "shuffle_weights",
+  [FLM_NULL_RANDOM] = "random",
+  [FLM_NULL_SUPPLIED] = "supplied",
 };
 
 const char *
@@ -32,73 +35,56 @@ flm_null_kind_parse (const char *name, FlmNullKind *kind)
   return false;
 }
 
-/** The model divides each weight by its target's total, so a weight means something only beside
-    the others into that target.  A shuffle across targets would mix their scales, and one across
-    signs would let a neuron both excite and inhibit.  Within a target and a sign it changes one
-    thing: which source is the strong one.
-
-    Groups are taken by target, then by sign from @math{-1} to 1, each in the file's order.  In a
-    group of @math{n}, for @math{k} from @math{n} down to 2, edge @math{k - 1} exchanges with edge
-    @code{below (k)}.  */
-
-static void
-shuffle_group (FlmGraph *graph, const uint32_t *edges, uint32_t count, FlmPcg64 *generator)
-{
-  for (uint32_t k = count; k > 1; k--)
-    {
-      const uint32_t a = edges[k - 1], b = edges[flm_pcg64_below (generator, k)];
-      const float weight = graph->weight[a];
-      const int64_t contacts = graph->contacts[a];
-      graph->weight[a] = graph->weight[b];
-      graph->contacts[a] = graph->contacts[b];
-      graph->weight[b] = weight;
-      graph->contacts[b] = contacts;
-    }
-}
-
-static bool
-shuffle_weights (const FlmGraph *measured, FlmGraph *graph, uint64_t seed, json_t *record,
-                 GError **error)
-{
-  g_autofree uint32_t *keys = g_new (uint32_t, graph->edges);
-  for (uint32_t e = 0; e < graph->edges; e++)
-    keys[e] = 3 * graph->row[e] + (uint32_t)(graph->source_sign[graph->col[e]] + 1);
-  g_auto (FlmGroups) groups = flm_groups_make (keys, graph->edges, 3 * graph->neurons);
-  FlmPcg64 generator = flm_pcg64_seed (seed);
-  for (uint32_t g = 0; g < 3 * graph->neurons; g++)
-    if (groups.start[g + 1] > groups.start[g])
-      shuffle_group (graph, groups.item + groups.start[g], groups.start[g + 1] - groups.start[g],
-                     &generator);
-  uint32_t changed = 0;
-  for (uint32_t e = 0; e < graph->edges; e++)
-    changed += graph->weight[e] != measured->weight[e];
-  json_object_set_new (record, "surviving_edges", json_integer (graph->edges));
-  json_object_set_new (record, "changed_weights", json_integer (changed));
-  return changed > 0
-         || flm_fail (
-             error, FLM_ERROR_INPUT,
-             "shuffling changed no weight: too few neurons have unequal inputs of one sign");
-}
-
-FlmGraph *
-flm_null_make (const FlmGraph *measured, FlmNull null, json_t **record, GError **error)
-{
-  g_autoptr (FlmGraph) graph = flm_graph_copy (measured);
-  g_autoptr (json_t) account
-      = json_pack ("{ss sI}", "kind", kind_names[null.kind], "edges", (json_int_t)graph->edges);
-  const bool made = null.kind == FLM_NULL_SHUFFLE_WEIGHTS
-                        ? shuffle_weights (measured, graph, null.seed, account, error)
-                        : flm_rewire (measured, graph, null, account, error);
-  if (!made)
-    return NULL;
-  if (record)
-    *record = g_steal_pointer (&account);
-  return g_steal_pointer (&graph);
-}
-
 bool
 flm_null_equal (const FlmNull *first, const FlmNull *second)
 {
-  return first && second ? first->kind == second->kind && first->seed == second->seed
-                         : first == second;
+  if (!first || !second)
+    return first == second;
+  bool equal = first->kind == second->kind && first->seed == second->seed
+               && first->keep.count == second->keep.count
+               && g_strcmp0 (first->source, second->source) == 0;
+  for (size_t i = 0; equal && i < first->keep.count; i++)
+    equal = g_str_equal (first->keep.items[i], second->keep.items[i]);
+  return equal;
+}
+
+bool
+flm_keep_is_column (const char *what)
+{
+  return !g_str_equal (what, FLM_KEEP_RECIPROCITY) && !g_str_equal (what, FLM_KEEP_STRENGTH);
+}
+
+bool
+flm_null_add_keep (FlmNull *null, const char *what, FlmArena *arena, GError **error)
+{
+  if (null->kind != FLM_NULL_REWIRE && null->kind != FLM_NULL_REWIRE_PROPOSALS)
+    return flm_fail (error, FLM_ERROR_INPUT, "only a rewiring can keep more, and '%s' is none",
+                     kind_names[null->kind]);
+  if (!*what || !g_utf8_validate (what, -1, NULL))
+    return flm_fail (error, FLM_ERROR_INPUT,
+                     "expected reciprocity, strength or the name of a column, in UTF-8");
+  if (flm_cell_same_name (what, FLM_KEEP_RECIPROCITY))
+    what = FLM_KEEP_RECIPROCITY;
+  if (flm_cell_same_name (what, FLM_KEEP_STRENGTH))
+    what = FLM_KEEP_STRENGTH;
+  if (flm_strings_contain (null->keep, what))
+    return flm_fail (error, FLM_ERROR_INPUT, "'%s' is kept twice", what);
+  const char **place = FLM_APPEND (arena, null->keep);
+  for (; place > null->keep.items && strcmp (place[-1], what) > 0; place--)
+    place[0] = place[-1];
+  *place = what;
+  return true;
+}
+
+char *
+flm_null_label (const FlmNull *null)
+{
+  if (null->source)
+    return g_strdup (null->source);
+  GString *label = g_string_new (NULL);
+  g_string_printf (label, "%s %ju", kind_names[null->kind], (uintmax_t)null->seed);
+  for (size_t i = 0; i < null->keep.count; i++)
+    g_string_append_printf (label, "%s%s%s", i ? ", " : " (keeping ", null->keep.items[i],
+                            i + 1 < null->keep.count ? "" : ")");
+  return g_string_free (label, FALSE);
 }

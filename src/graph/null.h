@@ -2,26 +2,31 @@
 
 /** Null graphs
 
-    A null keeps some properties of the measured graph and draws the rest at
-    random, so that a difference between the two can be put down to the rest.
-    Every null keeps the neurons, their signs and pools, the target of each
-    edge, and each neuron's incoming weights.
+    A null keeps some properties of the measured graph and draws the rest at random, so that a
+    difference between the two can be put down to the rest.  Every null keeps the neurons, with
+    their signs, pools and annotations, and the number of edges.  This header only names a null;
+    @file{nulls/} makes, checks and measures it.
 
     @table @code
+    @item random
+    Edges are drawn anew.  Each sign keeps its number of edges, and their contact counts.
     @item rewire
-    Pairs of edges exchange their sources until @math{10E} exchanges have been
-    accepted.  Only @code{col} changes.  Each neuron keeps its in-degree and
-    out-degree, each edge the sign of its source, and self-loops stay.  This is
-    the original study's null.
+    Pairs of edges exchange their sources until @math{10E} exchanges have been accepted.  Each
+    neuron keeps its in-degree, out-degree, incoming weights and self-loop.  This is the original
+    study's null.
     @item rewire_proposals
-    The same exchanges, for exactly @math{100E} proposals.  Counting only
-    accepted ones favours graphs that admit many exchanges; counting every
-    proposal makes the chain symmetric, and its limit uniform over the graphs
-    that it can reach.
+    The same exchanges, for exactly @math{100E} proposals.  Counting only accepted ones favours
+    graphs that admit many exchanges; counting every proposal makes the chain symmetric, and its
+    limit uniform over the graphs that it can reach.
     @item shuffle_weights
-    The measured edges stay.  Weights, with their contact counts, are permuted
-    among the edges that share a target and a sign.
-    @end table  */
+    The measured edges stay.  Weights, with their contact counts, are permuted among the edges that
+    share a target and a sign.
+    @item supplied
+    A file of the user's own.
+    @end table
+
+    Both rewirings can @dfn{keep} more: reciprocity, outgoing strength, or the number of edges between
+    the classes of a column.  */
 
 #pragma once
 
@@ -33,13 +38,20 @@ typedef enum
   FLM_NULL_REWIRE,
   FLM_NULL_REWIRE_PROPOSALS,
   FLM_NULL_SHUFFLE_WEIGHTS,
+  FLM_NULL_RANDOM,
+  FLM_NULL_SUPPLIED, /* the last, since those before it are drawn from a seed */
   FLM_NULL_KINDS
 } FlmNullKind;
+
+#define FLM_KEEP_RECIPROCITY "reciprocity"
+#define FLM_KEEP_STRENGTH "strength"
 
 typedef struct
 {
   FlmNullKind kind;
-  uint64_t seed;
+  uint64_t seed;      /* of a supplied null, its place in its folder, from 1 */
+  FlmStringList keep; /* those two words and names of columns, in bytewise order */
+  const char *source; /* the file of a supplied null, as the declaration would give it; else NULL */
 } FlmNull;
 
 /* Either may be NULL, for the measured graph.  */
@@ -49,39 +61,12 @@ bool flm_null_equal (const FlmNull *first, const FlmNull *second);
 const char *flm_null_kind_name (FlmNullKind kind);
 bool flm_null_kind_parse (const char *name, FlmNullKind *kind);
 
-/** If @code{record} is not @code{NULL} it receives how the null was made, in
-    whole numbers that are the same on any machine:
+/* Adds WHAT, as the user wrote it, to what NULL keeps.  Fails if it is there already, or if this
+   kind keeps nothing more.  */
+bool flm_null_add_keep (FlmNull *null, const char *what, FlmArena *arena, GError **error);
 
-    @example
-    @{"kind": "rewire", "edges": 25625, "proposals": 596923,
-     "accepted": 256250, "surviving_edges": 2286,
-     "trace": [@{"proposals": 0, "accepted": 0, "surviving_edges": 25625@}, @dots{}]@}
-    @end example
+/* Whether an item of a null's keep names a column.  */
+bool flm_keep_is_column (const char *what);
 
-    An edge survives if the measured graph joins the same pair.  The trace ends
-    with the null itself.  For shuffled weights the record has only
-    @code{kind}, @code{edges}, @code{surviving_edges} and
-    @code{changed_weights}.  A null that cannot differ from the measured graph
-    is an error.  */
-
-/* clang-format off */
-FLM_RECORD (FlmNullProgress,
-  (uint64_t, proposals, ONE),
-  (uint64_t, accepted, ONE),
-  (uint64_t, surviving_edges, ONE))
-
-FLM_RECORD (FlmNullMaking,
-  (uint64_t, edges, ONE),
-  (uint64_t, surviving_edges, ONE),
-  (FlmNullProgress, trace, OPTIONAL_LIST))
-/* clang-format on */
-
-FlmGraph *flm_null_make (const FlmGraph *measured, FlmNull null, json_t **record, GError **error);
-
-/* Whether CANDIDATE keeps what a null of KIND promises, and differs from
-   MEASURED where it should.  The error names the first promise broken.  */
-bool flm_null_check (const FlmGraph *measured, const FlmGraph *candidate, FlmNullKind kind,
-                     GError **error);
-
-/* The promises of KIND as a phrase, for a report: "each neuron's in-degree, ...".  */
-const char *flm_null_promises (FlmNullKind kind);
+/* As in "rewire 101 (keeping reciprocity, side)", for a message.  */
+char *flm_null_label (const FlmNull *null);

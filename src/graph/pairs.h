@@ -23,13 +23,21 @@ flm_pair (uint32_t source, uint32_t target)
   return ((uint64_t)source << 32 | target) + 1;
 }
 
-/* Room for MOST pairs.  Free the slots with g_free.  */
+/* Room for MOST pairs.  */
 static inline FlmPairs
 flm_pairs_make (uint32_t most)
 {
   const uint32_t bits = g_bit_storage (3 * (gulong)most);
   return (FlmPairs){ g_new0 (uint64_t, (size_t)1 << bits), 64 - bits, ((size_t)1 << bits) - 1 };
 }
+
+static inline void
+flm_pairs_clear (FlmPairs *pairs)
+{
+  g_free (pairs->slots);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmPairs, flm_pairs_clear)
 
 /* A hash whose high bits depend on every bit of KEY.  */
 static inline uint64_t
@@ -53,6 +61,16 @@ flm_pairs_slot (const FlmPairs *pairs, uint64_t pair)
   while (pairs->slots[at] && pairs->slots[at] != pair)
     at = (at + 1) & pairs->mask;
   return pairs->slots + at;
+}
+
+/* False if it was there already.  */
+static inline bool
+flm_pairs_add (FlmPairs *pairs, uint64_t pair)
+{
+  uint64_t *slot = flm_pairs_slot (pairs, pair);
+  const bool absent = !*slot;
+  *slot = pair;
+  return absent;
 }
 
 /* PAIR is in the set.  */

@@ -78,7 +78,9 @@ check_agreement (const Adoption *adoption, GError **error)
                        there);
     }
   const char *prepared = flm_spec_prepared_difference (ours, theirs);
-  if (!flm_null_equal (ours->null, theirs->null))
+  /* Two studies may reach one folder of nulls by different paths; the wiring decides below.  */
+  const bool supplied = ours->null && ours->null->source && theirs->null && theirs->null->source;
+  if (!supplied && !flm_null_equal (ours->null, theirs->null))
     return flm_fail (error, FLM_ERROR_PROTOCOL, "the two conditions differ in their null graph");
   g_autoptr (json_t) our_facts = list_facts (adoption->ours, adoption->run);
   g_autoptr (json_t) their_facts = list_facts (adoption->theirs, adoption->original);

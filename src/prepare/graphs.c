@@ -2,13 +2,11 @@
 
 /** Preparing the graphs
 
-    Each declared graph is stored and described.  Then each null is made once, however many
-    conditions train on it, and only one is in memory at a time.  */
+    Each declared graph is stored and described, and so is each null, by the same function.  */
 
 #include "prepare/preparation.h"
 
 #include "graph/card.h"
-#include "graph/radius.h"
 #include "store/input.h"
 #include "store/sources.h"
 
@@ -37,30 +35,33 @@ stage_card (FlmPreparation *preparation, uint32_t index, const FlmInput *input,
     but preflight runs on the measured graph, which so needs one whenever its nulls do.  */
 
 static bool
-find_radius (const FlmDeclaration *declaration, uint32_t index, const FlmNull *null,
-             const FlmGraph *graph, double *rho, GError **error)
+check_radius (const FlmDeclaration *declaration, const FlmCondition *scaled, const FlmNull *null,
+              double rho, GError **error)
 {
-  const FlmCondition *scaled = flm_declaration_scaling (declaration, index, null);
-  *rho = scaled ? flm_graph_start_radius (graph) : (double)NAN;
-  if (!scaled || *rho >= FLM_LEAST_RHO)
+  if (!scaled || rho >= FLM_LEAST_RHO)
     return true;
   g_set_error (
       error, FLM_ERROR, FLM_ERROR_INPUT,
       "the graph cannot be scaled to a radius of %g, as its own spectral radius %s; declare "
       "'model: {radius: unscaled}'",
       scaled->spec.model.flm.radius,
-      isnan (*rho) ? "cannot be found"
-                   : "is under " G_STRINGIFY (FLM_LEAST_RHO) " (it may have no cycle)");
+      isnan (rho) ? "cannot be found"
+                  : "is under " G_STRINGIFY (FLM_LEAST_RHO) " (it may have no cycle)");
   return !null && flm_condition_blame (declaration, scaled, error);
 }
 
-static bool
-stage (FlmPreparation *preparation, uint32_t index, const FlmNull *null, const FlmGraph *graph,
-       FlmGraphRecord *record, GError **error)
+bool
+flm_prepare_graph (FlmPreparation *preparation, uint32_t index, const FlmNull *null,
+                   const FlmGraph *graph, FlmGraphRecord *record, GError **error)
 {
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  const FlmCondition *scaled = flm_declaration_scaling (declaration, index, null);
   record->file = flm_arena_take (preparation->arena, flm_prepared_graph_name (index, null));
-  record->description = flm_arena_take_json (preparation->arena, flm_graph_describe (graph));
-  return find_radius (preparation->study->declaration, index, null, graph, &record->rho, error)
+  record->rho = NAN;
+  const FlmGraphDescription description = flm_graph_describe (graph, scaled ? &record->rho : NULL);
+  record->description = flm_arena_take_json (
+      preparation->arena, flm_record_to_json (FLM_SCHEMA (FlmGraphDescription), &description));
+  return check_radius (declaration, scaled, null, record->rho, error)
          && flm_stage_graph (preparation, record->file, graph, error);
 }
 
@@ -81,38 +82,9 @@ flm_prepare_graphs (FlmPreparation *preparation, GError **error)
                          study->declaration->source, declared->input->key, declared->input->path);
       FlmGraphRecord *record
           = i == 0 ? &identity->graph : FLM_APPEND (preparation->arena, identity->graphs);
-      if (!stage (preparation, i, NULL, graph, record, error)
+      if (!flm_prepare_graph (preparation, i, NULL, graph, record, error)
           || (declared->input && !stage_card (preparation, i, declared->input, graph, error)))
         return false;
     }
-  return true;
-}
-
-static bool
-make_null (FlmPreparation *preparation, const FlmRunSpec *spec, GError **error)
-{
-  FlmNullRecord *record = FLM_APPEND (preparation->arena, preparation->identity->nulls);
-  *record
-      = (FlmNullRecord){ .kind = flm_null_kind_name (spec->null->kind), .seed = spec->null->seed };
-  flm_progress_say (preparation->progress, "prepare: making the null %s %ju", record->kind,
-                    (uintmax_t)record->seed);
-  g_autoptr (FlmGraph) graph
-      = flm_null_make (flm_prepared_graph (preparation, spec), *spec->null, &record->making, error);
-  flm_arena_take_json (preparation->arena, record->making);
-  return graph && stage (preparation, spec->graph, spec->null, graph, &record->graph, error);
-}
-
-bool
-flm_prepare_nulls (FlmPreparation *preparation, GError **error)
-{
-  const FlmDeclaration *declaration = preparation->study->declaration;
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    {
-      const FlmRunSpec *spec = &declaration->conditions[i].spec;
-      if (spec->null && !flm_identity_graph (preparation->identity, spec->graph, spec->null)
-          && !make_null (preparation, spec, error))
-        return flm_condition_blame (declaration, &declaration->conditions[i], error);
-    }
-  flm_identity_complete (preparation->identity, preparation->study->declaration);
   return true;
 }

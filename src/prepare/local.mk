@@ -11,6 +11,7 @@ libflm_a_SOURCES += \
   src/prepare/text.c \
   src/prepare/ports.c \
   src/prepare/matching.c \
+  src/prepare/nulls.c \
   src/prepare/models.c \
   src/prepare/extension.h src/prepare/extension.c \
   src/prepare/adoption.c \

@@ -49,6 +49,10 @@ bool flm_stage_bytes (FlmPreparation *preparation, const char *name, GBytes *byt
 bool flm_stage_graph (FlmPreparation *preparation, const char *name, const FlmGraph *graph,
                       GError **error);
 
+/* Describes and stages the declared graph of that INDEX, or its NULL.  */
+bool flm_prepare_graph (FlmPreparation *preparation, uint32_t index, const FlmNull *null,
+                        const FlmGraph *graph, FlmGraphRecord *record, GError **error);
+
 /* The measured graph of SPEC, or NULL if it reads none.  */
 static inline const FlmGraph *
 flm_prepared_graph (const FlmPreparation *preparation, const FlmRunSpec *spec)

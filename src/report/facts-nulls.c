@@ -4,6 +4,7 @@
 
 #include "report/facts.h"
 
+#include "graph/nulls/promises.h"
 #include "stats/scores.h"
 
 #include <math.h>
@@ -46,11 +47,12 @@ add_to_kind (const FlmFacts *facts, json_t *kinds, json_t *row)
   FlmNullKind kind = FLM_NULL_REWIRE;
   if (!flm_null_kind_parse (name, &kind))
     return;
+  g_autofree char *promises = flm_null_promises (&(FlmNull){ .kind = kind });
   if (!json_object_get (kinds, name))
-    json_object_set (kinds, name,
-                     flm_facts_add (facts, "_kinds",
-                                    json_pack ("{ss ss si}", "kind", name, "promises",
-                                               flm_null_promises (kind), "count", 0)));
+    json_object_set (
+        kinds, name,
+        flm_facts_add (facts, "_kinds",
+                       json_pack ("{ss ss si}", "kind", name, "promises", promises, "count", 0)));
   json_t *summary = json_object_get (kinds, name);
   json_object_set_new (summary, "count", json_real (flm_facts_number (summary, "count") + 1));
   static const char *const measures[] = { "overlap", "reciprocity", "spectral_radius" };

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "graph/describe.h"
+#include "graph/nulls/comparison.h"
 #include "graph/paths.h"
 #include "model/inventory.h"
 #include "model/trial.h"
@@ -57,8 +58,11 @@ FLM_RECORD (FlmPathRecord,
 FLM_RECORD (FlmNullRecord,
   (FlmString, kind, ONE),
   (uint64_t, seed, ONE),
+  (FlmString, keep, OPTIONAL_LIST),
+  (FlmString, source, OPTIONAL), /* of a supplied null, which has no making */
   (FlmGraphRecord, graph, FLAT),
-  (FlmNullMaking, making, JSON))
+  (FlmNullMaking, making, OPTIONAL),
+  (FlmNullComparison, comparison, OPTIONAL)) /* format 1 has none */
 
 FLM_RECORD (FlmInventoryRecord,
   (FlmString, condition, ONE),

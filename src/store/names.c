@@ -3,9 +3,21 @@
 /** Making names
 
     Of the user's text only the name of a run enters a file's name, and the declaration has held that
-    to what every file system takes.  Graphs after the first go by their place, counted from 1.  */
+    to what every file system takes.  Graphs after the first go by their place, counted from 1.
+    What a null keeps, or the file that it comes from, is the user's text too, and goes by a digest.  */
 
 #include "store/names.h"
+
+/* Empty, or a hyphen and sixteen digits.  */
+static char *
+name_variant (const FlmNull *null)
+{
+  g_autoptr (GString) text = g_string_new (null->source);
+  FLM_EACH (what, null->keep)
+    g_string_append_len (text, *what, (gssize)strlen (*what) + 1);
+  const FlmDigest digest = flm_digest_bytes (text->str, text->len);
+  return text->len > 0 ? g_strdup_printf ("-%.16s", digest.hex) : g_strdup ("");
+}
 
 char *
 flm_prepared_graph_name (uint32_t graph, const FlmNull *null)
@@ -13,8 +25,9 @@ flm_prepared_graph_name (uint32_t graph, const FlmNull *null)
   g_autofree char *own = graph ? g_strdup_printf (FLM_PREPARED_GRAPHS "/%u", graph + 1) : NULL;
   if (!null)
     return own ? g_strconcat (own, ".npz", NULL) : g_strdup (FLM_PREPARED_GRAPH);
-  return g_strdup_printf ("%s/%s-%ju.npz", own ?: FLM_PREPARED_NULLS,
-                          flm_null_kind_name (null->kind), (uintmax_t)null->seed);
+  g_autofree char *variant = name_variant (null);
+  return g_strdup_printf ("%s/%s%s-%ju.npz", own ?: FLM_PREPARED_NULLS,
+                          flm_null_kind_name (null->kind), variant, (uintmax_t)null->seed);
 }
 
 char *

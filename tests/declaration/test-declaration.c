@@ -118,7 +118,8 @@ test_runs (void)
                  == flm_declaration_run (declaration, "count"));
 
   const FlmCondition *member = flm_declaration_condition (declaration, "null-1");
-  g_assert_true (flm_null_equal (member->spec.null, &(FlmNull){ FLM_NULL_SHUFFLE_WEIGHTS, 1 }));
+  g_assert_true (
+      flm_null_equal (member->spec.null, &(FlmNull){ FLM_NULL_SHUFFLE_WEIGHTS, .seed = 1 }));
   g_assert_true (member->spec.model.flm.lateral && !member->spec.model.flm.slow);
   g_assert_cmpstr (member->spec.model.frozen[0], ==, "alpha_logit");
   g_assert_cmpstr (member->adoption->condition, ==, "old-1");

@@ -17,7 +17,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (FlmGraph) graph = flm_graph_parse (file, "input", &error);
   g_assert_true (!graph != !error);
   if (graph)
-    json_decref (flm_graph_describe (graph));
+    flm_graph_describe (graph, &(double){ 0 });
 
   FlmNpy vector;
   if (!flm_npy_parse (data, size, &vector, NULL))

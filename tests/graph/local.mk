@@ -3,6 +3,7 @@
 check_PROGRAMS += \
   tests/graph/test-describe \
   tests/graph/test-import \
+  tests/graph/test-ladder \
   tests/graph/test-npz \
   tests/graph/test-selection \
   tests/graph/test-null

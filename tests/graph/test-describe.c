@@ -2,7 +2,7 @@
 
 #include "graph/describe.h"
 #include "graph/npz.h"
-#include "graph/null.h"
+#include "graph/nulls/making.h"
 #include "graph/paths.h"
 #include "graph/radius.h"
 #include "graph/synthetic.h"
@@ -18,10 +18,19 @@ number (const json_t *object, const char *key)
   return json_number_value (json_object_get (object, key));
 }
 
+static json_t *
+describe (const FlmGraph *graph)
+{
+  double start_radius;
+  const FlmGraphDescription description = flm_graph_describe (graph, &start_radius);
+  g_assert_cmpfloat (start_radius, ==, flm_graph_start_radius (graph));
+  return flm_record_to_json (FLM_SCHEMA (FlmGraphDescription), &description);
+}
+
 static void
 assert_described (const FlmGraph *graph, const json_t *answer)
 {
-  g_autoptr (json_t) found = flm_graph_describe (graph);
+  g_autoptr (json_t) found = describe (graph);
   const char *const keys[] = { "neurons",           "edges",
                                "self_edges",        "reciprocity",
                                "strong_components", "largest_strong_component",
@@ -44,8 +53,10 @@ test_published (void)
   g_autofree char *synthetic_path = flm_test_data ("data/graphs/synthetic-1024.npz");
   g_autoptr (FlmGraph) measured = flm_graph_read (measured_path, NULL);
   g_autoptr (FlmGraph) synthetic = flm_graph_read (synthetic_path, NULL);
+  g_auto (FlmArena) arena = { 0 };
+  FlmNullMaking making;
   g_autoptr (FlmGraph) null
-      = flm_null_make (measured, (FlmNull){ FLM_NULL_REWIRE, 101 }, NULL, NULL);
+      = flm_null_make (measured, &(FlmNull){ FLM_NULL_REWIRE, .seed = 101 }, &arena, &making, NULL);
   assert_described (measured, json_object_get (answers, "flywire-1024"));
   g_assert_cmpfloat (flm_graph_start_radius (measured), ==, 0.7188);
   assert_described (synthetic, json_object_get (answers, "synthetic-1024"));
@@ -102,7 +113,13 @@ test_random_graphs (void)
       const uint32_t neurons = 9 + 7 * seed;
       g_autoptr (FlmGraph) graph
           = flm_graph_synthesize (neurons, neurons * (2 + seed % 6), 1, seed, NULL);
-      g_autoptr (json_t) found = flm_graph_describe (graph);
+      if (seed % 3 == 0) /* as many inhibit as excite, so no eigenvalue stands out */
+        {
+          for (uint32_t i = 0; i < neurons; i++)
+            graph->source_sign[i] = i % 2 ? 1 : -1;
+          flm_graph_assign_weights (graph);
+        }
+      g_autoptr (json_t) found = describe (graph);
       assert_components_by_closure (graph, found);
       g_assert_cmpfloat_with_epsilon (number (found, "spectral_radius"),
                                       radius_of_whole_matrix (graph), 5.01e-7);
@@ -122,7 +139,7 @@ describe_chain (uint32_t neurons, uint32_t edges)
       graph->weight[e] = 0.75F;
       graph->contacts[e] = 3;
     }
-  return flm_graph_describe (graph);
+  return describe (graph);
 }
 
 static void
@@ -147,7 +164,7 @@ test_known_shapes (void)
   g_autoptr (FlmGraph) complete = flm_graph_synthesize (64, 64 * 64, 1, 0, NULL);
   for (uint32_t e = 0; e < complete->edges; e++)
     complete->weight[e] = 0x1p-7F;
-  g_autoptr (json_t) uniform = flm_graph_describe (complete);
+  g_autoptr (json_t) uniform = describe (complete);
   g_assert_cmpfloat (number (uniform, "spectral_radius"), ==, 0.5);
 }
 
@@ -182,6 +199,9 @@ test_start_radius (void)
   g_assert_cmpfloat (flm_graph_start_radius (graph), ==, 0.5774);
   g_autoptr (FlmGraph) chain = make_graph (3, two_pairs, 1);
   g_assert_cmpfloat (flm_graph_start_radius (chain), ==, 0);
+  double start_radius;
+  g_assert_cmpfloat (flm_graph_describe (graph, &start_radius).spectral_radius, ==, 7);
+  g_assert_cmpfloat (start_radius, ==, 0.5774);
 }
 
 static void

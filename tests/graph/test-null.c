@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "graph/npz.h"
-#include "graph/null.h"
+#include "graph/nulls/making.h"
+#include "graph/nulls/promises.h"
 #include "graph/synthetic.h"
 #include "random/pcg64.h"
 #include "support/support.h"
@@ -11,6 +12,24 @@ integer (const json_t *object, const char *key)
 {
   g_assert_true (json_is_integer (json_object_get (object, key)));
   return json_integer_value (json_object_get (object, key));
+}
+
+static FlmGraph *
+make (const FlmGraph *measured, FlmNullKind kind, uint64_t seed, json_t **record, GError **error)
+{
+  g_auto (FlmArena) arena = { 0 };
+  FlmNullMaking making;
+  FlmGraph *graph
+      = flm_null_make (measured, &(FlmNull){ kind, .seed = seed }, &arena, &making, error);
+  if (record)
+    *record = flm_record_to_json (FLM_SCHEMA (FlmNullMaking), &making);
+  return graph;
+}
+
+static bool
+check (const FlmGraph *measured, const FlmGraph *candidate, FlmNullKind kind, GError **error)
+{
+  return flm_null_check (measured, candidate, &(FlmNull){ .kind = kind }, error);
 }
 
 static void
@@ -23,14 +42,13 @@ test_published (void)
   g_autofree char *path = flm_test_data ("data/graphs/flywire-1024.npz");
   g_autoptr (FlmGraph) measured = flm_graph_read (path, NULL);
   g_autoptr (json_t) record = NULL;
-  g_autoptr (FlmGraph) null
-      = flm_null_make (measured, (FlmNull){ FLM_NULL_REWIRE, 101 }, &record, NULL);
+  g_autoptr (FlmGraph) null = make (measured, FLM_NULL_REWIRE, 101, &record, NULL);
   const FlmDigest digest = flm_graph_sources_digest (null);
   g_assert_cmpstr (digest.hex, ==, json_string_value (json_object_get (answer, "col_sha256")));
   const char *const keys[] = { "proposals", "accepted", "surviving_edges" };
   for (size_t i = 0; i < G_N_ELEMENTS (keys); i++)
     g_assert_cmpint (integer (record, keys[i]), ==, integer (answer, keys[i]));
-  g_assert_true (flm_null_check (measured, null, FLM_NULL_REWIRE, NULL));
+  g_assert_true (check (measured, null, FLM_NULL_REWIRE, NULL));
 }
 
 static bool
@@ -73,12 +91,12 @@ test_against_plain_rule (void)
 {
   for (uint32_t seed = 0; seed < 12; seed++)
     {
-      const FlmNull null = { seed % 2 ? FLM_NULL_REWIRE : FLM_NULL_REWIRE_PROPOSALS, seed };
+      const FlmNull null = { seed % 2 ? FLM_NULL_REWIRE : FLM_NULL_REWIRE_PROPOSALS, .seed = seed };
       g_autoptr (FlmGraph) measured
           = flm_graph_synthesize (20 + seed, 61 + 9 * seed, 3, seed, NULL);
       g_autoptr (json_t) record = NULL;
-      g_autoptr (FlmGraph) made = flm_null_make (measured, null, &record, NULL);
-      g_assert_true (flm_null_check (measured, made, null.kind, NULL));
+      g_autoptr (FlmGraph) made = make (measured, null.kind, seed, &record, NULL);
+      g_assert_true (check (measured, made, null.kind, NULL));
       g_assert_cmpint (integer (record, seed % 2 ? "accepted" : "proposals"), ==,
                        (seed % 2 ? 10 : 100) * measured->edges);
       const json_t *trace = json_object_get (record, "trace");
@@ -131,7 +149,7 @@ test_uniform (void)
       uint32_t seen[3][3] = { { 0 } };
       for (uint32_t seed = 0; seed < 1200; seed++)
         {
-          g_autoptr (FlmGraph) made = flm_null_make (measured, (FlmNull){ kind, seed }, NULL, NULL);
+          g_autoptr (FlmGraph) made = make (measured, kind, seed, NULL, NULL);
           const FlmGraph *graph = made ? made : measured;
           if (shuffle)
             seen[graph->contacts[0] - 1][graph->contacts[1] - 1]++;
@@ -148,14 +166,14 @@ test_impossible (void)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (FlmGraph) loops = make_graph (3, "012", "013");
-  g_assert_null (flm_null_make (loops, (FlmNull){ FLM_NULL_REWIRE, 1 }, NULL, &error));
+  g_assert_null (make (loops, FLM_NULL_REWIRE, 1, NULL, &error));
   flm_test_refused (&error, "needs two edges");
-  g_assert_null (flm_null_make (loops, (FlmNull){ FLM_NULL_SHUFFLE_WEIGHTS, 1 }, NULL, &error));
+  g_assert_null (make (loops, FLM_NULL_SHUFFLE_WEIGHTS, 1, NULL, &error));
   flm_test_refused (&error, "changed no weight");
   g_autoptr (FlmGraph) complete = flm_graph_synthesize (4, 16, 1, 1, NULL);
-  g_assert_null (flm_null_make (complete, (FlmNull){ FLM_NULL_REWIRE, 1 }, NULL, &error));
+  g_assert_null (make (complete, FLM_NULL_REWIRE, 1, NULL, &error));
   flm_test_refused (&error, "only 0 of the 160 exchanges needed in 1600 proposals");
-  g_assert_null (flm_null_make (complete, (FlmNull){ FLM_NULL_REWIRE_PROPOSALS, 1 }, NULL, &error));
+  g_assert_null (make (complete, FLM_NULL_REWIRE_PROPOSALS, 1, NULL, &error));
   flm_test_refused (&error, "unchanged");
 }
 
@@ -176,21 +194,20 @@ test_rewiring_promises (void)
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (FlmGraph) candidate = make_graph (5, cases[i][0], "32034");
-      g_assert_cmpint (flm_null_check (measured, candidate, FLM_NULL_REWIRE, &error), ==,
-                       !cases[i][1]);
+      g_assert_cmpint (check (measured, candidate, FLM_NULL_REWIRE, &error), ==, !cases[i][1]);
       if (cases[i][1])
         flm_test_refused (&error, cases[i][1]);
     }
   g_autoptr (FlmGraph) candidate = make_graph (5, "15024", "32034");
-  g_assert_false (flm_null_check (measured, candidate, FLM_NULL_REWIRE, &error));
+  g_assert_false (check (measured, candidate, FLM_NULL_REWIRE, &error));
   flm_test_refused (&error, "changes the array 'weight'");
   memset (measured->weight, 0, 5 * sizeof (float));
   memset (candidate->weight, 0, 5 * sizeof (float));
-  g_assert_false (flm_null_check (measured, candidate, FLM_NULL_REWIRE, &error));
+  g_assert_false (check (measured, candidate, FLM_NULL_REWIRE, &error));
   flm_test_refused (&error, "changes the sign of edge 1");
   candidate->edges--;
-  g_assert_false (flm_null_check (measured, candidate, FLM_NULL_REWIRE, &error));
-  flm_test_refused (&error, "has 4 entries in 'row', not 5");
+  g_assert_false (check (measured, candidate, FLM_NULL_REWIRE, &error));
+  flm_test_refused (&error, "has 6 neurons and 4 edges, not 6 and 5");
 }
 
 static void
@@ -198,16 +215,16 @@ test_shuffling_promises (void)
 {
   const FlmNullKind kind = FLM_NULL_SHUFFLE_WEIGHTS;
   g_autoptr (FlmGraph) measured = flm_graph_synthesize (30, 400, 3, 5, NULL);
-  g_autoptr (FlmGraph) null = flm_null_make (measured, (FlmNull){ kind, 9 }, NULL, NULL);
+  g_autoptr (FlmGraph) null = make (measured, kind, 9, NULL, NULL);
   g_autoptr (GError) error = NULL;
-  g_assert_true (flm_null_check (measured, null, kind, NULL));
-  g_assert_false (flm_null_check (measured, measured, kind, &error));
-  flm_test_refused (&error, "has the measured weights");
+  g_assert_true (check (measured, null, kind, NULL));
+  g_assert_false (check (measured, measured, kind, &error));
+  flm_test_refused (&error, "has the measured edges and weights");
   null->weight[399] *= 2;
-  g_assert_false (flm_null_check (measured, null, kind, &error));
+  g_assert_false (check (measured, null, kind, &error));
   flm_test_refused (&error, "set of weights into neuron 29");
   null->col[0] ^= 1;
-  g_assert_false (flm_null_check (measured, null, kind, &error));
+  g_assert_false (check (measured, null, kind, &error));
   flm_test_refused (&error, "changes the array 'col'");
 }
 

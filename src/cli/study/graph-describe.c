@@ -2,61 +2,74 @@
 
 /** The command @command{flm-study graph describe}
 
-    What a selection cut cannot be seen in the graph that is left, so it comes from the card.  */
+    It prints a graph's description and its starting radius.  What a selection cut cannot be seen in
+    the graph that is left, so that comes from the card.  */
 
 #include "cli/study/commands.h"
 #include "graph/card.h"
 #include "graph/describe.h"
 #include "graph/npz.h"
 
+#include <math.h>
 #include <stdio.h>
 
-static double
-number (const json_t *object, const char *key)
+#define LABEL "%-19s"
+
+static void
+print_degrees (const char *label, FlmDegrees degrees)
 {
-  return json_number_value (json_object_get (object, key));
+  printf (LABEL "%u to %u, median %.15g, mean %.2f\n", label, degrees.least, degrees.most,
+          degrees.median, degrees.mean);
 }
 
 static void
-print_degrees (const char *label, const json_t *degrees)
+print_signs (const char *label, uint32_t total, FlmSignCounts signs)
 {
-  printf ("%-19s%.0f to %.0f, median %.15g, mean %.2f\n", label, number (degrees, "least"),
-          number (degrees, "most"), number (degrees, "median"), number (degrees, "mean"));
+  printf (LABEL "%u: %u excitatory, %u inhibitory, %u without a sign\n", label, total,
+          signs.excitatory, signs.inhibitory, signs.none);
 }
 
 static void
-print_signs (const char *label, double total, const json_t *signs)
+print_text (const FlmGraphDescription *graph, double start_radius, const json_t *selection)
 {
-  printf ("%-19s%.0f: %.0f excitatory, %.0f inhibitory, %.0f without a sign\n", label, total,
-          number (signs, "excitatory"), number (signs, "inhibitory"), number (signs, "none"));
-}
-
-static void
-print_text (const json_t *facts)
-{
-  print_signs ("neurons", number (facts, "neurons"), json_object_get (facts, "neuron_signs"));
-  print_signs ("edges", number (facts, "edges"), json_object_get (facts, "edge_signs"));
-  printf ("%-19s%.0f\n", "contacts", number (facts, "contacts"));
-  printf ("%-19s%.0f\n", "pools", number (facts, "pools"));
-  print_degrees ("in-degree", json_object_get (facts, "in_degree"));
-  print_degrees ("out-degree", json_object_get (facts, "out_degree"));
-  printf ("%-19s%.0f\n", "isolated neurons", number (facts, "isolated_neurons"));
-  printf ("%-19s%.0f\n", "self-loops", number (facts, "self_edges"));
-  printf ("%-19s%.6f\n", "reciprocity", number (facts, "reciprocity"));
-  printf ("%-19s%.0f; the largest has %.0f neurons\n", "strong components",
-          number (facts, "strong_components"), number (facts, "largest_strong_component"));
-  if (json_is_null (json_object_get (facts, "spectral_radius")))
-    printf ("%-19sunknown: the iteration did not converge\n", "spectral radius");
+  static const char unknown[] = "unknown: the iteration did not converge";
+  print_signs ("neurons", graph->neurons, graph->neuron_signs);
+  print_signs ("edges", graph->edges, graph->edge_signs);
+  printf (LABEL "%ju\n", "contacts", (uintmax_t)graph->contacts);
+  printf (LABEL "%u\n", "pools", graph->pools);
+  print_degrees ("in-degree", graph->in_degree);
+  print_degrees ("out-degree", graph->out_degree);
+  printf (LABEL "%u\n", "isolated neurons", graph->isolated_neurons);
+  printf (LABEL "%u\n", "self-loops", graph->self_edges);
+  printf (LABEL "%.6f\n", "reciprocity", graph->reciprocity);
+  printf (LABEL "%u; the largest has %u neurons\n", "strong components", graph->strong_components,
+          graph->largest_strong_component);
+  if (isnan (graph->spectral_radius))
+    printf (LABEL "%s\n", "spectral radius", unknown);
   else
-    printf ("%-19s%.6f\n", "spectral radius", number (facts, "spectral_radius"));
-  const json_t *selection = json_object_get (facts, "selection");
-  if (json_is_null (selection))
-    printf ("%-19sunknown: no card of this graph's import lies beside it\n", "selection cut");
+    printf (LABEL "%.6f\n", "spectral radius", graph->spectral_radius);
+  if (isnan (start_radius))
+    printf (LABEL "%s\n", "starting radius", unknown);
   else
-    printf ("%-19s%.2f%% of all contacts, %.2f%% of the kept neurons' contacts\n", "selection cut",
-            100 * number (selection, "cut_share"), 100 * number (selection, "boundary_share"));
-  printf ("%-19s%s\n", "wiring digest",
-          json_string_value (json_object_get (facts, "wiring_sha256")));
+    printf (LABEL "%.4g\n", "starting radius", start_radius);
+  if (selection && !json_is_null (selection))
+    printf (LABEL "%.2f%% of all contacts, %.2f%% of the kept neurons' contacts\n", "selection cut",
+            100 * json_number_value (json_object_get (selection, "cut_share")),
+            100 * json_number_value (json_object_get (selection, "boundary_share")));
+  else
+    printf (LABEL "unknown: no card of this graph's import lies beside it\n", "selection cut");
+  printf (LABEL "%s\n", "wiring digest", graph->wiring_sha256.hex);
+}
+
+static void
+print_json (const FlmGraphDescription *graph, double start_radius, json_t *selection)
+{
+  g_autoptr (json_t) facts = json_pack ("{si}", "format", 1);
+  json_object_update_new (facts, flm_record_to_json (FLM_SCHEMA (FlmGraphDescription), graph));
+  json_object_update_new (
+      facts, json_pack ("{so sO?}", "rho", flm_json_finite (start_radius), "selection", selection));
+  g_autofree char *text = flm_json_format (facts);
+  fputs (text, stdout);
 }
 
 static bool
@@ -76,15 +89,13 @@ run (FlmInvocation *call, GError **error)
   const json_t *import_card = card;
   while (json_object_get (import_card, "measured"))
     import_card = json_object_get (import_card, "measured");
-  g_autoptr (json_t) facts = json_pack ("{si}", "format", 1);
-  json_object_update_new (facts, flm_graph_describe (graph));
-  json_object_update_new (
-      facts, json_pack ("{sO?}", "selection", json_object_get (import_card, "selection")));
-  g_autofree char *text = as_json ? flm_json_format (facts) : NULL;
-  if (text)
-    fputs (text, stdout);
+  json_t *selection = json_object_get (import_card, "selection");
+  double start_radius;
+  const FlmGraphDescription description = flm_graph_describe (graph, &start_radius);
+  if (as_json)
+    print_json (&description, start_radius, selection);
   else
-    print_text (facts);
+    print_text (&description, start_radius, selection);
   return true;
 }
 
