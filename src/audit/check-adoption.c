@@ -3,7 +3,7 @@
 /** Adopted runs
 
     An adopted run passes every check that a run of this study does, against this
-    study's declaration.  Only its manifests hang from another identity.  That
+    study's declaration.  Only its manifests name another identity.  That
     identity and its declaration were copied with the run, so the other folder is
     not needed, and is never looked for.  */
 

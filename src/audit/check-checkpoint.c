@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Inside a checkpoint  */
+/** Inside a checkpoint
+
+    A digest shows that a checkpoint is unchanged, not that it ever came from its run.  So each is
+    opened and held to what can be known without training: the run's graph, seed and optimizer
+    settings, the tensors that must still be at their seeded start, and the values that AdamW can
+    reach.  That finds a swapped or mislabelled checkpoint at once.  Edited weights take rescoring or
+    replay.  */
 
 #include "audit/checks.h"
 

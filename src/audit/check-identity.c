@@ -2,8 +2,8 @@
 
 /** The identity and the declaration
 
-    Every other record hangs from the identity by digests, but the identity hangs
-    from nothing in the folder.  Only a digest that was published elsewhere can
+    Every other record is bound to the identity by a chain of digests, but nothing
+    in the folder vouches for the identity.  Only a digest that was published elsewhere can
     show that a study was not declared again after its results were known.  */
 
 #include "audit/checks.h"

@@ -2,11 +2,12 @@
 
 /** An audit in progress
 
-    The audit shares with the study its parsers, its names for files, the
-    sampler, the statistics and the models.  It shares no verification: each
-    expectation is derived again, from the declaration and the prepared text and
-    graph, and both the identity and the later records are held to it.  So a
-    damaged identity hides nothing in the runs.
+    The examination holds what the steps have read so far.  Each expectation is derived again, from
+    the declaration and the prepared text and graph, and both the identity and the later records are
+    held to it.  So a damaged identity hides nothing in the runs.
+
+    The audit shares no verification with the study.  It does share the parsers, the tokenizer, the
+    sampler, the graph algorithms, the statistics and the trainer; the manual has the whole list.
 
     @enumerate
     @item The folder is listed once, first.  Only a listed file is read, so no

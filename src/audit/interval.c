@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Replaying and comparing
+/** Comparing a replayed interval
 
     Exact arithmetic must give the stored bytes.  The library's matrix product may
     round differently on another machine, so with it the parameters must end near

@@ -52,10 +52,11 @@ static void
 name_what_is_unfinished (const FlmExamination *exam)
 {
   FlmAudit *audit = exam->audit;
-  guint complete = 0, scored = 0;
+  guint complete = 0, due = 0, scored = 0;
   for (guint i = 0; i < audit->runs->len; i++)
     {
       complete += exam->runs[i].audited->complete;
+      due += !exam->runs[i].audited->lost && !exam->runs[i].audited->failure;
       scored += exam->runs[i].audited->score != NULL;
     }
   const char *const lead = "The study is unfinished";
@@ -68,7 +69,7 @@ name_what_is_unfinished (const FlmExamination *exam)
     say (audit, g_strdup_printf ("%s: the selection is not frozen.", lead));
   else if (!audit->results)
     say (audit, g_strdup_printf ("%s: %u of %u runs are scored, and there are no results.", lead,
-                                 scored, audit->runs->len));
+                                 scored, due));
 }
 
 static bool
@@ -178,6 +179,19 @@ name_limit (FlmAudit *audit, FlmReplayShare share)
 }
 
 static void
+name_failed_runs (FlmAudit *audit)
+{
+  guint failed = 0;
+  for (guint i = 0; i < audit->runs->len; i++)
+    failed += ((const FlmAuditedRun *)audit->runs->pdata[i])->failure != NULL;
+  if (failed > 0)
+    say (audit,
+         g_strdup_printf (
+             "%u of %u runs diverged or ended no better than untrained, and got no test score.",
+             failed, audit->runs->len));
+}
+
+static void
 name_scope (const FlmExamination *exam)
 {
   FlmAudit *audit = exam->audit;
@@ -210,6 +224,7 @@ flm_form_opinion (const FlmExamination *exam)
   if (audit->opinion != FLM_OPINION_QUALIFIED)
     say (audit, g_strdup ("No check failed, the study is finished, and the reference model "
                           "confirms every test score."));
+  name_failed_runs (audit);
   if (share.replayed > 0)
     name_replay (exam, share);
   if (audit->opinion == FLM_OPINION_LIMITED)

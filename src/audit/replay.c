@@ -8,7 +8,7 @@
     is the declared one.
 
     Short of that, two intervals of each run are replayed.  One ends at the selected checkpoint,
-    which is where false weights would do their work.  But an author can plant them earlier and
+    which is where false weights would do their work; in a run that diverged, that is the last.  But an author can plant them earlier and
     train on from there, so a seed picks one of the others.  A run with @math{f} false ones among
     those @math{n} survives with probability @math{1 - f / n}, if its author could not know the
     seed.  */
@@ -30,6 +30,16 @@ is_small (const FlmExamination *exam)
   return flops < exam->options->small_study;
 }
 
+/* The last update of the interval that is always replayed; 0 if none is known.  */
+static uint32_t
+decisive_update (const FlmRunFacts *facts)
+{
+  const GArray *checkpoints = facts->audited->checkpoints;
+  return facts->audited->divergence
+             ? g_array_index (checkpoints, FlmAuditedCheckpoint, checkpoints->len - 1).update
+             : facts->best.update;
+}
+
 /** Run @math{i} takes draw @math{i} of the seed's generator, whatever the other runs have to choose
     from.  The result is the last update of the interval, or 0 if there is only the selected one.  */
 
@@ -40,7 +50,7 @@ pick (const FlmExamination *exam, size_t run)
   for (size_t i = 0; i < run; i++)
     flm_pcg64_next (&generator);
   const GArray *checkpoints = exam->runs[run].audited->checkpoints;
-  const uint32_t selected = exam->runs[run].best.update;
+  const uint32_t selected = decisive_update (&exam->runs[run]);
   guint place = (guint)(flm_pcg64_real (&generator) * (checkpoints->len - (selected > 0)));
   for (guint i = 0; i < checkpoints->len; i++)
     {
@@ -63,7 +73,6 @@ static void
 replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
 {
   const FlmExamination *exam = examiner.exam;
-
   const FlmRun *run = exam->runs[index].run;
   FlmAuditedRun *audited = exam->runs[index].audited;
   if (audited->checkpoints->len == 0)
@@ -78,7 +87,7 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
   g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
   if (!initial.learner)
     return;
-  const uint32_t selected = exam->runs[index].best.update, picked = pick (exam, index);
+  const uint32_t selected = decisive_update (&exam->runs[index]), picked = pick (exam, index);
   for (guint i = 0; i < audited->checkpoints->len; i++)
     if ((exam->audit->replay_all || all[i].update == selected || all[i].update == picked)
         && flm_replay_between (examiner, run, &initial, i > 0 ? &all[i - 1] : NULL, &all[i],

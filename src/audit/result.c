@@ -2,7 +2,8 @@
 
 /** Reading the result of an audit
 
-    These serve the checks as well as whoever prints or reports an audit.  */
+    Counts and names that the opinion, the printed verdicts and the report must agree on.  They stand
+    apart from the checks, so that a reader of the result calls none of those.  */
 
 #include "audit/audit.h"
 

@@ -272,6 +272,25 @@ test_replay_seed (void)
   g_assert_cmpuint (seen, ==, 1U << 4 | 1U << 8);
 }
 
+/* An author could spoil a rival's last checkpoint, so that it truly diverges from there.  */
+static void
+test_last_before_divergence (void)
+{
+  g_autofree char *folder = forge_study (
+      "wild",
+      "seeds: [1]\ncontrasts:\nbootstrap:\ninventory:\n"
+      "conditions: {full: {}, wild: {training: {weight_decay: 200, updates: 200, checkpoint_every: 3}}}",
+      FLM_TEST_SCORED);
+  g_autoptr (FlmAudit) audit = forge_audit (folder, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
+  forge_assert_no_failure (audit);
+  g_autofree char *text = flm_verdicts_text (audit, false);
+  g_assert_nonnull (strstr (text, "1 of 2 runs diverged"));
+  const FlmAuditedRun *run = audit->runs->pdata[1];
+  g_assert_cmpuint (run->checkpoints->len, >, 3);
+  g_assert_cmpuint (run->replayed->len, ==, 2);
+  g_assert_cmpuint (g_array_index (run->replayed, uint32_t, 1), ==, 3 * run->checkpoints->len);
+}
+
 /* The same digest from this build is a fault; see "invented-preflight".  */
 static void
 test_other_build (void)
@@ -430,6 +449,7 @@ main (int count, char **arguments)
   g_test_add_func ("/sound/lack-is-no-pass", test_lack_is_no_pass);
   g_test_add_func ("/sound/sources", test_sources);
   g_test_add_func ("/sound/replay-seed", test_replay_seed);
+  g_test_add_func ("/sound/last-before-divergence", test_last_before_divergence);
   g_test_add_func ("/sound/other-build", test_other_build);
   g_test_add_func ("/sound/other-release", test_other_release);
   g_test_add_func ("/sound/cblas", test_cblas);

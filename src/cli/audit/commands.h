@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The commands of @command{flm-audit}  */
+/** The commands of @command{flm-audit}
+
+    Each has a file of its own, and none writes a record: @command{verify} and @command{compare} only
+    print, and @command{report} and @command{bundle} write their own output.  */
 
 #pragma once
 

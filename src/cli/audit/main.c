@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The program @command{flm-audit}  */
+/** The program @command{flm-audit}
+
+    It is what a reviewer runs on another's study.  Dispatch, help and exit status are those that
+    both programs share, so this is only the list of its commands.  */
 
 #include "cli/audit/commands.h"
 

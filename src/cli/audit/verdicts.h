@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Verdicts as text  */
+/** Verdicts as text
+
+    Both forms end in the same summary: the counts, the identity's digest, and the opinion with its
+    reasons.  Scripts may rely on the line that begins with @samp{Opinion:}.  */
 
 #pragma once
 
