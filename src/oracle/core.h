@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (gsl_matrix, gsl_matrix_free)
 typedef struct
 {
   size_t lanes, steps;
+  const uint32_t *const *ids; /* of each lane: its steps + 1 tokens */
 } FlmChunk;
 
 /** A core turns embedded tokens into the features that the head reads.  A
@@ -39,6 +40,8 @@ typedef struct
   gsl_matrix *(*forward) (void *pass, const gsl_matrix *embedded, FlmChunk chunk);
   gsl_matrix *(*backward) (void *pass, const gsl_matrix *embedded, const gsl_matrix *d_features);
   void (*end) (void *pass);
+  /* Optional: what its passes may share when they only score, with a row for each token.  */
+  gsl_matrix *(*tabulate) (const FlmOracle *oracle);
 } FlmOracleCore;
 
 #define FLM_DECLARE_ORACLE(NAME, name) extern const FlmOracleCore flm_oracle_##name;
@@ -54,6 +57,9 @@ struct FlmOracle
   FlmTensors *discarded;       /* the gradients of frozen and disconnected tensors */
   FlmTensors *means, *squares; /* AdamW's moments; NULL until the first update */
   uint32_t updates;
+
+  bool only_scores;        /* so no pass will be run backward */
+  const gsl_matrix *table; /* then the core's, or NULL */
 
   const FlmTensors *source; /* while parameters are declared: their values, */
   GError *fault;            /* and the first thing wrong with them */
@@ -86,8 +92,9 @@ FlmOracleLayer flm_oracle_layer (const FlmOracle *oracle, const char *layer);
 
 /** Matrices and layers.  */
 
-/* Of zeros.  */
+/* The first is of zeros, and the second is to be filled.  */
 gsl_matrix *flm_oracle_matrix (size_t rows, size_t columns);
+gsl_matrix *flm_oracle_unset_matrix (size_t rows, size_t columns);
 
 /* Frees *PLACE, which may be NULL, and keeps MATRIX there.  */
 void flm_oracle_keep (gsl_matrix **place, gsl_matrix *matrix);
@@ -119,7 +126,7 @@ gsl_matrix *flm_oracle_norm_backward (FlmOracleLayer layer, const gsl_matrix *in
                                       const gsl_matrix *d_output);
 
 /** The history of a recurrent state: its value before a chunk, and after each
-    step of it.  */
+    step of it.  If it need not be kept, all of those are one matrix, changed in place.  */
 
 typedef struct
 {
@@ -130,14 +137,13 @@ typedef struct
 FlmOracleHistory flm_oracle_history_new (size_t lanes, size_t width);
 
 /* Makes room for the next CHUNK, which starts where the last one ended.  */
-void flm_oracle_history_advance (FlmOracleHistory *history, FlmChunk chunk);
+void flm_oracle_history_advance (FlmOracleHistory *history, FlmChunk chunk, bool keep);
 gsl_matrix flm_oracle_history_before (const FlmOracleHistory *history, size_t step);
 gsl_matrix flm_oracle_history_after (const FlmOracleHistory *history, size_t step);
 void flm_oracle_history_clear (FlmOracleHistory *history);
 
 /** The two ends of every model.  */
 
-/* WINDOWS has a pointer for each lane, to its steps + 1 ids.  Sets LOSSES, by
-   position.  If WEIGHTS is not NULL, adds the gradient of their weighted sum.  */
-void flm_oracle_run (const FlmOracle *oracle, void *pass, const uint32_t *const *windows,
-                     FlmChunk chunk, const double *weights, double *losses);
+/* Sets LOSSES, by position.  If WEIGHTS is not NULL, adds the gradient of their weighted sum.  */
+void flm_oracle_run (const FlmOracle *oracle, void *pass, FlmChunk chunk, const double *weights,
+                     double *losses);

@@ -21,7 +21,13 @@
     start.  */
 
 #include "oracle/ports.h"
+#include "oracle/wide.h"
 #include "oracle/wiring.h"
+
+enum
+{
+  MOST_TABULATED = 1 << 23 /* numbers */
+};
 
 /* A rate is floor + range * sigmoid (logit), for each neuron.  */
 typedef struct
@@ -32,6 +38,7 @@ typedef struct
 
 typedef struct
 {
+  const FlmOracle *oracle;
   FlmOraclePorts ports;
   FlmOracleLayer input, norm;
   FlmOracleWiring *wiring; /* NULL without lateral */
@@ -41,7 +48,8 @@ typedef struct
 
   /* The steps of FAST and ACTIVITY are updates of h, and those of the others are tokens.  */
   FlmOracleHistory fast, slow;
-  gsl_matrix *activity; /* the drive, then a, then going backward the drive's gradient */
+  FlmOracleHistory activity; /* the drive, then a, then going backward the drive's gradient */
+  gsl_matrix *projected;     /* U x by position, unless the oracle has it by token */
   gsl_matrix *pooled;
 } Pass;
 
@@ -76,6 +84,18 @@ footprint (const FlmOracle *oracle)
          + 8 * flm_oracle_pool_count (oracle);
 }
 
+/** A test set has many more positions than there are tokens, so @math{U x} is taken for the whole
+    vocabulary in one product, where that fits.  */
+
+static gsl_matrix *
+tabulate (const FlmOracle *oracle)
+{
+  const gsl_matrix embedding = flm_oracle_parameter (oracle, "embedding.weight").value;
+  return embedding.size1 * flm_oracle_input_count (oracle) <= MOST_TABULATED
+             ? flm_oracle_project (flm_oracle_layer (oracle, "input"), &embedding)
+             : NULL;
+}
+
 static Rate
 rate_new (const FlmOracle *oracle, const char *name, double floor, double range)
 {
@@ -98,7 +118,8 @@ begin (const FlmOracle *oracle, size_t lanes)
   const FlmConnectomeSettings *settings = &oracle->spec.flm;
   const double slow = settings->slow;
   Pass *pass = g_new (Pass, 1);
-  *pass = (Pass){ .ports = flm_oracle_ports_new (oracle),
+  *pass = (Pass){ .oracle = oracle,
+                  .ports = flm_oracle_ports_new (oracle),
                   .input = flm_oracle_layer (oracle, "input"),
                   .norm = flm_oracle_layer (oracle, "norm"),
                   .wiring = is_lateral (oracle) ? flm_oracle_wiring_new (oracle) : NULL,
@@ -107,6 +128,7 @@ begin (const FlmOracle *oracle, size_t lanes)
                   .alpha = rate_new (oracle, "alpha_logit", 0.05, 0.90),
                   .beta = rate_new (oracle, "beta_logit", slow * 0.002, slow * 0.098),
                   .fast = flm_oracle_history_new (lanes, oracle->graph->neurons),
+                  .activity = flm_oracle_history_new (lanes, oracle->graph->neurons),
                   .slow = flm_oracle_history_new (lanes, oracle->graph->neurons) };
   for (size_t i = 0; i < settings->lesion.count; i++)
     {
@@ -128,7 +150,8 @@ end (void *opaque)
   g_free (pass->beta.slope);
   flm_oracle_history_clear (&pass->fast);
   flm_oracle_history_clear (&pass->slow);
-  gsl_matrix_free (pass->activity);
+  flm_oracle_history_clear (&pass->activity);
+  gsl_matrix_free (pass->projected);
   gsl_matrix_free (pass->pooled);
   g_free (pass);
 }
@@ -136,120 +159,129 @@ end (void *opaque)
 /** Both states are leaky integrators, @math{y' = (1 - r) y + r u}: the fast one of @math{a}, and
     the slow one of @math{h'}.  */
 
-/* One lane of one step.  */
+/* One step, with a row for each lane.  OLD and NEW may be the same.  */
 typedef struct
 {
   const Rate *rate;
   double carry; /* how much of the old state counts */
-  size_t count;
-  const double *old;
-  double *input, *new;
+  gsl_matrix old, input, new;
 } Leak;
 
 static Leak
-leak_at (const FlmOracleHistory *history, const Rate *rate, size_t lane, size_t step)
+fast_leak (const Pass *pass, size_t step)
 {
-  const gsl_matrix before = flm_oracle_history_before (history, step);
-  return (Leak){ .rate = rate,
-                 .count = before.size2,
-                 .old = flm_oracle_row (&before, lane),
-                 .new = flm_oracle_row (history->states, lane * history->chunk.steps + step) };
+  return (Leak){ &pass->alpha, step % pass->repeats == 0 ? pass->carry : 1,
+                 flm_oracle_history_before (&pass->fast, step),
+                 flm_oracle_history_after (&pass->activity, step),
+                 flm_oracle_history_after (&pass->fast, step) };
 }
 
 static Leak
-fast_leak (const Pass *pass, size_t lane, size_t step)
+slow_leak (const Pass *pass, size_t token)
 {
-  Leak leak = leak_at (&pass->fast, &pass->alpha, lane, step);
-  leak.carry = step % pass->repeats == 0 ? pass->carry : 1;
-  leak.input = flm_oracle_row (pass->activity, lane * pass->fast.chunk.steps + step);
-  return leak;
+  return (Leak){ &pass->beta, pass->carry, flm_oracle_history_before (&pass->slow, token),
+                 flm_oracle_history_after (&pass->fast, (token + 1) * pass->repeats - 1),
+                 flm_oracle_history_after (&pass->slow, token) };
 }
 
-static Leak
-slow_leak (const Pass *pass, size_t lane, size_t token)
+FLM_ORACLE_WIDE static void
+integrate (const Leak *leak, size_t lane)
 {
-  Leak leak = leak_at (&pass->slow, &pass->beta, lane, token);
-  leak.carry = pass->carry;
-  leak.input = fast_leak (pass, lane, (token + 1) * pass->repeats - 1).new;
-  return leak;
-}
-
-static void
-integrate (Leak leak)
-{
-  const double *rate = leak.rate->value;
+  const double *rate = leak->rate->value, carry = leak->carry;
+  const double *old = flm_oracle_row (&leak->old, lane);
+  const double *input = flm_oracle_row (&leak->input, lane);
+  double *new = flm_oracle_row (&leak->new, lane);
 #pragma omp simd
-  for (size_t i = 0; i < leak.count; i++)
-    leak.new[i] = (1 - rate[i]) * leak.carry *leak.old[i] + rate[i] * leak.input[i];
+  for (size_t i = 0; i < leak->new.size2; i++)
+    new[i] = (1 - rate[i]) * carry *old[i] + rate[i] * input[i];
 }
 
 /* D_STATE comes in as the gradient of the new state, and leaves as that of the old.  Adds to
    D_INPUT.  */
 static void
-integrate_backward (Leak leak, double *d_state, double *d_input)
+integrate_backward (const Leak *leak, size_t lane, double *d_state, double *d_input)
 {
-  const Rate *rate = leak.rate;
-  for (size_t i = 0; i < leak.count; i++)
+  const Rate *rate = leak->rate;
+  const double *old = flm_oracle_row (&leak->old, lane);
+  const double *input = flm_oracle_row (&leak->input, lane);
+  for (size_t i = 0; i < leak->new.size2; i++)
     {
       rate->logit.gradient.data[i]
-          += d_state[i] * (leak.input[i] - leak.carry * leak.old[i]) * rate->slope[i];
+          += d_state[i] * (input[i] - leak->carry * old[i]) * rate->slope[i];
       d_input[i] += d_state[i] * rate->value[i];
-      d_state[i] *= (1 - rate->value[i]) * leak.carry;
+      d_state[i] *= (1 - rate->value[i]) * leak->carry;
     }
+}
+
+static const double *
+projection_at (const Pass *pass, size_t lane, size_t token)
+{
+  const FlmChunk chunk = pass->slow.chunk;
+  return pass->oracle->table ? flm_oracle_row (pass->oracle->table, chunk.ids[lane][token])
+                             : flm_oracle_row (pass->projected, lane * chunk.steps + token);
 }
 
 static void
 fast_forward (const Pass *pass, size_t step)
 {
-  const gsl_matrix h = flm_oracle_history_before (&pass->fast, step);
-  gsl_matrix drive = flm_oracle_at_step (pass->activity, pass->fast.chunk, step);
+  Leak leak = fast_leak (pass, step);
+  for (size_t lane = 0; lane < leak.new.size1; lane++)
+    flm_oracle_drive (&pass->ports, pass->input, projection_at (pass, lane, step / pass->repeats),
+                      flm_oracle_row (&leak.input, lane));
   if (pass->wiring)
-    flm_oracle_wiring_forward (pass->wiring, &h, &drive);
-  for (size_t lane = 0; lane < h.size1; lane++)
+    flm_oracle_wiring_forward (pass->wiring, &leak.old, &leak.input);
+  for (size_t lane = 0; lane < leak.new.size1; lane++)
     {
-      const Leak leak = fast_leak (pass, lane, step);
-      flm_oracle_tanh (leak.input, leak.count);
-      integrate (leak);
+      flm_oracle_tanh (flm_oracle_row (&leak.input, lane), leak.new.size2);
+      integrate (&leak, lane);
     }
 }
 
 static void
 fast_backward (const Pass *pass, size_t step, gsl_matrix *dh)
 {
+  const Leak leak = fast_leak (pass, step);
   for (size_t lane = 0; lane < dh->size1; lane++)
     {
-      const Leak leak = fast_leak (pass, lane, step);
-      g_autofree double *da = g_new0 (double, leak.count);
-      integrate_backward (leak, flm_oracle_row (dh, lane), da);
-      for (size_t i = 0; i < leak.count; i++)
-        leak.input[i] = da[i] * (1 - leak.input[i] * leak.input[i]);
+      double *a = flm_oracle_row (&leak.input, lane);
+      g_autofree double *da = g_new0 (double, dh->size2);
+      integrate_backward (&leak, lane, flm_oracle_row (dh, lane), da);
+      for (size_t i = 0; i < dh->size2; i++)
+        a[i] = da[i] * (1 - a[i] * a[i]);
     }
-  const gsl_matrix h = flm_oracle_history_before (&pass->fast, step);
-  const gsl_matrix d_drive = flm_oracle_at_step (pass->activity, pass->fast.chunk, step);
   if (pass->wiring)
-    flm_oracle_wiring_backward (pass->wiring, &h, &d_drive, dh);
+    flm_oracle_wiring_backward (pass->wiring, &leak.old, &leak.input, dh);
+}
+
+static void
+begin_chunk (Pass *pass, const gsl_matrix *embedded, FlmChunk chunk)
+{
+  const FlmChunk updates = { .lanes = chunk.lanes, .steps = chunk.steps * pass->repeats };
+  const bool keep = !pass->oracle->only_scores;
+  flm_oracle_history_advance (&pass->fast, updates, keep);
+  flm_oracle_history_advance (&pass->activity, updates, keep);
+  flm_oracle_history_advance (&pass->slow, chunk, keep);
+  if (!pass->oracle->table)
+    flm_oracle_keep (&pass->projected, flm_oracle_project (pass->input, embedded));
+  flm_oracle_keep (&pass->pooled, flm_oracle_matrix (embedded->size1, 2 * pass->ports.pools));
 }
 
 static gsl_matrix *
 forward (void *opaque, const gsl_matrix *embedded, FlmChunk chunk)
 {
   Pass *pass = opaque;
-  const FlmOraclePorts *ports = &pass->ports;
-  flm_oracle_history_advance (&pass->fast, (FlmChunk){ chunk.lanes, chunk.steps * pass->repeats });
-  flm_oracle_history_advance (&pass->slow, chunk);
-  flm_oracle_keep (&pass->activity, flm_oracle_drive (ports, pass->input, embedded, pass->repeats));
-  flm_oracle_keep (&pass->pooled, flm_oracle_matrix (embedded->size1, 2 * ports->pools));
+  begin_chunk (pass, embedded, chunk);
   for (size_t token = 0; token < chunk.steps; token++)
     {
       for (size_t repeat = 0; repeat < pass->repeats; repeat++)
         fast_forward (pass, token * pass->repeats + repeat);
+      const Leak leak = slow_leak (pass, token);
       for (size_t lane = 0; lane < chunk.lanes; lane++)
         {
-          const Leak leak = slow_leak (pass, lane, token);
-          double *means = flm_oracle_row (pass->pooled, lane * chunk.steps + token);
-          integrate (leak);
-          flm_oracle_pool (ports, leak.input, means);
-          flm_oracle_pool (ports, leak.new, means + ports->pools);
+          integrate (&leak, lane);
+          flm_oracle_pool (&pass->ports, flm_oracle_row (&leak.input, lane),
+                           flm_oracle_row (&leak.new, lane),
+                           flm_oracle_row (pass->pooled, lane * chunk.steps + token));
         }
     }
   return flm_oracle_norm (pass->norm, pass->pooled);
@@ -266,20 +298,21 @@ backward (void *opaque, const gsl_matrix *embedded, const gsl_matrix *d_features
   g_autoptr (gsl_matrix) ds = flm_oracle_matrix (chunk.lanes, ports->neurons);
   for (size_t token = chunk.steps; token-- > 0;)
     {
+      const Leak leak = slow_leak (pass, token);
       for (size_t lane = 0; lane < chunk.lanes; lane++)
         {
           const double *d_means = flm_oracle_row (d_pooled, lane * chunk.steps + token);
           double *d_fast = flm_oracle_row (dh, lane), *d_slow = flm_oracle_row (ds, lane);
-          flm_oracle_pool_backward (ports, d_means, d_fast);
-          flm_oracle_pool_backward (ports, d_means + ports->pools, d_slow);
-          integrate_backward (slow_leak (pass, lane, token), d_slow, d_fast);
+          flm_oracle_pool_backward (ports, d_means, d_fast, d_slow);
+          integrate_backward (&leak, lane, d_slow, d_fast);
         }
       for (size_t repeat = pass->repeats; repeat-- > 0;)
         fast_backward (pass, token * pass->repeats + repeat, dh);
     }
   if (pass->wiring)
     flm_oracle_wiring_finish (pass->wiring);
-  return flm_oracle_drive_backward (ports, pass->input, embedded, pass->activity);
+  return flm_oracle_drive_backward (ports, pass->input, embedded, pass->activity.states);
 }
 
-const FlmOracleCore flm_oracle_flm = { declare, footprint, begin, forward, backward, end };
+const FlmOracleCore flm_oracle_flm
+    = { declare, footprint, begin, forward, backward, end, tabulate };

@@ -84,7 +84,7 @@ static gsl_matrix *
 forward (void *opaque, const gsl_matrix *embedded, FlmChunk chunk)
 {
   Pass *pass = opaque;
-  flm_oracle_history_advance (&pass->hidden, chunk);
+  flm_oracle_history_advance (&pass->hidden, chunk, true);
   flm_oracle_keep (&pass->input_parts, flm_oracle_affine (pass->from_input, embedded));
   for (size_t step = 0; step < chunk.steps; step++)
     {
@@ -145,4 +145,4 @@ backward (void *opaque, const gsl_matrix *embedded, const gsl_matrix *d_features
   return flm_oracle_affine_backward (pass->from_input, embedded, pass->input_parts);
 }
 
-const FlmOracleCore flm_oracle_gru = { declare, footprint, begin, forward, backward, end };
+const FlmOracleCore flm_oracle_gru = { declare, footprint, begin, forward, backward, end, NULL };

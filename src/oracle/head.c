@@ -21,9 +21,9 @@ vocabulary_layer (const FlmOracle *oracle)
 }
 
 static uint32_t
-token_at (const uint32_t *const *windows, FlmChunk chunk, size_t position, size_t ahead)
+token_at (FlmChunk chunk, size_t position, size_t ahead)
 {
-  return windows[position / chunk.steps][position % chunk.steps + ahead];
+  return chunk.ids[position / chunk.steps][position % chunk.steps + ahead];
 }
 
 /** The loss is @math{-\ln p_y} for the target @math{y}, and its gradient in the
@@ -31,8 +31,8 @@ token_at (const uint32_t *const *windows, FlmChunk chunk, size_t position, size_
 
 /* With WEIGHTS, returns the gradient of OUTPUTS.  */
 static gsl_matrix *
-cross_entropy (FlmOracleLayer vocabulary, const gsl_matrix *outputs, const uint32_t *const *windows,
-               FlmChunk chunk, const double *weights, double *losses)
+cross_entropy (FlmOracleLayer vocabulary, const gsl_matrix *outputs, FlmChunk chunk,
+               const double *weights, double *losses)
 {
   gsl_matrix *d_outputs = weights ? flm_oracle_matrix (outputs->size1, outputs->size2) : NULL;
   for (size_t top = 0; top < outputs->size1; top += LOGIT_ROWS)
@@ -43,7 +43,7 @@ cross_entropy (FlmOracleLayer vocabulary, const gsl_matrix *outputs, const uint3
       for (size_t position = top; position < top + rows; position++)
         {
           double *row = flm_oracle_row (logits, position - top);
-          const uint32_t target = token_at (windows, chunk, position, 1);
+          const uint32_t target = token_at (chunk, position, 1);
           const double target_logit = row[target];
           losses[position] = flm_oracle_softmax (row, logits->size2) - target_logit;
           if (!weights)
@@ -61,22 +61,21 @@ cross_entropy (FlmOracleLayer vocabulary, const gsl_matrix *outputs, const uint3
 }
 
 void
-flm_oracle_run (const FlmOracle *oracle, void *pass, const uint32_t *const *windows, FlmChunk chunk,
-                const double *weights, double *losses)
+flm_oracle_run (const FlmOracle *oracle, void *pass, FlmChunk chunk, const double *weights,
+                double *losses)
 {
   const FlmOracleLayer vocabulary = vocabulary_layer (oracle);
   const FlmOracleLayer readout = flm_oracle_layer (oracle, "readout");
   const size_t positions = chunk.lanes * chunk.steps, width = oracle->spec.embedding;
 
-  g_autoptr (gsl_matrix) embedded = flm_oracle_matrix (positions, width);
+  g_autoptr (gsl_matrix) embedded = flm_oracle_unset_matrix (positions, width);
   for (size_t at = 0; at < positions; at++)
     memcpy (flm_oracle_row (embedded, at),
-            flm_oracle_row (&vocabulary.weight.value, token_at (windows, chunk, at, 0)),
+            flm_oracle_row (&vocabulary.weight.value, token_at (chunk, at, 0)),
             width * sizeof (double));
   g_autoptr (gsl_matrix) features = oracle->core->forward (pass, embedded, chunk);
   g_autoptr (gsl_matrix) outputs = flm_oracle_affine (readout, features);
-  g_autoptr (gsl_matrix) d_outputs
-      = cross_entropy (vocabulary, outputs, windows, chunk, weights, losses);
+  g_autoptr (gsl_matrix) d_outputs = cross_entropy (vocabulary, outputs, chunk, weights, losses);
   if (!weights)
     return;
 
@@ -84,5 +83,5 @@ flm_oracle_run (const FlmOracle *oracle, void *pass, const uint32_t *const *wind
   g_autoptr (gsl_matrix) d_embedded = oracle->core->backward (pass, embedded, d_features);
   for (size_t at = 0; at < positions; at++)
     cblas_daxpy ((int)width, 1, flm_oracle_row (d_embedded, at), 1,
-                 flm_oracle_row (&vocabulary.weight.gradient, token_at (windows, chunk, at, 0)), 1);
+                 flm_oracle_row (&vocabulary.weight.gradient, token_at (chunk, at, 0)), 1);
 }

@@ -6,8 +6,8 @@
 
 #include "oracle/wide.h"
 
-static gsl_matrix *
-unset_matrix (size_t rows, size_t columns)
+gsl_matrix *
+flm_oracle_unset_matrix (size_t rows, size_t columns)
 {
   gsl_matrix *matrix = gsl_matrix_alloc (rows, columns);
   if (!matrix)
@@ -18,7 +18,7 @@ unset_matrix (size_t rows, size_t columns)
 gsl_matrix *
 flm_oracle_matrix (size_t rows, size_t columns)
 {
-  gsl_matrix *matrix = unset_matrix (rows, columns);
+  gsl_matrix *matrix = flm_oracle_unset_matrix (rows, columns);
   memset (matrix->data, 0, rows * columns * sizeof (double));
   return matrix;
 }
@@ -84,7 +84,7 @@ flm_oracle_softmax (double *values, size_t count)
 gsl_matrix *
 flm_oracle_affine (FlmOracleLayer layer, const gsl_matrix *input)
 {
-  gsl_matrix *output = unset_matrix (input->size1, layer.weight.value.size1);
+  gsl_matrix *output = flm_oracle_unset_matrix (input->size1, layer.weight.value.size1);
   for (size_t row = 0; row < output->size1; row++)
     memcpy (flm_oracle_row (output, row), layer.bias.value.data, output->size2 * sizeof (double));
   gsl_blas_dgemm (CblasNoTrans, CblasTrans, 1, input, &layer.weight.value, 1, output);
@@ -110,29 +110,33 @@ flm_oracle_affine_backward (FlmOracleLayer layer, const gsl_matrix *input,
     @math{dx = (g - \bar g - z\,\overline{g z}) / \sigma}.  */
 
 /* Sets Z and returns sigma.  */
-static double
+FLM_ORACLE_WIDE static double
 standardise (const double *x, size_t width, double *z)
 {
   double sum = 0, squares = 0;
+#pragma omp simd reduction(+ : sum)
   for (size_t i = 0; i < width; i++)
     sum += x[i];
   const double mean = sum / (double)width;
+#pragma omp simd reduction(+ : squares)
   for (size_t i = 0; i < width; i++)
     squares += (x[i] - mean) * (x[i] - mean);
-  const double sigma = sqrt (squares / (double)width + 1e-5);
+  const double sigma = sqrt (squares / (double)width + 1e-5), scale = 1 / sigma;
+#pragma omp simd
   for (size_t i = 0; i < width; i++)
-    z[i] = (x[i] - mean) / sigma;
+    z[i] = (x[i] - mean) * scale;
   return sigma;
 }
 
-gsl_matrix *
+FLM_ORACLE_WIDE gsl_matrix *
 flm_oracle_norm (FlmOracleLayer layer, const gsl_matrix *input)
 {
-  gsl_matrix *output = flm_oracle_matrix (input->size1, input->size2);
+  gsl_matrix *output = flm_oracle_unset_matrix (input->size1, input->size2);
   for (size_t row = 0; row < input->size1; row++)
     {
       double *y = flm_oracle_row (output, row);
       standardise (flm_oracle_row (input, row), input->size2, y);
+#pragma omp simd
       for (size_t i = 0; i < input->size2; i++)
         y[i] = layer.weight.value.data[i] * y[i] + layer.bias.value.data[i];
     }
@@ -171,7 +175,7 @@ flm_oracle_history_new (size_t lanes, size_t width)
 }
 
 void
-flm_oracle_history_advance (FlmOracleHistory *history, FlmChunk chunk)
+flm_oracle_history_advance (FlmOracleHistory *history, FlmChunk chunk, bool keep)
 {
   if (history->states)
     {
@@ -181,13 +185,14 @@ flm_oracle_history_advance (FlmOracleHistory *history, FlmChunk chunk)
       gsl_matrix_free (history->states);
     }
   history->chunk = chunk;
-  history->states = flm_oracle_matrix (chunk.lanes * chunk.steps, history->start->size2);
+  history->states
+      = keep ? flm_oracle_unset_matrix (chunk.lanes * chunk.steps, history->start->size2) : NULL;
 }
 
 gsl_matrix
 flm_oracle_history_before (const FlmOracleHistory *history, size_t step)
 {
-  if (step > 0)
+  if (step > 0 && history->states)
     return flm_oracle_history_after (history, step - 1);
   return flm_oracle_block (history->start, 0, 0, history->chunk.lanes, history->start->size2);
 }
@@ -195,6 +200,8 @@ flm_oracle_history_before (const FlmOracleHistory *history, size_t step)
 gsl_matrix
 flm_oracle_history_after (const FlmOracleHistory *history, size_t step)
 {
+  if (!history->states)
+    return flm_oracle_block (history->start, 0, 0, history->chunk.lanes, history->start->size2);
   return flm_oracle_at_step (history->states, history->chunk, step);
 }
 

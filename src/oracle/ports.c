@@ -2,10 +2,12 @@
 
 /** Into and out of the neurons
 
-    An empty set in the settings means every neuron.  It is spelled out here once, so that the
-    loops below have a single case.  */
+    Pools mostly hold neurons that follow one another.  Each such span is summed before it is
+    stored, which is much the faster, and right for any order.  */
 
 #include "oracle/ports.h"
+
+#include "oracle/wide.h"
 
 size_t
 flm_oracle_input_count (const FlmOracle *oracle)
@@ -21,98 +23,108 @@ flm_oracle_pool_count (const FlmOracle *oracle)
   return count ? MIN (count, oracle->graph->pools) : oracle->graph->pools;
 }
 
-static uint32_t *
-members (FlmNeuronSet set, size_t count)
-{
-  uint32_t *neurons = g_new (uint32_t, count);
-  for (size_t i = 0; i < count; i++)
-    neurons[i] = set.count ? set.items[i] : (uint32_t)i;
-  return neurons;
-}
-
 FlmOraclePorts
 flm_oracle_ports_new (const FlmOracle *oracle)
 {
   const FlmGraph *graph = oracle->graph;
   const FlmNeuronSet chosen = oracle->spec.flm.readout_neurons;
-  const size_t inputs = flm_oracle_input_count (oracle);
   const size_t readouts = chosen.count ? chosen.count : graph->neurons;
-  const FlmOraclePorts ports = { .neurons = graph->neurons,
-                                 .inputs = inputs,
-                                 .readouts = readouts,
-                                 .pools = flm_oracle_pool_count (oracle),
-                                 .input = members (oracle->spec.flm.input_neurons, inputs),
-                                 .readout = members (chosen, readouts),
-                                 .pool = g_new (uint32_t, readouts),
-                                 .share = g_new (double, readouts) };
+  FlmOraclePorts ports = { .neurons = graph->neurons,
+                           .pools = flm_oracle_pool_count (oracle),
+                           .input = oracle->spec.flm.input_neurons,
+                           .spans = g_new (FlmOracleSpan, readouts) };
   g_autofree double *sizes = g_new0 (double, ports.pools);
-  for (size_t j = 0; j < readouts; j++)
+  FlmOracleSpan *span = NULL;
+  for (uint32_t j = 0; j < readouts; j++)
     {
-      ports.pool[j] = chosen.count ? (uint32_t)(j * ports.pools / readouts) : graph->pool[j];
-      sizes[ports.pool[j]]++;
+      const uint32_t neuron = chosen.count ? chosen.items[j] : j;
+      const uint32_t pool = chosen.count ? (uint32_t)(j * ports.pools / readouts) : graph->pool[j];
+      if (!span || span->pool != pool || span->first + span->count != neuron)
+        *(span = &ports.spans[ports.span_count++]) = (FlmOracleSpan){ neuron, .pool = pool };
+      span->count++;
+      sizes[pool]++;
     }
-  for (size_t j = 0; j < readouts; j++)
-    ports.share[j] = 1 / sizes[ports.pool[j]];
+  for (size_t i = 0; i < ports.span_count; i++)
+    ports.spans[i].share = 1 / sizes[ports.spans[i].pool];
   return ports;
 }
 
 void
 flm_oracle_ports_clear (FlmOraclePorts *ports)
 {
-  g_free (ports->input);
-  g_free (ports->readout);
-  g_free (ports->pool);
-  g_free (ports->share);
+  g_free (ports->spans);
 }
 
 gsl_matrix *
-flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const gsl_matrix *embedded,
-                  size_t repeats)
+flm_oracle_project (FlmOracleLayer layer, const gsl_matrix *embedded)
 {
-  g_autoptr (gsl_matrix) product = flm_oracle_matrix (embedded->size1, ports->inputs);
-  gsl_blas_dgemm (CblasNoTrans, CblasTrans, 1, embedded, &layer.weight.value, 0, product);
-  gsl_matrix *drive = flm_oracle_matrix (embedded->size1 * repeats, ports->neurons);
-  for (size_t row = 0; row < drive->size1; row++)
+  gsl_matrix *projected = flm_oracle_matrix (embedded->size1, layer.weight.value.size1);
+  gsl_blas_dgemm (CblasNoTrans, CblasTrans, 1, embedded, &layer.weight.value, 1, projected);
+  return projected;
+}
+
+FLM_ORACLE_WIDE void
+flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *projected,
+                  double *drive)
+{
+  const double *bias = layer.bias.value.data;
+  const size_t neurons = ports->neurons;
+  if (ports->input.count == 0)
     {
-      double *to = flm_oracle_row (drive, row);
-      const double *from = flm_oracle_row (product, row / repeats);
-      memcpy (to, layer.bias.value.data, ports->neurons * sizeof *to);
-      for (size_t i = 0; i < ports->inputs; i++)
-        to[ports->input[i]] += from[i];
+#pragma omp simd
+      for (size_t i = 0; i < neurons; i++)
+        drive[i] = bias[i] + projected[i];
+      return;
     }
-  return drive;
+  memcpy (drive, bias, neurons * sizeof *drive);
+  for (size_t i = 0; i < ports->input.count; i++)
+    drive[ports->input.items[i]] += projected[i];
 }
 
 gsl_matrix *
 flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer,
                            const gsl_matrix *embedded, const gsl_matrix *d_drive)
 {
-  const size_t repeats = d_drive->size1 / embedded->size1;
-  g_autoptr (gsl_matrix) d_product = flm_oracle_matrix (embedded->size1, ports->inputs);
+  const size_t repeats = d_drive->size1 / embedded->size1, inputs = layer.weight.value.size1;
+  g_autoptr (gsl_matrix) d_projected = flm_oracle_matrix (embedded->size1, inputs);
   for (size_t row = 0; row < d_drive->size1; row++)
     {
       const double *from = flm_oracle_row (d_drive, row);
-      double *to = flm_oracle_row (d_product, row / repeats);
+      double *to = flm_oracle_row (d_projected, row / repeats);
       cblas_daxpy ((int)ports->neurons, 1, from, 1, layer.bias.gradient.data, 1);
-      for (size_t i = 0; i < ports->inputs; i++)
-        to[i] += from[ports->input[i]];
+      for (size_t i = 0; i < inputs; i++)
+        to[i] += from[ports->input.count ? ports->input.items[i] : i];
     }
-  gsl_blas_dgemm (CblasTrans, CblasNoTrans, 1, d_product, embedded, 1, &layer.weight.gradient);
+  gsl_blas_dgemm (CblasTrans, CblasNoTrans, 1, d_projected, embedded, 1, &layer.weight.gradient);
   gsl_matrix *d_embedded = flm_oracle_matrix (embedded->size1, embedded->size2);
-  gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, d_product, &layer.weight.value, 0, d_embedded);
+  gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, d_projected, &layer.weight.value, 0, d_embedded);
   return d_embedded;
 }
 
 void
-flm_oracle_pool (const FlmOraclePorts *ports, const double *state, double *means)
+flm_oracle_pool (const FlmOraclePorts *ports, const double *fast, const double *slow, double *means)
 {
-  for (size_t j = 0; j < ports->readouts; j++)
-    means[ports->pool[j]] += ports->share[j] * state[ports->readout[j]];
+  for (const FlmOracleSpan *span = ports->spans; span < ports->spans + ports->span_count; span++)
+    {
+      double fast_sum = 0, slow_sum = 0;
+      for (size_t i = span->first; i < span->first + span->count; i++)
+        {
+          fast_sum += fast[i];
+          slow_sum += slow[i];
+        }
+      means[span->pool] += span->share * fast_sum;
+      means[ports->pools + span->pool] += span->share * slow_sum;
+    }
 }
 
 void
-flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_state)
+flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_fast,
+                          double *d_slow)
 {
-  for (size_t j = 0; j < ports->readouts; j++)
-    d_state[ports->readout[j]] += ports->share[j] * d_means[ports->pool[j]];
+  for (const FlmOracleSpan *span = ports->spans; span < ports->spans + ports->span_count; span++)
+    for (size_t i = span->first; i < span->first + span->count; i++)
+      {
+        d_fast[i] += span->share * d_means[span->pool];
+        d_slow[i] += span->share * d_means[ports->pools + span->pool];
+      }
 }

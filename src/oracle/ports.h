@@ -15,13 +15,19 @@
 
 #include "oracle/core.h"
 
+/* Neurons that follow one another and share a pool.  */
 typedef struct
 {
-  size_t neurons, inputs, readouts, pools;
-  uint32_t *input;   /* [inputs]: which neuron */
-  uint32_t *readout; /* [readouts]: which neuron, */
-  uint32_t *pool;    /* into which pool, */
-  double *share;     /* and one over that pool's size */
+  uint32_t first, count, pool;
+  double share; /* one over the pool's size */
+} FlmOracleSpan;
+
+typedef struct
+{
+  size_t neurons, pools;
+  FlmNeuronSet input; /* empty for all */
+  FlmOracleSpan *spans;
+  size_t span_count;
 } FlmOraclePorts;
 
 size_t flm_oracle_input_count (const FlmOracle *oracle);
@@ -30,12 +36,19 @@ size_t flm_oracle_pool_count (const FlmOracle *oracle);
 FlmOraclePorts flm_oracle_ports_new (const FlmOracle *oracle);
 void flm_oracle_ports_clear (FlmOraclePorts *ports);
 
-/* U x + b, with a column for every neuron and each row of EMBEDDED repeated REPEATS times.  */
-gsl_matrix *flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer,
-                              const gsl_matrix *embedded, size_t repeats);
+/* U x for each row of EMBEDDED, with a column for each input neuron.  */
+gsl_matrix *flm_oracle_project (FlmOracleLayer layer, const gsl_matrix *embedded);
+
+/* Sets DRIVE to U x + b for every neuron, from such a row.  */
+void flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *projected,
+                       double *drive);
+
+/* Of both.  D_DRIVE has the same number of rows for each row of EMBEDDED.  */
 gsl_matrix *flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer,
                                        const gsl_matrix *embedded, const gsl_matrix *d_drive);
 
-/* Adds the mean of STATE in each pool to MEANS.  */
-void flm_oracle_pool (const FlmOraclePorts *ports, const double *state, double *means);
-void flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_state);
+/* Adds to MEANS that of FAST in each pool, and then that of SLOW.  */
+void flm_oracle_pool (const FlmOraclePorts *ports, const double *fast, const double *slow,
+                      double *means);
+void flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_fast,
+                               double *d_slow);

@@ -36,13 +36,13 @@ score_group (const FlmOracle *oracle, const FlmSequence *const *group, size_t la
     {
       while (done + 1 >= group[lanes - 1]->length)
         lanes--;
-      const FlmChunk chunk
-          = { lanes, MIN (positions / lanes, group[lanes - 1]->length - 1 - done) };
       const uint32_t *windows[GROUP];
+      const FlmChunk chunk
+          = { lanes, MIN (positions / lanes, group[lanes - 1]->length - 1 - done), windows };
       double losses[MOST_POSITIONS];
       for (size_t lane = 0; lane < lanes; lane++)
         windows[lane] = group[lane]->ids + done;
-      flm_oracle_run (oracle, pass, windows, chunk, NULL, losses);
+      flm_oracle_run (oracle, pass, chunk, NULL, losses);
       for (size_t lane = 0; lane < lanes; lane++)
         for (size_t step = 0; step < chunk.steps; step++)
           if (windows[lane][step + 1] >= FLM_TOKEN_FIRST_PIECE)
@@ -62,13 +62,17 @@ flm_oracle_score (const FlmOracle *oracle, const FlmSequence *documents, size_t 
   for (size_t i = 0; i < count; i++)
     sorted[i] = &documents[i];
   qsort (sorted, count, sizeof *sorted, compare_lengths);
+  g_autoptr (gsl_matrix) table = oracle->core->tabulate ? oracle->core->tabulate (oracle) : NULL;
+  FlmOracle scorer = *oracle;
+  scorer.only_scores = true;
+  scorer.table = table;
 
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (size_t first = 0; first < count; first += GROUP)
     {
       const size_t lanes = MIN (GROUP, count - first);
       double sums[GROUP] = { 0 };
-      score_group (oracle, sorted + first, lanes, sums);
+      score_group (&scorer, sorted + first, lanes, sums);
       for (size_t lane = 0; lane < lanes; lane++)
         nll[sorted[first + lane] - documents] = sums[lane];
     }

@@ -38,10 +38,9 @@ flm_oracle_differentiate (FlmOracle *oracle, const FlmTraining *training, const 
   const size_t most_lanes = MAX (1, history_numbers / (steps * oracle->core->footprint (oracle)));
   for (size_t lane = 0; lane < batch; lane += most_lanes)
     {
-      const FlmChunk chunk = { MIN (most_lanes, batch - lane), steps };
+      const FlmChunk chunk = { MIN (most_lanes, batch - lane), steps, starts + lane };
       void *pass = oracle->core->begin (oracle, chunk.lanes);
-      flm_oracle_run (oracle, pass, starts + lane, chunk, weights + lane * steps,
-                      losses + lane * steps);
+      flm_oracle_run (oracle, pass, chunk, weights + lane * steps, losses + lane * steps);
       oracle->core->end (pass);
     }
   return cblas_ddot ((int)positions, weights, 1, losses, 1);

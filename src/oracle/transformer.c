@@ -211,4 +211,5 @@ backward (void *opaque, const gsl_matrix *embedded, const gsl_matrix *d_features
   return flm_oracle_affine_backward (pass->projection, embedded, d_stream);
 }
 
-const FlmOracleCore flm_oracle_transformer = { declare, footprint, begin, forward, backward, end };
+const FlmOracleCore flm_oracle_transformer
+    = { declare, footprint, begin, forward, backward, end, NULL };

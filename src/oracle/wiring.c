@@ -14,15 +14,14 @@ static const double log_gain_limit = 3, least_total = 1e-8;
 
 enum
 {
-  BUNDLE = 8
+  BUNDLE = 8,
+  BLOCK = 128 /* bundles that stay in the nearest cache */
 };
 
 typedef struct
 {
   double lane[BUNDLE];
 } Bundle;
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Bundle, g_aligned_free)
 
 static Bundle *
 bundles_new (size_t count)
@@ -38,6 +37,8 @@ struct FlmOracleWiring
   double *totals;     /* [neurons]: the sum of |v| into each */
   double *entries;    /* [edges]: W */
   double *d_product;  /* [edges]: the gradient of g W */
+  uint32_t *run_ends; /* [edges]: for each run of edges into one target, where the next begins */
+  Bundle *state, *d_drive, *sums; /* [neurons] */
 };
 
 FlmOracleWiring *
@@ -50,7 +51,11 @@ flm_oracle_wiring_new (const FlmOracle *oracle)
                                .recurrent_logit = flm_oracle_parameter (oracle, "recurrent_logit"),
                                .totals = g_new0 (double, graph->neurons),
                                .entries = g_new0 (double, graph->edges),
-                               .d_product = g_new0 (double, graph->edges) };
+                               .d_product = g_new0 (double, oracle->only_scores ? 0 : graph->edges),
+                               .run_ends = g_new (uint32_t, graph->edges),
+                               .state = bundles_new (graph->neurons),
+                               .d_drive = bundles_new (graph->neurons),
+                               .sums = bundles_new (graph->neurons) };
   const FlmConnectomeSettings *settings = &oracle->spec.flm;
   const double share = flm_oracle_sigmoid (wiring->recurrent_logit.value.data[0]);
   wiring->scale = settings->radius > 0 ? settings->radius / (starting_gain * settings->rho) : 1;
@@ -63,6 +68,9 @@ flm_oracle_wiring_new (const FlmOracle *oracle)
     }
   for (size_t e = 0; e < graph->edges; e++)
     wiring->entries[e] /= fmax (wiring->totals[graph->row[e]], least_total);
+  for (uint32_t e = 1, run = 0; e <= graph->edges; e++)
+    if (e == graph->edges || graph->row[e] != graph->row[e - 1])
+      wiring->run_ends[run++] = e;
   return wiring;
 }
 
@@ -74,6 +82,10 @@ flm_oracle_wiring_free (FlmOracleWiring *wiring)
   g_free (wiring->totals);
   g_free (wiring->entries);
   g_free (wiring->d_product);
+  g_free (wiring->run_ends);
+  g_aligned_free (wiring->state);
+  g_aligned_free (wiring->d_drive);
+  g_aligned_free (wiring->sums);
   g_free (wiring);
 }
 
@@ -85,46 +97,69 @@ add_multiple (Bundle *sum, double factor, const Bundle *term)
     sum->lane[i] += factor * term->lane[i];
 }
 
-/* The lanes of MATRIX from FIRST on, by neuron.  Those past its last are zero.  */
-static Bundle *
-bundle_lanes (const gsl_matrix *matrix, size_t first)
-{
-  Bundle *bundles = bundles_new (matrix->size2);
-  for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
-    for (size_t neuron = 0; neuron < matrix->size2; neuron++)
-      bundles[neuron].lane[lane - first] = flm_oracle_row (matrix, lane)[neuron];
-  return bundles;
-}
+/** A matrix may end before a bundle does.  Its last lane then stands in for the missing ones,
+    which keeps every loop at its full width.  */
 
 static void
-add_to_lanes (double factor, const Bundle *bundles, gsl_matrix *matrix, size_t first)
+bundle_lanes (const gsl_matrix *matrix, size_t first, Bundle *bundles)
 {
-  for (size_t neuron = 0; neuron < matrix->size2; neuron++)
-    for (size_t lane = first; lane < MIN (first + BUNDLE, matrix->size1); lane++)
-      flm_oracle_row (matrix, lane)[neuron] += factor * bundles[neuron].lane[lane - first];
+  const double *rows[BUNDLE];
+  for (size_t i = 0; i < BUNDLE; i++)
+    rows[i] = flm_oracle_row (matrix, MIN (first + i, matrix->size1 - 1));
+  const size_t neurons = matrix->size2;
+  for (size_t neuron = 0; neuron < neurons; neuron++)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BUNDLE; i++)
+      bundles[neuron].lane[i] = rows[i][neuron];
 }
 
-/** Most files list a target's edges together.  Summing each such run before it
-    is stored is much the faster, and right for any order.  */
+/* Adds FACTOR times SUMS to the lanes of MATRIX from FIRST on, and leaves SUMS zero.  */
+static void
+empty_into_lanes (double factor, Bundle *sums, gsl_matrix *matrix, size_t first)
+{
+  const size_t lanes = MIN (BUNDLE, matrix->size1 - first), neurons = matrix->size2;
+  for (size_t start = 0; start < neurons; start += BLOCK)
+    {
+      const size_t end = MIN (start + BLOCK, neurons);
+      for (size_t i = 0; i < lanes; i++)
+        {
+          double *row = flm_oracle_row (matrix, first + i);
+#pragma omp simd
+          for (size_t neuron = start; neuron < end; neuron++)
+            row[neuron] += factor * sums[neuron].lane[i];
+        }
+      memset (sums + start, 0, (end - start) * sizeof *sums);
+    }
+}
+
+/** Most files list a target's edges together.  Summing each such run before it is stored is much
+    the faster, and right for any order.  Two sums take the edges in turn, so that neither waits
+    for its last addition.  */
 
 FLM_ORACLE_WIDE void
 flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *state,
                            gsl_matrix *drive)
 {
   const FlmGraph *graph = wiring->graph;
+  const Bundle *h = wiring->state;
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      g_autoptr (Bundle) h = bundle_lanes (state, first);
-      g_autoptr (Bundle) sums = bundles_new (graph->neurons);
-      for (size_t e = 0; e < graph->edges;)
+      bundle_lanes (state, first, wiring->state);
+      for (size_t run = 0, e = 0; e < graph->edges; run++)
         {
-          const uint32_t target = graph->row[e];
-          Bundle sum = sums[target];
-          for (; e < graph->edges && graph->row[e] == target; e++)
-            add_multiple (&sum, wiring->entries[e], &h[graph->col[e]]);
-          sums[target] = sum;
+          Bundle *sum = &wiring->sums[graph->row[e]];
+          Bundle even = *sum, odd = { 0 };
+          for (; e + 1 < wiring->run_ends[run]; e += 2)
+            {
+              add_multiple (&even, wiring->entries[e], &h[graph->col[e]]);
+              add_multiple (&odd, wiring->entries[e + 1], &h[graph->col[e + 1]]);
+            }
+          for (; e < wiring->run_ends[run]; e++)
+            add_multiple (&even, wiring->entries[e], &h[graph->col[e]]);
+          add_multiple (&even, 1, &odd);
+          *sum = even;
         }
-      add_to_lanes (wiring->gain, sums, drive, first);
+      empty_into_lanes (wiring->gain, wiring->sums, drive, first);
     }
 }
 
@@ -133,21 +168,22 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
                             const gsl_matrix *d_drive, gsl_matrix *d_state)
 {
   const FlmGraph *graph = wiring->graph;
+  const Bundle *h = wiring->state, *d = wiring->d_drive;
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      g_autoptr (Bundle) h = bundle_lanes (state, first);
-      g_autoptr (Bundle) d = bundle_lanes (d_drive, first);
-      g_autoptr (Bundle) d_h = bundles_new (graph->neurons);
+      const size_t lanes = MIN (BUNDLE, state->size1 - first);
+      bundle_lanes (state, first, wiring->state);
+      bundle_lanes (d_drive, first, wiring->d_drive);
       for (size_t e = 0; e < graph->edges; e++)
         {
           const uint32_t target = graph->row[e], source = graph->col[e];
           double product = 0;
-          for (size_t i = 0; i < BUNDLE; i++)
+          for (size_t i = 0; i < lanes; i++)
             product += d[target].lane[i] * h[source].lane[i];
           wiring->d_product[e] += product;
-          add_multiple (&d_h[source], wiring->entries[e], &d[target]);
+          add_multiple (&wiring->sums[source], wiring->entries[e], &d[target]);
         }
-      add_to_lanes (wiring->gain, d_h, d_state, first);
+      empty_into_lanes (wiring->gain, wiring->sums, d_state, first);
     }
 }
 
