@@ -100,11 +100,17 @@ flm_declaration_text (const char *folder, GError **error)
 }
 
 FlmDeclaration *
-flm_declaration_read (const char *folder, GError **error)
+flm_declaration_read_under (const char *folder, const json_t *defaults, GError **error)
 {
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
   g_autoptr (GBytes) text = flm_declaration_text (folder, error);
-  return text ? parse (text, path, folder, NULL, error) : NULL;
+  return text ? parse (text, path, folder, defaults, error) : NULL;
+}
+
+FlmDeclaration *
+flm_declaration_read (const char *folder, GError **error)
+{
+  return flm_declaration_read_under (folder, NULL, error);
 }
 
 void

@@ -225,6 +225,8 @@ FlmDeclaration *flm_declaration_parse (GBytes *text, const char *source, const j
 /* The file study.yaml in FOLDER, as it lies and parsed.  */
 GBytes *flm_declaration_text (const char *folder, GError **error);
 FlmDeclaration *flm_declaration_read (const char *folder, GError **error);
+FlmDeclaration *flm_declaration_read_under (const char *folder, const json_t *defaults,
+                                            GError **error);
 void flm_declaration_free (FlmDeclaration *declaration);
 
 /* Both give NULL if there is none of that name.  The first finds candidates too.  */

@@ -14,4 +14,5 @@ libflm_a_SOURCES += \
   src/declaration/inputs.c \
   src/declaration/graphs.c \
   src/declaration/contrasts.c \
+  src/declaration/extend.h src/declaration/extend.c \
   src/declaration/lookup.c

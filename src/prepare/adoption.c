@@ -8,7 +8,7 @@
     copied unchanged, with the identity and declaration that they rest on; the
     other study is only read, and is not needed again.  */
 
-#include "prepare/extension.h"
+#include "prepare/preparation.h"
 
 #include "base/file.h"
 #include "store/checkpoint.h"
@@ -250,9 +250,7 @@ bool
 flm_prepare_adoptions (FlmPreparation *preparation, GError **error)
 {
   const FlmStudy *ours = preparation->study;
-  g_autoptr (FlmStudy) theirs = NULL;
-  if (ours->declaration->extension && !(theirs = flm_prepare_extension (preparation, error)))
-    return false;
+  g_autoptr (FlmStudy) theirs = g_steal_pointer (&preparation->earlier);
   for (size_t i = 0; i < ours->declaration->run_count; i++)
     {
       const FlmRun *run = &ours->declaration->runs[i];

@@ -18,6 +18,7 @@
 enum
 {
   EDGE_BYTES = 20,
+  MOST_SAMPLER_STATES = 200000, /* in an identity, at some 450 bytes each */
   SYNTHETIC_DOCUMENT_BYTES = 1000
 };
 
@@ -57,6 +58,26 @@ input_size (const FlmStudy *study, const FlmInput *input)
   return size;
 }
 
+/** The identity holds the sampler's state at each checkpoint of each seed.  */
+
+static bool
+check_identity_size (FlmPreparation *preparation, GError **error)
+{
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  const FlmPartition samplers
+      = flm_declaration_partition (declaration, FLM_CLASS_SAMPLER, preparation->arena);
+  uint64_t states = 0;
+  FLM_EACH (class, samplers)
+    states += declaration->seed_count
+              * flm_spec_checkpoints (&class->first->spec, class->first->spec.training.updates);
+  return states <= MOST_SAMPLER_STATES
+         || flm_fail (
+             error, FLM_ERROR_LIMIT,
+             "%s: seeds: the seeds have %ju checkpoints between them, and the limit is %d; raise "
+             "training.checkpoint_every",
+             declaration->source, (uintmax_t)states, MOST_SAMPLER_STATES);
+}
+
 /** Tokenizing holds the text and its ids, which for prose come to about twice
     the text.  A graph is held as arrays, as a file, and once more to be described.  */
 
@@ -71,7 +92,8 @@ flm_prepare_room_for_inputs (FlmPreparation *preparation, GError **error)
   uint64_t graph = 0;
   FLM_EACH (declared, declaration->graphs)
     graph += (uint64_t)declared->edges * EDGE_BYTES + input_size (study, declared->input);
-  return afford (study, "the text", 2 * text, "use less of it", error)
+  return check_identity_size (preparation, error)
+         && afford (study, "the text", 2 * text, "use less of it", error)
          && afford (study, "the graph", 3 * graph, "use a smaller one", error);
 }
 

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Finding the runs to inherit
+/** Extending a study
 
-    Runs are paired by name.  Whether each pair is the same computation is for adoption to say.  */
+    An @dfn{extension} adds seeds, nulls, conditions or candidates to an earlier study, and adopts
+    every run of it.  Leaving one out is refused, since that would let an author keep the runs that
+    pleased.  Runs are paired by name.  Whether each pair is the same computation is for adoption to say.  */
 
-#include "prepare/extension.h"
+#include "prepare/preparation.h"
 
 #include "base/file.h"
+#include "declaration/nulls.h"
 #include "store/folders.h"
 #include "store/input.h"
 
@@ -49,15 +52,47 @@ inherit (FlmPreparation *preparation, const FlmStudy *theirs, GError **error)
                              error);
 }
 
-FlmStudy *
+static bool
+blame_extension (const FlmDeclaration *declaration, GError **error)
+{
+  g_prefix_error (error, "%s: cannot extend %s: ", declaration->source,
+                  declaration->extension->study);
+  return false;
+}
+
+/** A study has this release's defaults, but an extension has those of the earlier study, so that its
+    new runs are like the old.  What that study found in its own inputs is found again, and failed
+    runs are judged as in any new study.  */
+
+bool
+flm_prepare_defaults (FlmPreparation *preparation, GError **error)
+{
+  FlmStudy *ours = preparation->study;
+  json_t *defaults = ours->identity.defaults
+      = flm_arena_take_json (preparation->arena, flm_settings_defaults ());
+  if (!ours->declaration->extension)
+    return true;
+  g_autofree char *folder = flm_declared_path (ours->folder, ours->declaration->extension->study);
+  if (!(preparation->earlier = flm_study_open (folder, error)))
+    return blame_extension (ours->declaration, error);
+  g_autoptr (json_t) inherited = json_deep_copy (preparation->earlier->identity.defaults);
+  json_object_del (inherited, "matched");
+  json_object_del (inherited, FLM_NULL_FILES);
+  json_object_del (json_object_get (inherited, "rules"), "fails_untrained");
+  json_object_update_recursive (defaults, inherited);
+  FlmDeclaration *declaration = flm_declaration_read_under (ours->folder, defaults, error);
+  if (!declaration)
+    return false;
+  flm_declaration_free (ours->declaration);
+  ours->declaration = declaration;
+  return true;
+}
+
+bool
 flm_prepare_extension (FlmPreparation *preparation, GError **error)
 {
-  const FlmStudy *ours = preparation->study;
-  const char *declared = ours->declaration->extension->study;
-  g_autofree char *folder = flm_declared_path (ours->folder, declared);
-  g_autoptr (FlmStudy) theirs = flm_study_open (folder, error);
-  if (theirs && inherit (preparation, theirs, error))
-    return g_steal_pointer (&theirs);
-  g_prefix_error (error, "%s: cannot extend %s: ", ours->declaration->source, declared);
-  return NULL;
+  const FlmDeclaration *declaration = preparation->study->declaration;
+  return !preparation->earlier || !declaration->extension
+         || inherit (preparation, preparation->earlier, error)
+         || blame_extension (declaration, error);
 }

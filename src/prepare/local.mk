@@ -13,7 +13,7 @@ libflm_a_SOURCES += \
   src/prepare/matching.c \
   src/prepare/nulls.c \
   src/prepare/models.c \
-  src/prepare/extension.h src/prepare/extension.c \
+  src/prepare/extension.c \
   src/prepare/adoption.c \
   src/prepare/preflight.c \
   src/prepare/preflight-oracle.h src/prepare/preflight-oracle.c \

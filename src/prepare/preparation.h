@@ -17,6 +17,7 @@ typedef struct
   FlmIdentity *identity; /* the study's */
   FlmArena *arena;       /* which owns that */
   GPtrArray *graphs;     /* the declared ones */
+  FlmStudy *earlier;     /* that it extends, until that is adopted; or NULL */
   char *staging;
   FlmProgress *progress;
   FlmPoolOptions pool; /* for steps that use several cores */
@@ -28,7 +29,9 @@ typedef struct
 } FlmPreparation;
 
 /* In their order.  */
+bool flm_prepare_defaults (FlmPreparation *preparation, GError **error);
 bool flm_prepare_room_for_inputs (FlmPreparation *preparation, GError **error);
+bool flm_prepare_extension (FlmPreparation *preparation, GError **error);
 bool flm_prepare_graphs (FlmPreparation *preparation, GError **error);
 bool flm_prepare_corpus (FlmPreparation *preparation, GError **error);
 bool flm_prepare_ports (FlmPreparation *preparation, GError **error);

@@ -17,6 +17,7 @@ static void
 preparation_clear (FlmPreparation *preparation)
 {
   g_ptr_array_unref (preparation->graphs);
+  flm_study_free (preparation->earlier);
   flm_study_free (preparation->study);
 }
 
@@ -30,7 +31,7 @@ begin_identity (FlmPreparation *preparation, GError **error)
   FlmIdentity *identity = preparation->identity;
   *identity = (FlmIdentity){ .study = study->declaration->name,
                              .time = flm_record_time (arena),
-                             .defaults = flm_arena_take_json (arena, flm_settings_defaults ()),
+                             .defaults = identity->defaults,
                              .build = flm_arena_take_json (arena, flm_build_describe ()),
                              .numerical_sources = flm_arena_take_json (arena, flm_build_sources ()),
                              .files = flm_arena_take_json (arena, json_object ()) };
@@ -56,22 +57,15 @@ static bool
 take_steps (FlmPreparation *preparation, GError **error)
 {
   static bool (*const steps[]) (FlmPreparation *, GError **) = {
-    flm_prepare_room_for_inputs,
-    begin_identity,
-    flm_staging_begin,
-    flm_prepare_graphs,
-    flm_prepare_corpus,
-    flm_prepare_ports,
-    flm_prepare_matches,
-    flm_prepare_room_for_runs,
-    flm_prepare_validation,
-    flm_prepare_sampler,
-    flm_prepare_nulls,
-    flm_prepare_models,
-    flm_prepare_adoptions,
-    flm_prepare_preflight,
-    check_unchanged,
-    flm_staging_commit,
+    flm_prepare_defaults,   flm_prepare_room_for_inputs,
+    begin_identity,         flm_staging_begin,
+    flm_prepare_extension,  flm_prepare_graphs,
+    flm_prepare_corpus,     flm_prepare_ports,
+    flm_prepare_matches,    flm_prepare_room_for_runs,
+    flm_prepare_validation, flm_prepare_sampler,
+    flm_prepare_nulls,      flm_prepare_models,
+    flm_prepare_adoptions,  flm_prepare_preflight,
+    check_unchanged,        flm_staging_commit,
   };
   size_t taken = 0;
   while (taken < G_N_ELEMENTS (steps) && steps[taken](preparation, error))

@@ -49,6 +49,10 @@ flm_record_write (const char *path, const FlmSchema *schema, const void *record,
   g_autoptr (json_t) json = json_pack ("{si}", "format", FLM_RECORD_FORMAT);
   json_object_update_new (json, flm_record_to_json (schema, record));
   g_autofree char *text = flm_json_format (json);
+  if (strlen (text) > FLM_JSON_LIMIT)
+    return flm_fail (error, FLM_ERROR_LIMIT,
+                     "%s: it would be larger than the %zu MiB that can be read back", path,
+                     FLM_JSON_LIMIT >> 20);
   if (digest)
     *digest = flm_digest_bytes (text, strlen (text));
   flm_record_sweep (path);

@@ -11,7 +11,7 @@ designed (void)
   if (!folder)
     folder = forge_study (
         "designed",
-        "seeds: [1]\ncontrasts:\n"
+        "seeds: [1]\ncontrasts:\ninventory:\n"
         "conditions: {full: {model: {input: pool=0}}, tuned: {tune: {learning_rate: [0.02, 1e-3]}}, "
         "gru: {architecture: gru, match: full}, "
         "wild: {training: {weight_decay: 1000, updates: 80, checkpoint_every: 80}}}",

@@ -3,7 +3,8 @@
 check_PROGRAMS += tests/prepare/test-fetch tests/prepare/test-prepare
 tests_prepare_test_prepare_LDFLAGS = $(AM_LDFLAGS) \
   -Wl,--wrap=flm_file_write,--wrap=flm_graph_write
-dist_check_SCRIPTS += tests/prepare/test-prepare-command.sh tests/prepare/test-adoption.sh
+dist_check_SCRIPTS += tests/prepare/test-prepare-command.sh tests/prepare/test-adoption.sh \
+  tests/prepare/test-extension.sh
 
 check_PROGRAMS += tests/prepare/test-preflight
 tests_prepare_test_preflight_LDFLAGS = $(AM_LDFLAGS) \

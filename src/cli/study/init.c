@@ -9,7 +9,9 @@
 
 #include "base/file.h"
 #include "base/quote.h"
-#include "store/identity.h"
+#include "declaration/extend.h"
+#include "store/folders.h"
+#include "store/study.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -77,20 +79,67 @@ write_new (const char *path, GBytes *text, GError **error)
   return written && flm_file_sync_name (path, error);
 }
 
+/* The way from the folder FROM to the folder TO, so that the two can be moved together.  */
+static char *
+relative_path (const char *from, const char *to, GError **error)
+{
+  g_autofree char *start = realpath (from, NULL), *end = start ? realpath (to, NULL) : NULL;
+  if (!end)
+    {
+      flm_error_set_errno (error, start ? to : from, "find");
+      return NULL;
+    }
+  g_auto (GStrv) up = g_strsplit (start, "/", 0), down = g_strsplit (end, "/", 0);
+  size_t shared = 0;
+  while (up[shared] && g_strcmp0 (up[shared], down[shared]) == 0)
+    shared++;
+  GString *path = g_string_new (NULL);
+  for (size_t i = shared; up[i]; i++)
+    g_string_append (path, "../");
+  g_autofree char *rest = g_strjoinv ("/", down + shared);
+  return g_string_free (g_string_append (path, rest), FALSE);
+}
+
+static GBytes *
+extend (const char *old, const char *folder, GError **error)
+{
+  g_autoptr (FlmStudy) study = flm_study_open (old, error);
+  g_autofree char *way
+      = study && flm_folder_make (folder, error) ? relative_path (folder, old, error) : NULL;
+  if (!way)
+    return NULL;
+  if (!g_utf8_validate (way, -1, NULL))
+    {
+      g_set_error (error, FLM_ERROR, FLM_ERROR_INPUT,
+                   "%s: a declaration can only name a folder in UTF-8", old);
+      return NULL;
+    }
+  const FlmEarlierStudy earlier = { study->declaration, way, study->stored.digest,
+                                    flm_folder_may_hold_record (old, FLM_SCORES_FOLDER) };
+  g_autofree char *name = g_strconcat (study->declaration->name, "-extended", NULL);
+  char *text = flm_declaration_extend (&earlier, name);
+  return g_bytes_new_take (text, strlen (text));
+}
+
 static bool
 run (FlmInvocation *call, GError **error)
 {
-  g_autofree char *name = NULL;
+  g_autofree char *name = NULL, *old = NULL;
   const GOptionEntry options[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME, &name,
       "Start from a shipped declaration, such as demo or language-core", "NAME" },
+    { "extend", 0, 0, G_OPTION_ARG_FILENAME, &old,
+      "Start from the study in OLD, and adopt all its runs", "OLD" },
     G_OPTION_ENTRY_NULL,
   };
   if (!flm_command_parse (call, options, 1, 1, error))
     return false;
+  if (name && old)
+    return flm_fail (error, FLM_ERROR_USAGE, "give either --from or --extend");
   const char *folder = call->arguments[0];
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
-  g_autoptr (GBytes) text = find_shipped (name ? name : "template", error);
+  g_autoptr (GBytes) text
+      = old ? extend (old, folder, error) : find_shipped (name ?: "template", error);
   if (!text || !flm_folder_make (folder, error) || !write_new (path, text, error))
     return false;
   const char *next = name ? "Next: flm-study run" : "Edit it, and then: flm-study prepare";

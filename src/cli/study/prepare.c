@@ -14,6 +14,8 @@
 #include "prepare/prepare.h"
 #include "store/study.h"
 
+#include <math.h>
+
 static bool
 have_same_counts (const json_t *first, const json_t *second)
 {
@@ -33,8 +35,8 @@ print_inventories (const FlmStudy *study)
   for (size_t i = 0; i < study->declaration->condition_count; i++)
     {
       const FlmCondition *condition = &study->declaration->conditions[i];
-      const json_t *counts
-          = flm_json_find (study->stored.json, "inventories", "condition", condition->name);
+      const json_t *counts = flm_json_find (study->stored.json, "inventories", "condition",
+                                            condition->candidate->name);
       const bool follows = shown && condition->family && shown->family == condition->family;
       if (!counts || (follows && have_same_counts (counts, shown_counts)))
         continue;
@@ -52,29 +54,85 @@ print_inventories (const FlmStudy *study)
 }
 
 static void
+add_graphs (GString *lines, const FlmStudy *study)
+{
+  for (uint32_t i = 0; i < study->declaration->graphs.count; i++)
+    {
+      const FlmDeclaredGraph *declared = &study->declaration->graphs.items[i];
+      const FlmGraphRecord *record = flm_identity_graph (&study->identity, i, NULL);
+      const json_t *graph = record ? record->description : NULL;
+      g_string_append_printf (
+          lines, "graph:       %s%s%s%.0f neurons, %.0f edges, %.0f pools", declared->name ?: "",
+          declared->name ? ": " : "", declared->input ? "" : "synthetic, ",
+          flm_member_number (graph, "neurons"), flm_member_number (graph, "edges"),
+          flm_member_number (graph, "pools"));
+      if (record && !isnan (record->rho))
+        g_string_append_printf (lines, ", radius %g before scaling", record->rho);
+      g_string_append_c (lines, '\n');
+    }
+  if (study->identity.nulls.count > 0)
+    g_string_append_printf (lines, "nulls:       %zu\n", study->identity.nulls.count);
+  FLM_EACH (paths, study->identity.paths)
+    {
+      g_string_append_printf (lines, "paths:       %s: readout neurons by edges from an input:",
+                              paths->conditions.count ? paths->conditions.items[0] : "");
+      for (size_t k = 0; k < paths->lengths.by_length.count; k++)
+        if (paths->lengths.by_length.items[k] > 0)
+          g_string_append_printf (lines, " %u at %zu,", paths->lengths.by_length.items[k], k);
+      g_string_append_printf (lines, " %u unreached\n", paths->lengths.unreached);
+    }
+}
+
+static void
+add_design (GString *lines, const FlmDeclaration *declaration)
+{
+  FLM_EACH (tuning, declaration->tunings)
+    {
+      const FlmCondition *first = &declaration->conditions[(*tuning)->conditions.items[0]];
+      g_string_append_printf (lines, "tuning:      %u candidates for %s",
+                              (*tuning)->candidate_count, first->name);
+      if ((*tuning)->conditions.count > 1)
+        g_string_append_printf (lines, " and %zu more, with one choice",
+                                (*tuning)->conditions.count - 1);
+      g_string_append_c (lines, '\n');
+    }
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    {
+      const FlmCondition *condition = &declaration->conditions[i];
+      if (!condition->match
+          || (i > 0 && condition->family && condition->family == condition[-1].family))
+        continue;
+      g_string_append_printf (lines, "matched:     %s to %s", condition->family ?: condition->name,
+                              condition->match->declared);
+      FLM_EACH (size, condition->sized)
+        g_string_append_printf (lines, ", %s %.0f", strrchr ((*size)->key, '.') + 1,
+                                flm_setting_number (*size, &condition->spec));
+      g_string_append_c (lines, '\n');
+    }
+}
+
+static void
 add_models (GString *lines, const FlmStudy *study)
 {
-  const json_t *identity = study->stored.json;
-  const json_t *graph = flm_member (identity, "graph.description");
-  const size_t nulls = json_array_size (json_object_get (identity, "nulls"));
-  g_string_append_printf (lines, "vocabulary:  %.0f\n", flm_member_number (identity, "vocabulary"));
-  if (graph)
-    g_string_append_printf (lines, "graph:       %s%.0f neurons, %.0f edges, %.0f pools\n",
-                            !study->declaration->graphs.items->input ? "synthetic, " : "",
-                            flm_member_number (graph, "neurons"),
-                            flm_member_number (graph, "edges"), flm_member_number (graph, "pools"));
-  if (nulls > 0)
-    g_string_append_printf (lines, "nulls:       %zu\n", nulls);
-  size_t index = 0;
-  const json_t *entry = NULL;
-  json_array_foreach (json_object_get (identity, "references"), index, entry)
-    g_string_append_printf (lines, "adopted:     %s, which is %s of %s\n",
-                            flm_member_text (entry, "run"), flm_member_text (entry, "original_run"),
-                            flm_member_text (entry, "study"));
-  json_array_foreach (json_object_get (identity, "preflight"), index, entry)
-    g_string_append_printf (lines,
-                            "preflight:   %s repeats itself and agrees with the reference model\n",
-                            flm_member_text (entry, "architecture"));
+  const FlmIdentity *identity = &study->identity;
+  g_string_append_printf (lines, "vocabulary:  %u\n", identity->vocabulary);
+  add_graphs (lines, study);
+  add_design (lines, study->declaration);
+  if (identity->extends.study)
+    g_string_append_printf (
+        lines, "extends:     %s, %s; %zu of %zu runs are adopted\n", identity->extends.study,
+        identity->extends.scored ? "after seeing its results" : "which is not scored",
+        identity->references.count, study->declaration->run_count);
+  else
+    FLM_EACH (adoption, identity->references)
+      g_string_append_printf (lines, "adopted:     %s, which is %s of %s\n", adoption->run,
+                              adoption->original_run, adoption->study);
+  g_autoptr (GHashTable) shown = g_hash_table_new (g_str_hash, g_str_equal);
+  FLM_EACH (preflight, identity->preflight)
+    if (g_hash_table_add (shown, (char *)preflight->architecture))
+      g_string_append_printf (
+          lines, "preflight:   %s repeats itself and agrees with the reference model\n",
+          preflight->architecture);
 }
 
 static void
