@@ -5,7 +5,8 @@ AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -include config.h \
   -DFLM_DATADIR='"$(pkgdatadir)"' -DG_LOG_DOMAIN='"flm"' \
   $(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(GSL_CFLAGS) $(GCRYPT_CFLAGS) $(YAML_CFLAGS) \
     $(JANSSON_CFLAGS) $(ARCHIVE_CFLAGS) $(ZLIB_CFLAGS) $(LZMA_CFLAGS) $(ZSTD_CFLAGS) \
-    $(CAIRO_CFLAGS) $(CURL_CFLAGS))
+    $(CAIRO_CFLAGS) $(CURL_CFLAGS) \
+    $(OPENCL_CFLAGS))
 
 # Identical bits need every rounding to be the one that the source asks for.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS) $(WARN_CFLAGS)
@@ -22,7 +23,7 @@ nodist_libflm_a_SOURCES =
 FLM_ARCHIVES = libflm.a
 FLM_LIBS = $(FLM_ARCHIVES) $(GSL_LIBS) $(GCRYPT_LIBS) $(YAML_LIBS) $(JANSSON_LIBS) \
   $(ARCHIVE_LIBS) $(ZLIB_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) $(BZIP2_LIBS) \
-  $(CSV_LIBS) $(CAIRO_LIBS) $(CURL_LIBS) $(GLIB_LIBS)
+  $(CSV_LIBS) $(CAIRO_LIBS) $(CURL_LIBS) $(OPENCL_LIBS) $(GLIB_LIBS)
 
 BUILT_SOURCES =
 CLEANFILES =

@@ -51,6 +51,12 @@ AS_IF([test "$with_libcurl" != no],
   [FLM_REQUIRE([CURL], [libcurl >= 7.85], [libcurl4-openssl-dev])
    AC_DEFINE([HAVE_LIBCURL], [1], [Define if downloads are built in.])])
 
+AC_ARG_WITH([opencl],
+  [AS_HELP_STRING([--without-opencl], [leave out GPUs; everything then runs on the CPU])])
+AS_IF([test "$with_opencl" != no],
+  [FLM_REQUIRE([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
+   AC_DEFINE([HAVE_OPENCL], [1], [Define if OpenCL devices are built in.])])
+
 FLM_STOP_IF_MISSING
 FLM_CBLAS
 FLM_INSTRUCTION_SETS

@@ -39,7 +39,7 @@ flm_exam_run_tasks (FlmExaminer examiner, size_t count, uint64_t memory, const c
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   const uint64_t share = MIN (memory + memory / 2, flm_machine_memory ());
   for (size_t i = 0; i < count; i++)
-    g_array_append_vals (jobs, &(FlmJob){ activity, i, 1, share }, 1);
+    g_array_append_vals (jobs, &(FlmJob){ activity, i, 1, .memory = share }, 1);
   g_autofree FlmFindings **findings = g_new0 (FlmFindings *, count);
   const FlmPoolOptions pool
       = { .progress = options->progress, .cores = options->threads, .activity = activity };

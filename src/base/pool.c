@@ -18,9 +18,18 @@ enum
 
 typedef struct Pool Pool;
 
+/* The jobs for the cores, or for the devices: those from NEXT to END are not yet begun.  */
+typedef struct
+{
+  const FlmJob *next, *end;
+  uint32_t workers, busy;
+} Backlog;
+
 struct FlmWorker
 {
   Pool *pool;
+  Backlog *backlog;
+  void *queue;
   GThread *thread;
   const FlmJob *job; /* NULL once there is none left for it */
   double fraction;
@@ -38,8 +47,8 @@ struct Pool
 
   GMutex mutex;
   GCond changed;
-  guint begun, ended;
-  uint32_t busy;
+  Backlog on_cores, offloaded;
+  guint ended;
   double work_done;
   GError *failure;
 };
@@ -48,13 +57,20 @@ uint32_t
 flm_worker_threads (FlmWorker *worker)
 {
   Pool *pool = worker->pool;
-  if (pool->threads)
-    return pool->threads;
+  if (pool->threads || worker->queue)
+    return MAX (pool->threads, 1);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pool->mutex);
   uint32_t rank = 0;
   for (const FlmWorker *other = pool->workers; other < worker; other++)
     rank += other->job != NULL;
-  return MAX (1, pool->cores / pool->busy + (rank < pool->cores % pool->busy));
+  const uint32_t busy = pool->on_cores.busy;
+  return MAX (1, pool->cores / busy + (rank < pool->cores % busy));
+}
+
+void *
+flm_worker_queue (const FlmWorker *worker)
+{
+  return worker->queue;
 }
 
 bool
@@ -91,12 +107,12 @@ change_job (FlmWorker *worker, GError *failure)
     g_clear_error (&failure);
   else
     pool->failure = failure;
-  if (pool->begun < pool->jobs->len && !pool->failure && !flm_stop_requested ())
-    worker->job = &g_array_index (pool->jobs, FlmJob, pool->begun++);
+  if (worker->backlog->next < worker->backlog->end && !pool->failure && !flm_stop_requested ())
+    worker->job = worker->backlog->next++;
   else
     {
       worker->job = NULL;
-      pool->busy--;
+      worker->backlog->busy--;
       g_cond_signal (&pool->changed);
     }
 }
@@ -114,12 +130,22 @@ work (void *data)
   return NULL;
 }
 
+static double
+work_waiting (const Backlog *backlog)
+{
+  double work = 0;
+  for (const FlmJob *job = backlog->next; job < backlog->end; job++)
+    work += job->work;
+  return work;
+}
+
 /* The last line sums up.  The caller holds the mutex.  */
 static char *
 describe (const Pool *pool, const char *activity, double seconds)
 {
   GString *panel = g_string_new (NULL);
-  double done = pool->work_done, left = 0;
+  double done = pool->work_done,
+         left = work_waiting (&pool->on_cores) + work_waiting (&pool->offloaded);
   for (const FlmWorker *worker = pool->workers; worker < pool->workers + pool->size; worker++)
     if (worker->job)
       {
@@ -128,8 +154,6 @@ describe (const Pool *pool, const char *activity, double seconds)
         if (worker->line)
           g_string_append_printf (panel, "%s  %s\n", worker->job->name, worker->line);
       }
-  for (guint i = pool->begun; i < pool->jobs->len; i++)
-    left += g_array_index (pool->jobs, FlmJob, i).work;
   if (activity)
     g_string_append_printf (panel, "%s: ", activity);
   g_string_append_printf (panel, "%u of %u %sdone", pool->ended, pool->jobs->len,
@@ -151,7 +175,7 @@ watch (Pool *pool, const char *activity, FlmProgress *progress)
   g_autoptr (GTimer) timer = g_timer_new ();
   double said = 0;
   g_mutex_lock (&pool->mutex);
-  while (pool->busy > 0)
+  while (pool->on_cores.busy + pool->offloaded.busy > 0)
     if (!g_cond_wait_until (&pool->changed, &pool->mutex,
                             g_get_monotonic_time () + REDRAW_MICROSECONDS))
       {
@@ -178,10 +202,13 @@ watch (Pool *pool, const char *activity, FlmProgress *progress)
 static bool
 choose_size (Pool *pool, const FlmPoolOptions *options, GError **error)
 {
-  const FlmJob *largest = &g_array_index (pool->jobs, FlmJob, 0);
-  for (guint i = 1; i < pool->jobs->len; i++)
-    if (g_array_index (pool->jobs, FlmJob, i).memory > largest->memory)
-      largest = &g_array_index (pool->jobs, FlmJob, i);
+  Backlog *backlog = &pool->on_cores;
+  const FlmJob *largest = backlog->next;
+  if (backlog->next == backlog->end)
+    return true;
+  for (const FlmJob *job = backlog->next; job < backlog->end; job++)
+    if (job->memory > largest->memory)
+      largest = job;
   const uint64_t memory = flm_machine_memory ();
   g_autofree char *needed = g_format_size_full (largest->memory, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *present = g_format_size_full (memory, G_FORMAT_SIZE_IEC_UNITS);
@@ -189,11 +216,12 @@ choose_size (Pool *pool, const FlmPoolOptions *options, GError **error)
     return flm_fail (error, FLM_ERROR_MACHINE, "run %s needs %s of memory, but there are %s",
                      largest->name, needed, present);
   const uint32_t by_cores = MAX (1, pool->cores / MAX (1, options->threads));
-  const uint32_t wanted = MIN (options->jobs ? options->jobs : by_cores, pool->jobs->len);
-  pool->size = (uint32_t)CLAMP (memory / 5 * 4 / MAX (1, largest->memory), 1, wanted);
-  if (pool->size < wanted)
+  const uint32_t wanted
+      = MIN (options->jobs ? options->jobs : by_cores, (uint32_t)(backlog->end - backlog->next));
+  backlog->workers = (uint32_t)CLAMP (memory / 5 * 4 / MAX (1, largest->memory), 1, wanted);
+  if (backlog->workers < wanted)
     flm_progress_say (options->progress, "%u at a time, since a run needs %s of the %s of memory",
-                      pool->size, needed, present);
+                      backlog->workers, needed, present);
   return true;
 }
 
@@ -201,16 +229,36 @@ static int
 longest_first (const void *first, const void *second)
 {
   const FlmJob *a = first, *b = second;
-  return (a->work < b->work) - (a->work > b->work);
+  return a->offloaded - b->offloaded ?: (a->work < b->work) - (a->work > b->work);
 }
 
 static void
-start_workers (Pool *pool)
+divide_jobs (Pool *pool, const GPtrArray *queues)
 {
+  FlmJob *const jobs = &g_array_index (pool->jobs, FlmJob, 0), *const end = jobs + pool->jobs->len;
+  uint32_t offloaded = 0;
+  for (FlmJob *job = jobs; job < end; job++)
+    offloaded += job->offloaded = job->offloaded && queues;
+  g_array_sort (pool->jobs, longest_first);
+  pool->on_cores = (Backlog){ .next = jobs, .end = end - offloaded };
+  pool->offloaded
+      = (Backlog){ end - offloaded, end, .workers = queues ? MIN (queues->len, offloaded) : 0 };
+}
+
+static void
+start_workers (Pool *pool, const GPtrArray *queues)
+{
+  pool->size = pool->on_cores.workers + pool->offloaded.workers;
   pool->workers = g_new0 (FlmWorker, pool->size);
-  pool->begun = pool->busy = pool->size;
   for (uint32_t i = 0; i < pool->size; i++)
-    pool->workers[i] = (FlmWorker){ pool, .job = &g_array_index (pool->jobs, FlmJob, i) };
+    {
+      const bool offloaded = i >= pool->on_cores.workers;
+      Backlog *backlog = offloaded ? &pool->offloaded : &pool->on_cores;
+      pool->workers[i]
+          = (FlmWorker){ pool, backlog, offloaded ? queues->pdata[backlog->busy] : NULL,
+                         .job = backlog->next++ };
+      backlog->busy++;
+    }
   for (uint32_t i = 0; i < pool->size; i++)
     pool->workers[i].thread = g_thread_new ("run", work, &pool->workers[i]);
 }
@@ -223,12 +271,12 @@ flm_pool_run (GArray *jobs, const FlmPoolOptions *options, FlmJobFunction functi
                 .threads = options->threads };
   if (jobs->len == 0)
     return true;
+  divide_jobs (&pool, options->queues);
   if (!choose_size (&pool, options, error))
     return false;
-  g_array_sort (jobs, longest_first);
   g_mutex_init (&pool.mutex);
   g_cond_init (&pool.changed);
-  start_workers (&pool);
+  start_workers (&pool, options->queues);
   watch (&pool, options->activity, options->progress);
   for (uint32_t i = 0; i < pool.size; i++)
     g_thread_join (pool.workers[i].thread);

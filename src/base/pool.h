@@ -6,6 +6,9 @@
     longest jobs start first, and when fewer remain than cores, they divide the idle cores among
     them.  No result depends on any of this.
 
+    Jobs that are @dfn{offloaded} have workers of their own, one for each queue of a device.  Those
+    mostly wait, so they take no share of the cores.
+
     Workers are GLib's threads, not OpenMP's, since a trainer or a scorer starts an OpenMP team of
     its own.  */
 
@@ -21,11 +24,13 @@ enum
 /* A count of 0 is left to the pool.  */
 typedef struct
 {
-  uint32_t jobs;         /* at a time */
-  uint32_t threads;      /* for each */
-  FlmProgress *progress; /* or NULL */
-  uint32_t cores;        /* in all */
-  const char *activity;  /* as in "replaying", for jobs that say nothing to a log; or NULL */
+  uint32_t jobs;           /* at a time */
+  uint32_t threads;        /* for each */
+  FlmProgress *progress;   /* or NULL */
+  uint32_t cores;          /* in all */
+  const char *activity;    /* as in "replaying", for jobs that say nothing to a log; or NULL */
+  const char *device;      /* as --device names it; see model/offload.h */
+  const GPtrArray *queues; /* or NULL, and no job is offloaded */
 } FlmPoolOptions;
 
 typedef struct
@@ -34,6 +39,7 @@ typedef struct
   size_t index;     /* the caller's number for it */
   double work;      /* in any unit that all jobs share */
   uint64_t memory;  /* in bytes */
+  bool offloaded;
 } FlmJob;
 
 typedef struct FlmWorker FlmWorker;
@@ -47,6 +53,9 @@ bool flm_pool_run (GArray *jobs, const FlmPoolOptions *options, FlmJobFunction f
 
 /* The job's present share of the cores.  */
 uint32_t flm_worker_threads (FlmWorker *worker);
+
+/* The queue of an offloaded job, or NULL.  */
+void *flm_worker_queue (const FlmWorker *worker);
 
 /* Whether another job has failed.  */
 bool flm_worker_should_yield (FlmWorker *worker);

@@ -18,7 +18,27 @@ libflm_a_SOURCES += \
   src/kernel/cpu/solo.h \
   src/kernel/cpu/gates.h \
   src/kernel/cpu/table.c \
-  src/kernel/cpu/dispatch.h src/kernel/cpu/dispatch.c
+  src/kernel/cpu/dispatch.h src/kernel/cpu/dispatch.c \
+  src/kernel/opencl/launches.h src/kernel/opencl/device.h src/kernel/opencl/device.c \
+  src/kernel/opencl/script.h src/kernel/opencl/script.c \
+  src/kernel/opencl/driver.h src/kernel/opencl/driver.c \
+  src/kernel/opencl/stages.h src/kernel/opencl/stages.c \
+  src/kernel/opencl/recurrence.c src/kernel/opencl/head.c \
+  src/kernel/opencl/dialect.cl $(opencl_kernels)
+
+opencl_kernels = src/kernel/opencl/entries.cl src/kernel/opencl/product.cl \
+  src/kernel/opencl/rows.cl src/kernel/opencl/substep.cl src/kernel/opencl/history.cl \
+  src/kernel/opencl/softmax.cl
+
+# The OpenCL program is these files in this order, without their includes, as a string a line.
+opencl_program = src/kernel/opencl/dialect.cl src/kernel/kernels.h src/kernel/formulas.h \
+  src/kernel/connectome.h src/kernel/opencl/launches.h $(opencl_kernels)
+src/kernel/opencl/driver.$(OBJEXT): opencl-program.h
+opencl-program.h: $(opencl_program)
+	$(AM_V_GEN){ echo 'static const char *program_lines[] = {' && \
+	  (cd $(srcdir) && sed -e '/^#include/d' -e '/^#pragma once/d' -e 's/[\\"?]/\\&/g' \
+	    -e 's/.*/"&\\n",/' $(opencl_program)) && echo '};'; } > $@.tmp && mv $@.tmp $@
+CLEANFILES += opencl-program.h
 
 if X86_KERNELS
 noinst_LIBRARIES += libavx2.a libavx512.a

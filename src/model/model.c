@@ -7,6 +7,7 @@
 #include "kernel/connectome.h"
 #include "kernel/cpu/dispatch.h"
 #include "kernel/cpu/stages.h"
+#include "kernel/opencl/stages.h"
 #include "model/network.h"
 
 static void
@@ -103,27 +104,66 @@ flm_model_rates (const FlmModel *model, float *alpha, float *beta)
     }
 }
 
+void
+flm_model_attach (FlmModel *model, FlmQueue *queue)
+{
+  g_assert (!queue || model->spec.architecture == FLM_ARCHITECTURE_FLM);
+  model->engine.stages = queue ? &flm_opencl_stages : &flm_cpu_stages;
+  model->engine.queue = queue;
+}
+
 bool
 flm_model_finish (const FlmModel *model, GError **error)
 {
   return model->engine.stages->finish (&model->engine, error);
 }
 
-/** A parameter comes with a gradient and two moments.  The backward pass costs twice
-    the forward one, and a multiply-add is two operations.  */
+typedef struct
+{
+  uint64_t parameters;
+  double multiply_adds, host_bytes, device_bytes;
+} Sizes;
+
+/* Of a trainer and a scorer together.  */
+static Sizes
+size_model (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraining *training,
+            const FlmStages *stages)
+{
+  g_autoptr (FlmModel) model = declare_model (spec, graph);
+  model->engine.stages = stages;
+  g_autoptr (FlmNetwork) learning
+      = flm_network_new (model, training->batch, training->sequence, true, 1);
+  g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
+  Sizes sizes = { 0, learning->pass.multiply_adds,
+                  learning->pass.memory.host_bytes + scoring->pass.memory.host_bytes,
+                  learning->pass.memory.device_bytes + scoring->pass.memory.device_bytes };
+  for (guint i = 0; i < model->table->len; i++)
+    sizes.parameters += flm_shape_count (g_array_index (model->table, FlmParameter, i).shape);
+  return sizes;
+}
+
+/* BYTES and so many COPIES of the parameters.  */
+static uint64_t
+with_parameters (const Sizes *sizes, double bytes, double copies)
+{
+  return (uint64_t)MIN (bytes + copies * sizeof (float) * (double)sizes->parameters, 0x1p62);
+}
+
+/** A parameter comes with a gradient and two moments.  The backward pass costs twice the forward
+    one, and a multiply-add is two operations.  */
 
 FlmCost
 flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraining *training)
 {
-  g_autoptr (FlmModel) model = declare_model (spec, graph);
-  g_autoptr (FlmNetwork) learning
-      = flm_network_new (model, training->batch, training->sequence, true, 1);
-  g_autoptr (FlmNetwork) scoring = flm_network_new (model, FLM_LANES, FLM_SCORING_STEPS, false, 1);
-  FlmCost cost = { .update_flops = 6 * learning->pass.multiply_adds };
-  for (guint i = 0; i < model->table->len; i++)
-    cost.parameters += flm_shape_count (g_array_index (model->table, FlmParameter, i).shape);
-  const double bytes = 4 * sizeof (float) * (double)cost.parameters
-                       + learning->pass.memory.host_bytes + scoring->pass.memory.host_bytes;
-  cost.memory = (uint64_t)MIN (bytes, 0x1p62);
-  return cost;
+  const Sizes sizes = size_model (spec, graph, training, &flm_cpu_stages);
+  return (FlmCost){ sizes.parameters, with_parameters (&sizes, sizes.host_bytes, 4),
+                    6 * sizes.multiply_adds };
+}
+
+FlmDeviceCost
+flm_model_device_cost (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTraining *training)
+{
+  const Sizes sizes = size_model (spec, graph, training, &flm_opencl_stages);
+  return (FlmDeviceCost){ with_parameters (&sizes, sizes.device_bytes, 0),
+                          with_parameters (&sizes, sizes.host_bytes, 4 + FLM_CHECKPOINT_COPIES) };
 }

@@ -13,6 +13,7 @@
 #include "spec/settings.h"
 
 typedef struct FlmModel FlmModel;
+typedef struct FlmQueue FlmQueue;
 
 /* The model at its seeded start.  GRAPH must outlive it, and is NULL for an
    architecture without one.  Fails if a frozen name is no tensor, if nothing
@@ -38,6 +39,10 @@ FlmDigest flm_model_generator_digest (const FlmModel *model);
 /* Sets each neuron's ALPHA and BETA from the parameters.  The architecture is FLM.  */
 void flm_model_rates (const FlmModel *model, float *alpha, float *beta);
 
+/* Trainers, scorers and predictors that are made from now on run on QUEUE, or on the CPU if that is
+   NULL.  A device takes FLM alone, in exact arithmetic, and one thread at a time may use a queue.  */
+void flm_model_attach (FlmModel *model, FlmQueue *queue);
+
 /* Waits for the model's device.  Fails if that has ever failed, and never on the CPU.  */
 bool flm_model_finish (const FlmModel *model, GError **error);
 
@@ -52,5 +57,28 @@ typedef struct
 
 FlmCost flm_model_cost (const FlmModelSpec *spec, const FlmGraph *graph,
                         const FlmTraining *training);
+
+/* A checkpoint is three times the parameters, and is held twice while it is read: as a file and as
+   tensors.  The frozen tensors are held once more.  */
+enum
+{
+  FLM_CHECKPOINT_COPIES = 7
+};
+
+/* In bytes, for the same on a device.  The host also holds a checkpoint on its way to the disk.  */
+typedef struct
+{
+  uint64_t device_memory, host_memory;
+} FlmDeviceCost;
+
+FlmDeviceCost flm_model_device_cost (const FlmModelSpec *spec, const FlmGraph *graph,
+                                     const FlmTraining *training);
+
+/* The work of scoring TOKENS, in updates.  */
+static inline double
+flm_scoring_updates (const FlmTraining *training, double tokens)
+{
+  return tokens / (3.0 * training->batch * training->sequence);
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmModel, flm_model_free)

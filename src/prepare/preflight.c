@@ -258,8 +258,9 @@ add_subject (Preflight *preflight, const FlmConditionClass *class, bool whole, G
     {
       const FlmJob job
           = { class->first->name, preflight->subjects.count * ROLES + role, 1,
-              role == ORACLE ? flm_oracle_gaps_memory (&subject.spec, graph)
-                             : flm_run_cost (&tried, graph, preparation->study->text).memory };
+              .memory = role == ORACLE
+                            ? flm_oracle_gaps_memory (&subject.spec, graph)
+                            : flm_run_cost (&tried, graph, preparation->study->text).memory };
       g_array_append_val (jobs, job);
     }
   *FLM_APPEND (preparation->arena, preflight->subjects) = subject;

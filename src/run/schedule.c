@@ -16,6 +16,7 @@ flm_schedule_run (const FlmStudy *study, const FlmRun *run, double steps, GArray
     return false;
   const FlmCost cost = flm_run_cost (&run->spec, graph, study->text);
   g_array_append_vals (
-      jobs, &(FlmJob){ run->name, run->index, steps * cost.update_flops, cost.memory }, 1);
+      jobs, &(FlmJob){ run->name, run->index, steps * cost.update_flops, .memory = cost.memory },
+      1);
   return true;
 }

@@ -42,7 +42,7 @@ make_jobs (Log *log, uint64_t memory)
   *log = (Log){ .order = g_string_new (NULL), .failing = JOBS };
   GArray *jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   for (uint32_t i = 0; i < JOBS; i++)
-    g_array_append_vals (jobs, &(FlmJob){ "run", i, work[i], memory }, 1);
+    g_array_append_vals (jobs, &(FlmJob){ "run", i, work[i], .memory = memory }, 1);
   return jobs;
 }
 

@@ -6,7 +6,7 @@
 
 sed -n 's/^@include //p' "$top_srcdir/doc/book.texi" | (cd "${top_builddir:?}/doc" && xargs cat) >woven
 sed -n 's/^@node //p' woven | sort >sections
-(cd "$top_srcdir/src" && find -- * -name '*.[ch]') | sort >sources
+(cd "$top_srcdir/src" && find -- * -name '*.[ch]' -o -name '*.cl') | sort >sources
 check "every source is one section of the book" diff sources sections
 
 sed -n 's/^@findex //p' woven | sort -u >indexed

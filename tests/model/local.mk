@@ -3,7 +3,16 @@
 check_PROGRAMS += tests/model/test-ngram
 check_PROGRAMS += \
   tests/model/test-bits \
+  tests/model/test-device \
   tests/model/test-gradients \
+  tests/model/test-offload \
   tests/model/test-scoring \
   tests/model/test-ten-updates
 tests_libsupport_a_SOURCES += tests/support/models.h tests/support/models.c
+
+# PoCL compiles each kernel when it is first launched, so the tests share a cache of their own.
+AM_TESTS_ENVIRONMENT += export POCL_CACHE_DIR='$(abs_top_builddir)/tests/pocl-cache';
+clean-local: clean-pocl-cache
+clean-pocl-cache:
+	rm -rf tests/pocl-cache
+.PHONY: clean-pocl-cache

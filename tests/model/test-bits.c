@@ -7,6 +7,7 @@
    compiler, CPU and number of threads compute what all others do.  */
 
 #include "kernel/cpu/dispatch.h"
+#include "model/device-test.h"
 #include "model/score.h"
 #include "model/trainer.h"
 #include "support/models.h"
@@ -90,6 +91,15 @@ test_designs (void)
   g_unsetenv ("FLM_ISA");
 }
 
+/* What a device must repeat.  */
+static void
+test_device_digest (void)
+{
+  FlmDigest found;
+  g_assert_true (flm_device_digest (NULL, &found, NULL));
+  g_assert_cmpstr (found.hex, ==, flm_known_device_digest);
+}
+
 /* The sizes are large enough for every parallel loop to wake its team.  Clearing the table of
    drives takes the most neurons, and the walk for a lone document the most edges.  */
 static void
@@ -134,6 +144,7 @@ main (int count, char **arguments)
   flm_test_start (&count, &arguments);
   g_test_add_func ("/bits/known-digest", test_instruction_sets);
   g_test_add_func ("/bits/known-digest-of-designs", test_designs);
+  g_test_add_func ("/bits/known-digest-for-devices", test_device_digest);
   g_test_add_func ("/bits/unknown-instruction-set", test_unknown_instruction_set);
   g_test_add_data_func ("/bits/threads/flm", "full", test_threads);
   g_test_add_data_func ("/bits/threads/ports", "input+readout", test_threads);

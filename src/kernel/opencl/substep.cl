@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** One neuron's substep on a device
+
+    A work-item has one quad of one neuron.  In either direction it starts a sum, adds its row of
+    the sparse matrix times the neighbours' values, and ends the substep with the result.  Forward
+    those values are the fast states; backward they are the gradients by the next substep's input.  */
+
+#define RECUR_OPERANDS                                                                             \
+  OPERANDS (FlmRecurLaunch);                                                                       \
+  RESOLVE (a.matrix.first), RESOLVE (a.matrix.row), RESOLVE (a.matrix.source);                     \
+  RESOLVE (a.matrix.weight), RESOLVE (a.pools.first), RESOLVE (a.pools.member);                    \
+  RESOLVE (a.neurons), RESOLVE_WEIGHT (a.bias), RESOLVE (a.drives), RESOLVE (a.features);          \
+  RESOLVE (a.rows), RESOLVE (a.column), RESOLVE (a.input), RESOLVE (a.fast), RESOLVE (a.slow);     \
+  RESOLVE (a.d_input), RESOLVE (a.d_drive), RESOLVE (a.adjoints), RESOLVE (a.shares);              \
+  RESOLVE (a.terms), RESOLVE (a.d_alpha), RESOLVE (a.d_beta), RESOLVE (a.d_weight);                \
+  RESOLVE (a.edge), RESOLVE (a.entry), RESOLVE (a.target), RESOLVE (a.source);                     \
+  RESOLVE (a.first_use), RESOLVE (a.uses);                                                         \
+  const uint lane_groups = parts (a.lanes, FLM_LANES)
+
+typedef struct
+{
+  uint group, time, neuron, quad;
+} Place;
+
+/* The quads of state number SLOT in BUFFER.  */
+INLINE global float4 *
+state_at (const FlmRecurLaunch *r, global float *buffer, size_t slot)
+{
+  return (global float4 *)buffer + slot * r->count * FLM_QUADS;
+}
+
+/* The quad of AT in state number INDEX of its group.  */
+INLINE global float4 *
+quad_at (const FlmRecurLaunch *r, global float *buffer, Place at, uint index)
+{
+  return state_at (r, buffer, (size_t)at.group * r->history + index) + at.neuron * FLM_QUADS + at.quad;
+}
+
+/* The substep that a launch takes in its round ROUND.  */
+INLINE uint
+time_of (const FlmRecurLaunch *r, uint round)
+{
+  return r->backward ? r->time - round : r->time + round;
+}
+
+INLINE bool
+is_final (const FlmRecurLaunch *r, uint time)
+{
+  return time + 1 == r->steps * r->substeps;
+}
+
+/* The neighbours' values for the substep AT, which the final one of the backward pass lacks.  */
+INLINE global float4 *
+neighbours (const FlmRecurLaunch *r, Place at)
+{
+  return state_at (r, r->backward ? r->d_input : r->fast,
+                   (size_t)at.group * r->history + at.time + r->backward);
+}
+
+/* Idle lanes repeat the last live one.  */
+INLINE float4
+start_sum (const FlmRecurLaunch *r, Place at)
+{
+  if (r->backward)
+    return 0;
+  const uint column = r->column ? r->column[at.neuron] : at.neuron;
+  global const uint *const rows = r->rows + (size_t)(at.time / r->substeps) * r->lanes;
+  float drive[4];
+  UNROLLED for (uint i = 0; i < 4; i++)
+    {
+      const uint lane = min (at.group * FLM_LANES + at.quad + 4 * i, r->lanes - 1);
+      drive[i] = column < r->columns ? r->drives[(size_t)rows[lane] * r->drive_stride + column] : 0;
+    }
+  return vload4 (0, drive) + (r->column ? r->bias.value[at.neuron] : 0);
+}
+
+#define EACH_LANE(DO) DO (x) DO (y) DO (z) DO (w)
+
+INLINE void
+end_forward (const FlmRecurLaunch *r, Place at, FlmSubstep substep, float4 input)
+{
+  const FlmDynamics neuron = r->neurons[at.neuron];
+  float4 fast = *quad_at (r, r->fast, at, at.time);
+#define FAST(i) fast.i = next_fast (neuron, substep.carry, hyperbolic_tangent (input.i), fast.i);
+  EACH_LANE (FAST)
+  *quad_at (r, r->fast, at, at.time + 1) = fast;
+  if (!substep.is_last)
+    return;
+  const uint step = at.time / r->substeps;
+  float4 slow = *quad_at (r, r->slow, at, step);
+#define SLOW(i) slow.i = next_slow (neuron, fast.i, slow.i);
+  EACH_LANE (SLOW)
+  *quad_at (r, r->slow, at, step + 1) = slow;
+}
+
+INLINE float
+fold_quad (float4 quad)
+{
+  return (quad.x + quad.z) + (quad.y + quad.w);
+}
+
+INLINE void
+end_backward (const FlmRecurLaunch *r, Place at, FlmSubstep substep, float4 d_lateral)
+{
+  const FlmDynamics neuron = r->neurons[at.neuron];
+  const uint step = at.time / r->substeps, own = at.neuron * FLM_QUADS + at.quad;
+  const size_t pools = (r->pools.count + 1) * FLM_QUADS, stride = (size_t)r->count * FLM_QUADS;
+  global const float4 *const shares = (global const float4 *)r->shares + neuron.pool * FLM_QUADS
+                                      + at.quad + ((size_t)at.group * r->steps + step) * 2 * pools;
+  global float4 *const adjoint = state_at (r, r->adjoints, 3 * at.group) + own;
+  const float4 before = *quad_at (r, r->fast, at, at.time);
+  const float4 after = *quad_at (r, r->fast, at, at.time + 1);
+  const float4 d_fast_pool = shares[0], d_slow_pool = shares[pools];
+  float4 d_fast = 0, d_slow = 0, filtered = 0, d_input, d_alpha, d_beta;
+  if (!is_final (r, at.time))
+    d_fast = adjoint[0], d_slow = adjoint[stride], filtered = adjoint[2 * stride];
+#define GRADIENT(i)                                                                                \
+  {                                                                                                \
+    const LeakGradient given = { before.i,      after.i,  d_lateral.i, d_fast_pool.i,              \
+                                 d_slow_pool.i, d_fast.i, d_slow.i,    filtered.i };               \
+    const LeakGradient g = leak_gradient (neuron, substep, given);                                 \
+    d_fast.i = g.d_fast, d_slow.i = g.d_slow, filtered.i = g.filtered;                             \
+    d_input.i = g.d_input, d_alpha.i = g.d_alpha, d_beta.i = g.d_beta;                             \
+  }
+  EACH_LANE (GRADIENT)
+  adjoint[0] = d_fast, adjoint[stride] = d_slow, adjoint[2 * stride] = filtered;
+  *quad_at (r, r->d_input, at, at.time) = d_input;
+  ((global float2 *)r->terms)[((size_t)at.group * r->history + at.time) * stride + own]
+      = (float2)(fold_quad (d_alpha), fold_quad (d_beta));
+  if (r->substeps == 1)
+    return;
+  global float4 *const d_drive
+      = state_at (r, r->d_drive, (size_t)at.group * r->drive_history + step) + own;
+  *d_drive = substep.is_last ? d_input : *d_drive + d_input;
+}
+
+INLINE void
+end_substep (const FlmRecurLaunch *r, Place at, float4 sum)
+{
+  const FlmSubstep substep = flm_substep (at.time % r->substeps, r->substeps, r->temporal);
+  if (r->backward)
+    end_backward (r, at, substep, sum);
+  else
+    end_forward (r, at, substep, sum);
+}
+
+/* The first entry of row ROW of the matrix and the end of its slice; none if AT has no neighbours.  */
+INLINE uint2
+row_entries (const FlmRecurLaunch *r, Place at, uint row)
+{
+  if (r->matrix.count == 0 || (r->backward && is_final (r, at.time)))
+    return 0;
+  global const uint *const first = r->matrix.first + row / FLM_WARP_ROWS;
+  return (uint2)(first[0] + row % FLM_WARP_ROWS, first[1]);
+}
+
+/** A small graph is @dfn{resident}: one work-group takes one quad of every neuron through all
+    substeps, with the neighbours' values in local memory.  A work-item reads back from global
+    memory only what it wrote itself.  */
+
+KERNEL (recur_resident)
+{
+  local float4 values[FLM_RESIDENT_NEURONS];
+  RECUR_OPERANDS;
+  const uint size = (uint)get_local_size (0);
+  for (uint round = 0; round < a.times; round++)
+    {
+      Place at = { group / FLM_QUADS, time_of (&a, round), 0, group % FLM_QUADS };
+      for (uint row = local_id; row < a.count; row += size)
+        {
+          const uint neuron = a.matrix.row[row];
+          values[neuron] = neighbours (&a, at)[neuron * FLM_QUADS + at.quad];
+        }
+      barrier (CLK_LOCAL_MEM_FENCE);
+      for (uint row = local_id; row < a.count; row += size)
+        {
+          at.neuron = a.matrix.row[row];
+          const uint2 range = row_entries (&a, at, row);
+          float4 sum = start_sum (&a, at);
+#pragma unroll 8
+          for (uint i = range.x; i < range.y; i += FLM_WARP_ROWS)
+            sum = fma ((float4)a.matrix.weight[i], values[a.matrix.source[i] / FLM_LANES], sum);
+          end_substep (&a, at, sum);
+        }
+      barrier (CLK_LOCAL_MEM_FENCE);
+    }
+}
+
+/** A large graph takes a launch for each substep, unless it has no lateral recurrence to wait for.
+    A launch would last as long as its longest row's chain of fetches, so a @dfn{hub} has a whole
+    work-group, which fetches its terms together and leaves four work-items to add them in order.  */
+
+KERNEL (recur_global)
+{
+  local float4 values[FLM_GROUP * FLM_QUADS];
+  local float weights[FLM_GROUP];
+  RECUR_OPERANDS;
+  const uint groups = a.hubs + parts ((a.count - a.hubs) * FLM_QUADS, FLM_GROUP);
+  const uint own = group % groups;
+  const bool is_hub = own < a.hubs;
+  const uint row = is_hub ? own : a.hubs + ((own - a.hubs) * FLM_GROUP + local_id) / FLM_QUADS;
+  const bool adds = is_hub ? local_id < FLM_QUADS : row < a.count;
+  Place at = { group / groups, a.time, row, local_id % FLM_QUADS };
+  if (a.matrix.count > 0 && row < a.count)
+    at.neuron = a.matrix.row[row];
+
+  const uint2 range = row < a.count ? row_entries (&a, at, row) : 0;
+  global const float4 *const state = neighbours (&a, at) + at.quad;
+  const uint hub_terms = is_hub && range.x < range.y ? parts (range.y - range.x, FLM_WARP_ROWS) : 0;
+  float4 sum = adds ? start_sum (&a, at) : 0;
+  for (uint done = 0; done < hub_terms; done += FLM_GROUP)
+    {
+      const uint count = min ((uint)FLM_GROUP, hub_terms - done);
+      const uint first = range.x + done * FLM_WARP_ROWS;
+      for (uint i = local_id; i < count * FLM_QUADS; i += FLM_GROUP)
+        values[i] = state[a.matrix.source[first + i / FLM_QUADS * FLM_WARP_ROWS] / 4];
+      if (local_id < count)
+        weights[local_id] = a.matrix.weight[first + local_id * FLM_WARP_ROWS];
+      barrier (CLK_LOCAL_MEM_FENCE);
+#pragma unroll 8
+      for (uint i = adds ? 0 : count; i < count; i++)
+        sum = fma ((float4)weights[i], values[i * FLM_QUADS + at.quad], sum);
+      barrier (CLK_LOCAL_MEM_FENCE);
+    }
+#pragma unroll 8
+  for (uint i = is_hub ? range.y : range.x; i < range.y; i += FLM_WARP_ROWS)
+    sum = fma ((float4)a.matrix.weight[i], state[a.matrix.source[i] / 4], sum);
+
+  for (uint round = 0; adds && round < a.times; round++)
+    {
+      at.time = time_of (&a, round);
+      end_substep (&a, at, round == 0 ? sum : start_sum (&a, at));
+    }
+}

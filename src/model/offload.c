@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/** Taking devices
+
+    Loading a driver and compiling take seconds, so @code{auto} does not even look for a GPU when
+    the CPU would soon be done.  Otherwise it times a few updates of the largest run on each.  The
+    CPU gets the benefit of the doubt: its rate is that of one run times the runs that fit side by
+    side, while a device is timed with a few runs only.  */
+
+#include "model/offload.h"
+
+#include "base/machine.h"
+#include "model/core.h"
+#include "model/device-test.h"
+
+#define LEAST_FLOPS_FOR_A_CORE 2e12 /* about a quarter of a minute */
+
+enum
+{
+  MOST_ON_A_DEVICE = 128, /* runs at once; more would fill no GPU better */
+  MOST_IN_ALL = 512,      /* each has a thread and an open lock */
+  MOST_TIMED = 16
+};
+
+typedef struct
+{
+  bool automatic, opencl, numbered;
+  guint64 number;
+} Choice;
+
+static bool
+parse_choice (const char *text, Choice *choice)
+{
+  *choice = (Choice){ .automatic = g_strcmp0 (text, "auto") == 0,
+                      .numbered = text && g_str_has_prefix (text, "opencl:") };
+  choice->opencl = choice->numbered || g_strcmp0 (text, "opencl") == 0;
+  if (choice->numbered)
+    return g_ascii_string_to_unsigned (text + strlen ("opencl:"), 10, 0, G_MAXINT, &choice->number,
+                                       NULL);
+  return !text || choice->automatic || choice->opencl || g_str_equal (text, "cpu");
+}
+
+bool
+flm_device_choice_check (const char *choice, GError **error)
+{
+  return parse_choice (choice, &(Choice){ 0 })
+         || flm_fail (error, FLM_ERROR_USAGE,
+                      "--device takes auto, cpu, opencl or opencl:N, not '%s'", choice);
+}
+
+void
+flm_offload_offer (FlmOffload *offload, FlmJob *job, const FlmRunSpec *spec, const FlmGraph *graph)
+{
+  job->offloaded = job->work > 0 && spec->model.architecture == FLM_ARCHITECTURE_FLM
+                   && spec->arithmetic == FLM_ARITHMETIC_EXACT;
+  if (!job->offloaded)
+    return;
+  const FlmDeviceCost cost = flm_model_device_cost (&spec->model, graph, &spec->training);
+  offload->runs++;
+  offload->flops += job->work;
+  offload->most.host_memory = MAX (offload->most.host_memory, cost.host_memory);
+  if (cost.device_memory <= offload->most.device_memory)
+    return;
+  offload->most.device_memory = cost.device_memory;
+  offload->spec = *spec;
+  g_clear_pointer (&offload->graph, flm_graph_free);
+  offload->graph = flm_graph_copy (graph);
+}
+
+void
+flm_offload_clear (FlmOffload *offload)
+{
+  g_clear_pointer (&offload->graph, flm_graph_free);
+  g_clear_pointer (&offload->queues, g_ptr_array_unref);
+  g_clear_pointer (&offload->devices, g_ptr_array_unref);
+}
+
+/* Leaves in DEVICES those that CHOICE means.  A CPU's OpenCL is slower than our own code for it, so
+   it is meant only by its number, or when "opencl" can mean nothing else.  */
+static bool
+keep_meant (GArray *devices, Choice choice, GError **error)
+{
+  if (choice.opencl && choice.number >= devices->len)
+    return flm_fail (error, FLM_ERROR_MACHINE,
+                     "there is no OpenCL device%s; 'flm-study devices' lists what this machine has",
+                     devices->len ? " of that number" : "");
+  bool gpus_only = choice.automatic;
+  for (guint i = 0; i < devices->len; i++)
+    gpus_only |= !g_array_index (devices, FlmDeviceInfo, i).is_cpu;
+  for (guint i = devices->len; i-- > 0;)
+    if (choice.numbered ? i != choice.number
+                        : gpus_only && g_array_index (devices, FlmDeviceInfo, i).is_cpu)
+      g_array_remove_index (devices, i);
+  return true;
+}
+
+/* The runs that may be under way on all devices together.  Half the host's memory is for them.  */
+static size_t
+most_at_once (const FlmOffload *offload, const FlmPoolOptions *pool)
+{
+  const uint64_t by_memory = flm_machine_memory () / 2 / offload->most.host_memory;
+  return CLAMP (MIN (by_memory, offload->runs), 1, MIN (pool->jobs ?: MOST_IN_ALL, MOST_IN_ALL));
+}
+
+static double
+time_cpu (const FlmOffload *offload, const FlmPoolOptions *pool)
+{
+  const uint32_t cores = pool->cores ?: flm_machine_cores ();
+  const uint64_t memory
+      = flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training).memory;
+  const uint32_t runs = (uint32_t)MIN (MIN (offload->runs, pool->jobs ?: cores),
+                                       MIN (cores, flm_machine_memory () / memory));
+  return runs ? runs * flm_time_updates (&offload->spec, offload->graph, NULL, 1, cores / runs) : 0;
+}
+
+static char *
+time_needed (const FlmOffload *offload, double updates_per_second)
+{
+  const FlmCost cost
+      = flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training);
+  return flm_format_duration (offload->flops / cost.update_flops / updates_per_second);
+}
+
+/* Takes the device for up to WANTED runs.  It is not timed if CPU_RATE is 0.  */
+static bool
+take_device (FlmOffload *offload, const FlmDeviceInfo *info, size_t wanted, double cpu_rate,
+             FlmProgress *progress, GError **error)
+{
+  g_autoptr (FlmDevice) device = flm_device_open_tested (info, error);
+  const GPtrArray *queues
+      = device ? flm_device_reserve (device, (uint32_t)wanted, offload->most.device_memory, error)
+               : NULL;
+  if (!queues)
+    return false;
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_string_printf (line, "using %s, %u %s at a time", info->name, queues->len,
+                   queues->len == 1 ? "run" : "runs");
+  if (cpu_rate > 0)
+    {
+      const double rate = flm_time_updates (&offload->spec, offload->graph, queues->pdata,
+                                            MIN (queues->len, MOST_TIMED), 1);
+      if (rate <= cpu_rate)
+        return flm_fail (error, FLM_ERROR_MACHINE,
+                         "%s: it takes %.3g updates a second, and the CPU %.3g", info->name, rate,
+                         cpu_rate);
+      g_autofree char *here = time_needed (offload, rate), *there = time_needed (offload, cpu_rate);
+      g_string_append_printf (line, ": about %s by itself, where the CPU would take %s", here,
+                              there);
+    }
+  flm_progress_say (progress, "%s", line->str);
+  g_ptr_array_extend (offload->queues, (GPtrArray *)queues, NULL, NULL);
+  g_ptr_array_add (offload->devices, g_steal_pointer (&device));
+  return true;
+}
+
+/** Each device takes an equal part of the runs that the ones before it have left.  */
+
+bool
+flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **error)
+{
+  Choice choice;
+  parse_choice (pool->device, &choice);
+  const double least
+      = LEAST_FLOPS_FOR_A_CORE * (double)MIN (offload->runs, pool->cores ?: flm_machine_cores ());
+  if (offload->runs == 0 || !(choice.opencl || (choice.automatic && offload->flops >= least)))
+    return true;
+  g_autoptr (GArray) devices = flm_driver_devices ();
+  if (!keep_meant (devices, choice, error))
+    return false;
+  const double cpu_rate = choice.automatic && devices->len > 0 ? time_cpu (offload, pool) : 0;
+  const size_t at_once = most_at_once (offload, pool);
+  offload->devices = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_device_free);
+  offload->queues = g_ptr_array_new ();
+  for (guint i = 0; i < devices->len && offload->queues->len < at_once; i++)
+    {
+      const size_t share = flm_parts (at_once - offload->queues->len, devices->len - i);
+      const bool is_last_hope = choice.opencl && i + 1 == devices->len && offload->queues->len == 0;
+      g_autoptr (GError) failure = NULL;
+      if (take_device (offload, &g_array_index (devices, FlmDeviceInfo, i),
+                       MIN (share, MOST_ON_A_DEVICE), cpu_rate, pool->progress,
+                       is_last_hope ? error : &failure))
+        continue;
+      if (is_last_hope)
+        return false;
+      flm_progress_say (pool->progress, "passing over %s", failure->message);
+    }
+  if (offload->queues->len > 0)
+    pool->queues = offload->queues;
+  else
+    flm_progress_say (pool->progress, "using the CPU%s", devices->len ? "" : "; there is no GPU");
+  return true;
+}
+
+bool
+flm_offload_model (FlmOffload *offload, FlmModel *model, const FlmRunSpec *spec, double tokens,
+                   FlmPoolOptions pool, GError **error)
+{
+  if (!model)
+    return true;
+  const FlmCost cost = flm_model_cost (&model->spec, model->graph, &spec->training);
+  FlmJob job
+      = { .work = cost.update_flops * flm_scoring_updates (&spec->training, MAX (tokens, 1)) };
+  flm_offload_offer (offload, &job, spec, model->graph);
+  if (!flm_offload_start (offload, &pool, error))
+    return false;
+  flm_model_attach (model, pool.queues ? pool.queues->pdata[0] : NULL);
+  return true;
+}
