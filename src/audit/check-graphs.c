@@ -17,13 +17,19 @@
 /* The spectral radius is recorded to six places.  */
 #define DESCRIPTION_TOLERANCE 1.5e-6
 
-/** The starting radius is rounded to four digits, and another CBLAS may round it the other way.  */
+/** The starting radius is rounded to four digits, and another CBLAS may round it the other way.  More
+    digits are refused, since each value trains to other scores, among which an author could choose.  */
 
 static void
 check_radius (FlmExaminer examiner, const char *file, double rho, double recorded)
 {
   g_autofree char *subject = g_strconcat (file, ".rho", NULL);
-  flm_expect_within (FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE), subject, fabs (recorded - rho),
+  const FlmSite site = FLM_SITE (examiner, GRAPHS, FLM_IDENTITY_FILE);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, "%.3e", recorded), NULL) != recorded)
+    flm_expect (site, subject, false, "four significant digits",
+                g_ascii_dtostr (digits, sizeof digits, recorded));
+  flm_expect_within (site, subject, fabs (recorded - rho),
                      1.01e-3 * pow (10, floor (log10 (fmin (rho, recorded)))));
 }
 

@@ -18,6 +18,14 @@ other_source_graph (const Forgery *forgery)
 }
 
 static void
+refine_radius (const Forgery *forgery)
+{
+  g_autoptr (json_t) identity = forge_load (forgery, IDENTITY);
+  forge_set (forgery, IDENTITY, "graph rho",
+             json_real (json_real_value (forge_at (identity, "graph rho")) * (1 + 1e-6)));
+}
+
+static void
 measured_as_null (const Forgery *forgery)
 {
   forge_copy (forgery, "prepared/graph.npz", "prepared/nulls/rewire-5.npz");
@@ -33,6 +41,7 @@ other_graphs_checkpoint (const Forgery *forgery)
 static const Fault faults[] = {
   { "graph-statistic", "graph.description", RECORDS, RESEALED,
     .edit = { IDENTITY, "graph description reciprocity", "0.99" } },
+  { "radius-of-more-digits", "graph.description", RECORDS, RESEALED, .plant = refine_radius },
   { "measured-graph-as-null", "null.promises", RECORDS, WIDE, .plant = measured_as_null },
   { "null-trained-on-measured", "checkpoint.graph", RECORDS, WIDE,
     .plant = other_graphs_checkpoint },

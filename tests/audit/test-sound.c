@@ -42,6 +42,23 @@ clean_copy (void)
   return forgery;
 }
 
+/* The small study, extended by a port, a matched model, tuning and a run that diverges.  */
+static const char *
+extended_study (void)
+{
+  static char *folder;
+  if (!folder && forge_small_study ())
+    folder = forge_study (
+        "extended",
+        "extends: ../small\nprior_test_access: known\n"
+        "conditions: {full: {}, fixed: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]},"
+        " ported: {model: {input: pool=0}, tune: {learning_rate: [0.02, 1e-3]}},"
+        " gru: {architecture: gru, match: full},"
+        " wild: {training: {weight_decay: 200, updates: 200, checkpoint_every: 1}}}",
+        FLM_TEST_SCORED);
+  return folder;
+}
+
 /* Holds audit/audit.h 2.  */
 static void
 test_every_check_passes (void)
@@ -53,12 +70,14 @@ test_every_check_passes (void)
   options.identity = &published;
   g_autoptr (FlmAudit) wide = forge_audit (forge_wide_study (), options);
   g_autoptr (FlmAudit) small = forge_audit (forge_small_study (), deepest);
+  g_autoptr (FlmAudit) extended = forge_audit (extended_study (), deepest);
+  forge_assert_no_failure (extended);
   forge_assert_no_failure (wide);
   forge_assert_no_failure (small);
   for (guint i = 0; i < wide->checks->len; i++)
     {
       const char *id = g_array_index (wide->checks, FlmCheck, i).id;
-      const FlmAudit *audit = strcmp (id, "inventory.declared") == 0 ? small : wide;
+      const FlmAudit *audit = forge_find (wide, id)->verdict == FLM_VERDICT_PASS ? wide : extended;
       assert_verdict (audit, id, "pass");
       g_assert_cmpuint (forge_find (audit, id)->evidence->len, ==, 1);
     }
@@ -276,19 +295,15 @@ test_replay_seed (void)
 static void
 test_last_before_divergence (void)
 {
-  g_autofree char *folder = forge_study (
-      "wild",
-      "seeds: [1]\ncontrasts:\nbootstrap:\ninventory:\n"
-      "conditions: {full: {}, wild: {training: {weight_decay: 200, updates: 200, checkpoint_every: 3}}}",
-      FLM_TEST_SCORED);
-  g_autoptr (FlmAudit) audit = forge_audit (folder, (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
+  g_autoptr (FlmAudit) audit
+      = forge_audit (extended_study (), (FlmAuditOptions){ .level = FLM_LEVEL_REPLAY });
   forge_assert_no_failure (audit);
   g_autofree char *text = flm_verdicts_text (audit, false);
-  g_assert_nonnull (strstr (text, "1 of 2 runs diverged"));
-  const FlmAuditedRun *run = audit->runs->pdata[1];
-  g_assert_cmpuint (run->checkpoints->len, >, 3);
+  g_assert_nonnull (strstr (text, "2 of 12 runs diverged"));
+  const FlmAuditedRun *run = audit->runs->pdata[11];
+  g_assert_cmpuint (run->checkpoints->len, >, 5);
   g_assert_cmpuint (run->replayed->len, ==, 2);
-  g_assert_cmpuint (g_array_index (run->replayed, uint32_t, 1), ==, 3 * run->checkpoints->len);
+  g_assert_cmpuint (g_array_index (run->replayed, uint32_t, 1), ==, run->checkpoints->len);
 }
 
 /* The same digest from this build is a fault; see "invented-preflight".  */
