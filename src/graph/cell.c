@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Whole numbers and folded words  */
+/** Whole numbers and folded words
+
+    Nothing here depends on the locale.  Most cells are plain digits or plain ASCII, and take a short way.  */
 
 #include "graph/cell.h"
+
+enum
+{
+  SAFE_DIGITS = 18 /* so many cannot overflow */
+};
 
 static const char *
 skip_digits (const char *text)
@@ -40,6 +47,14 @@ evaluate (const char *digits, const char *end, int64_t whole, int64_t *value)
 FlmWhole
 flm_cell_whole (const char *text, int64_t *value)
 {
+  int64_t plain = 0;
+  size_t length = 0;
+  for (; length < SAFE_DIGITS && text[length] >= '0' && text[length] <= '9'; length++)
+    plain = 10 * plain + (text[length] - '0');
+  *value = plain;
+  if (length > 0 && !text[length])
+    return FLM_WHOLE_EXACT;
+
   const char *digits = text + (*text == '-' || *text == '+'), *point = skip_digits (digits);
   const char *end = *point == '.' || *point == ',' ? skip_digits (point + 1) : point;
   gint64 exponent = 0;
@@ -53,6 +68,13 @@ flm_cell_whole (const char *text, int64_t *value)
   if (*text == '-' && found <= FLM_WHOLE_PADDED)
     *value = -*value;
   return floating ? FLM_WHOLE_FLOATING : found;
+}
+
+bool
+flm_cell_is_number (const char *text)
+{
+  int64_t value = 0;
+  return flm_cell_whole (text, &value) != FLM_WHOLE_NOT_A_NUMBER;
 }
 
 const char *
@@ -103,7 +125,7 @@ bool
 flm_cell_is_missing (const char *text)
 {
   static const char *const words[]
-      = { "", "NA", "N/A", "#N/A", "<NA>", "NaN", "None", "NULL", "\\N" };
+      = { "", "NA", "N/A", "#N/A", "<NA>", "NaN", "None", "NULL", "no pair", "\\N" };
   for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
     if (!g_ascii_strcasecmp (text, words[i]))
       return true;
@@ -149,6 +171,15 @@ flm_row_find (FlmTableRow header, const char *name)
     if (flm_cell_same_name (header.cells[i], name))
       return i;
   return FLM_NO_COLUMN;
+}
+
+char *
+flm_row_join (FlmTableRow row, char separator)
+{
+  GString *text = g_string_new (NULL);
+  for (uint32_t i = 0; i < row.count; i++)
+    g_string_append (i ? g_string_append_c (text, separator) : text, row.cells[i]);
+  return g_string_free (text, FALSE);
 }
 
 char *

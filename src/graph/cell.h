@@ -3,7 +3,8 @@
 /** The text in a cell
 
     The same number or word is typed in many ways.  Numbers are read digit by digit, since a
-    FlyWire id has more digits than a double.  */
+    FlyWire id has more digits than a double.  An import reads its tables with these functions, and a
+    filter compares with them.  */
 
 #pragma once
 
@@ -22,6 +23,8 @@ typedef enum
 /* Reads 9, +9, 9.0, 9,0 or 9.0e+00.  VALUE is set for the first three results.  */
 FlmWhole flm_cell_whole (const char *text, int64_t *value);
 
+bool flm_cell_is_number (const char *text);
+
 /* Sets FOLDED to TEXT without what typing varies: letter case, the composition and width of
    characters, surrounding space and a final full stop.  Gives its string.  */
 const char *flm_cell_fold (GString *folded, const char *text);
@@ -35,7 +38,8 @@ const char *flm_cell_key (GString *key, const char *text);
 /* Whether two names of columns are one keyword.  */
 bool flm_cell_same_name (const char *first, const char *second);
 
-/* Whether TEXT is empty, or what R, pandas, a spreadsheet or a database writes for no value.  */
+/* Whether TEXT is empty, or what R, pandas, a spreadsheet, a database or the larva's table of
+   pairs writes for no value.  */
 bool flm_cell_is_missing (const char *text);
 
 /* Whether WORD is one of the WORDS, which are separated by spaces; if so, its offset.  Else -1.  */
@@ -62,6 +66,9 @@ uint32_t flm_row_width (FlmTableRow row);
 
 /* The first cell that is NAME, or else the first with the same keyword, or FLM_NO_COLUMN.  */
 uint32_t flm_row_find (FlmTableRow header, const char *name);
+
+/* The cells with SEPARATOR between them.  */
+char *flm_row_join (FlmTableRow row, char separator);
 
 /* The first cells, quoted, for a message.  */
 char *flm_row_show (FlmTableRow row);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Grouping by a counting sort  */
+/** Grouping by a counting sort
+
+    The counts become the ends of the groups, and each group is then filled from its end, so that one
+    array serves as counts, cursors and starts.  */
 
 #include "graph/groups.h"
 

@@ -60,16 +60,18 @@ wiring () {
       for (step = 1; step <= 3; step++) printf format, from, 1 + (from + step * step) % n, 1 + from % 7
   }'
 }
-mkdir reader reader/my-documents reader/data
+mkdir reader reader/my-documents
 cd reader || exit 99
 { echo pre,post,count,Type && wiring 30 %d,%d,%d,chemical; } >edges.csv
 { echo pre_root_id,post_root_id,syn_count && wiring 1100 %d,%d,%d; } | gzip >connections.csv.gz
-{ echo root_id,nt_type && seq 1100 | sed 's/$/,ACH/; s/0,ACH/0,GABA/'; } | gzip >neurons.csv.gz
+{ echo Root ID,Predicted NT type,Primary Cell Type && seq 1100 | sed 's/$/,ACH,KC/; s/0,ACH/0,GABA/'; } | gzip >neurons.csv.gz
 { echo root_id,super_class,side && seq 1100 | sed 's/$/,central,right/'; } | gzip >classification.csv.gz
 { echo bodyId_pre,bodyId_post,weight && wiring 1100 %d,%d,%d; } >connections.csv
 { echo bodyId,type && seq 1100 | sed 's/$/,KC/'; } >traced-neurons.csv
-printf '%s\n' ,1,2,3 1,0,2,1 2,4,0,1 3,1,1,0 >data/matrix.csv
-tar cf data.tar data
+mkdir Supplementary-Data-S1
+printf '%s\n' ,1,2,3 1,0,2,1 2,4,0,1 3,1,1,0 >Supplementary-Data-S1/all-all_connectivity_matrix.csv
+printf '%s\n' left_id,right_id,celltype 1,2,KC 'no pair,3,PN' >Supplementary-Data-S1/annotations.csv
+tar cf Supplementary-Data-S1.zip Supplementary-Data-S1 # an archive's name does not matter
 for seed in $(seq 20); do
   paragraphs "$seed" 1 >"my-documents/$seed.txt"
 done
@@ -83,7 +85,7 @@ END
 
 # No pdflatex is among these, since the report's own tests run it.
 mkdir bin
-for program in flm-study flm-audit cp date grep gzip mkdir mv sed sh sha256sum tar; do
+for program in flm-study flm-audit cp cut date grep gzip mkdir mv sed sh sha256sum tar tr; do
   ln -s "$(command -v $program)" bin
 done
 

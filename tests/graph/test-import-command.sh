@@ -1,25 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
 # flm-study graph import, on files as people save them.
-# shellcheck disable=SC2059  # files are given as printf formats
 
-# shellcheck source=tests/support/tap.sh
-. "${top_srcdir:?}/tests/support/tap.sh"
-needs jq
-
-holds () { jq -e "$1" "${2:-g.card.json}" >/dev/null; }
-wiring () { jq -r .graph.wiring_sha256 "${1:-g}.card.json"; }
-
-# import FORMAT OPTION...: imports the edge file that FORMAT prints.
-import () {
-  printf "$1" >e.csv
-  shift
-  flm-study graph import e.csv -o g.npz "$@"
-}
-gives () { gives_test=$1; shift; exits 0 import "$@" && holds "$gives_test"; }
-same () { exits 0 import "$@" --signs excitatory && test "$(wiring)" = "$clean"; }
-bad () { bad_text=$1; shift; refuses 1 "$bad_text" import "$@" --signs excitatory; }
-described () { flm-study graph describe "$1" --json >facts.json && holds "$2" facts.json; }
+# shellcheck source=tests/graph/import.sh
+. "${top_srcdir:?}/tests/graph/import.sh"
 
 direction () {
   exits 0 import 'pre,post,count\nB,A,3\n' --signs excitatory && holds '.names == ["A", "B"]' &&
@@ -61,28 +45,19 @@ check 'ids rounded to zeros' bad 'rounded by a spreadsheet' \
 check 'ids that passed through a double' bad 'floating point' \
   '720575940629970432,720575940631267712,7\n720575940605876864,720575940606514816,1\n720575940627737344,720575940628914432,2\n'
 check 'an id beyond 64 bits' bad 'no signed 64-bit' '1,9223372036854775808,1\n'
-check 'a total' bad 'e.csv:2: the id '\''Total'\'' is a name' '1,2,3\nTotal,2,3\n'
 check 'a name in two cases' bad 'another spelling' 'AVAL,RIM,3\naval,RIM,3\n'
 check 'names, if so told' gives '.names == ["007", "7", "A", "a"]' '7,007,1\na,A,1\n' --names \
   --signs excitatory
-check 'a fraction' bad 'e.csv:4: '\''0.5'\'' is no count' 'pre,post,count,x\n1,2,1,"a\nb"\n1,2,0.5,\n'
-check 'a negative count' bad 'is no count' '1,2,-3\n'
+check 'a word for a count' bad 'e.csv:4: '\''few'\'' is no count' 'pre,post,count,x\n1,2,1,"a\nb"\n1,2,few,\n'
 check 'a thousands mark' bad 'thousands' '1;2;1.000\n'
 check 'a short row' bad 'expected 3 cells, but found 2' '1,2,3\n4,5\n'
-check 'row names without a header' bad 'expected 3 cells, but found 4' 'pre,post,count\n1,1,2,3\n'
 check 'an open quotation' bad 'e.csv:2: a quotation mark is not closed' '1,2,3\n"4,5,6\n7,8,9\n'
 check 'one that would swallow a row' bad 'e.csv:2: a quotation mark is not closed' \
   'pre,post,count,note\n1,2,3,"a\n4,5,6,"b"\n'
 check 'data above the header' bad 'a full row stands above' '1,2,3\npre,post,count\n4,5,6\n'
-check 'unknown columns' bad '--pre-column' 'a,b,c\n1,2,3\n'
-check 'no counts' bad '--unweighted' 'pre,post\n1,2\n'
-check 'two counts' bad 'choose with --count-column' 'pre,post,count,weight\n1,2,3,4\n'
 check 'a column that is nowhere' bad 'no file has a column' '1,2,3\n' --type-column kind
 check 'an empty file' bad 'the file is empty' ''
 check 'a header alone' bad 'holds no edge' 'pre,post,count\n'
-check 'a matrix without its orientation' bad '--matrix' ',A,B,C\nA,0,1,0\nB,0,0,0\nC,0,0,0\n'
-check 'a matrix that is not square' bad 'not square' ',A,B\nA,0,1\n' --matrix rows-presynaptic
-check 'a matrix with other rows' bad 'has no column' ',A,B\nA,0,1\nC,1,0\n' --matrix rows-presynaptic
 check 'Feather' bad 'pandas.read_feather' 'ARROW1\0\0\377\377'
 check 'Parquet' bad 'pandas.read_parquet' 'PAR1\25\4\0'
 check 'UTF-16' bad 'iconv -f UTF-16' '\377\376p\0r\0e\0'
@@ -99,16 +74,15 @@ random_signs () {
 check 'random signs have their share' random_signs
 voting='pre,post,count,nt_type\n1,2,5,GABA\n1,3,5,GLUT\n2,1,5,GABA\n2,3,6,ACH\n3,1,2,HIS\n'
 check 'most contacts name the transmitter, and a tie is unclear' gives \
-  '[.transmitters[].name] == ["unclear", "acetylcholine", "histamine"] and .kept.edges == 2' "$voting"
-check 'a sign can be given' gives '.kept.edges == 3' "$voting" --sign histamine=-1
+  '[.transmitters[].name] == ["unclear", "acetylcholine", "histamine"] and .kept.edges == 2' "$voting" --sign unknown=0
+check 'a sign can be given' gives '.kept.edges == 3' "$voting" --sign histamine=-1 --sign unknown=0
 check 'a sign for no transmitter' refuses 1 "'glutmate'" import "$voting" --sign glutmate=+1
-check 'a doubtful transmitter' refuses 1 '--sign' import 'pre,post,count,nt\n1,2,3,acetylcolin\n'
 
 printf 'Neuron table,,\nroot_id,super_class,side\n1,central,Left\n2,central,right\n3,optic,left\n' >a.csv
 printf '4,central,left\n9,central,left\n' >>a.csv
 printf 'bodyId;type;NT\n4;KC;ach\n2;KC;Glut\n1;PN;\n3;T4;DA\n' >b.csv
 ring='pre,post,count,type\n1,2,3,chemical\n1,2,2,electrical\n2,4,4,chemical\n4,1,8,chemical\n3,4,1,chemical\n'
-joined () { joined_test=$1; shift; gives "$joined_test" "$ring" --neurons a.csv --neurons b.csv "$@"; }
+joined () { joined_test=$1; shift; gives "$joined_test" "$ring" --neurons a.csv --neurons b.csv --sign unknown=0 --directed "$@"; }
 check 'tables are joined, and kinds said to be summed' joined \
   '.graph.neurons == 4 and .dropped.no_sign.contacts == 6 and .sources[2].kinds_summed'
 check 'filters on several tables' joined '.graph.neurons == 2 and .kept.contacts == 4' \
@@ -165,6 +139,13 @@ if test -n "${FLM_TEST_DATA-}"; then
     hemibrain_PN2KC_Connectivity.csv --neurons "$data/hemibrain_v1.2_traced-neurons.csv" --signs excitatory
   check 'the worm' real '.graph.neurons == 448 and .sources[0].rows_by_kind == {chemical: 4681, electrical: 2698}' \
     celegans_herm_full_edgelist.csv --signs excitatory
+  cut -d, -f1,2 "$data/celegans_herm_full_edgelist.csv" | tr , '\n' | grep -v '[[:lower:]]' >neurons.txt
+  check "the manual's worm has only neurons" real '.graph.neurons == 298' \
+    celegans_herm_full_edgelist.csv --ids neurons.txt --where-edge Type=chemical --signs excitatory
+  check "the larva's annotations" real '.neurons.in_tables == 2610 and (.annotations | index("side"))' \
+    larva_Winding2023_edges_derived.csv --signs excitatory \
+    --neurons "$data/larva_Winding2023_Supplementary-Data-S1.zip" \
+    --neurons-member Supplementary-Data-S1/annotations.csv
   check "the larva's list" real '.graph.neurons == 2952 and .graph.edges == 110677' \
     larva_Winding2023_edges_derived.csv --signs excitatory
   check "the larva's matrix" real ".graph.wiring_sha256 == \"$(wiring)\"" \

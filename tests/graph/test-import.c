@@ -124,6 +124,7 @@ static void
 test_against_dense_rule (void)
 {
   g_auto (GStrv) where = g_strsplit ("side=left", " ", 0);
+  g_auto (GStrv) sign_of = g_strsplit ("unknown=0", " ", 0);
   for (uint32_t seed = 0; seed < 60; seed++)
     {
       FlmPcg64 generator = flm_pcg64_seed (seed);
@@ -137,6 +138,7 @@ test_against_dense_rule (void)
                                  .neuron_tables = &(FlmTableSource){ neuron_path, NULL },
                                  .neuron_table_count = 1,
                                  .where = where,
+                                 .sign_of = sign_of,
                                  .least_contacts = 1 + seed % 2,
                                  .top = 7 + seed % 5,
                                  .pools = 3 };

@@ -2,7 +2,7 @@
 
 /** The command @command{flm-study graph import}
 
-    It prints the main lines of the card: which columns were read, and where every contact went.  */
+    It turns its options into the rules of an import, and prints the summary of the card.  */
 
 #include "base/output.h"
 #include "base/quote.h"
@@ -10,6 +10,7 @@
 #include "cli/values.h"
 #include "graph/card.h"
 #include "graph/import/import.h"
+#include "graph/import/summary.h"
 
 #include <stdio.h>
 
@@ -23,7 +24,7 @@ typedef struct
   char *output, *member, *matrix, *ids, *least, *top, *pools, *signs, *inhibitory, *seed;
   char *columns[FLM_COLUMN_ROLES];
   char **neurons, **neurons_member, **where, **where_edge, **sign;
-  gboolean unweighted, names, force;
+  gboolean unweighted, names, header, no_header, undirected, directed, force;
 } Options;
 
 static void
@@ -59,7 +60,7 @@ parse_options (FlmInvocation *call, Options *given, GError **error)
     { "pools", 0, 0, one, &given->pools, "Read the neurons out in P pools (128)", "P" },
     { "where-edge", 0, 0, many, &given->where_edge, "Keep such edge rows; != drops them",
       "COLUMN=VALUE" },
-    { "min-contacts", 0, 0, one, &given->least, "Drop pairs with fewer contacts in all (1)", "N" },
+    { "min-contacts", 0, 0, one, &given->least, "Drop pairs with fewer contacts in all", "N" },
     { "signs", 0, 0, one, &given->signs, "transmitters (the default), excitatory or random",
       "RULE" },
     { "sign", 0, 0, many, &given->sign, "Give a transmitter the sign +1, -1 or 0", "NAME=SIGN" },
@@ -70,15 +71,24 @@ parse_options (FlmInvocation *call, Options *given, GError **error)
       "ORIENTATION" },
     { "unweighted", 0, 0, G_OPTION_ARG_NONE, &given->unweighted, "Count each row as one contact",
       NULL },
+    { "undirected", 0, 0, G_OPTION_ARG_NONE, &given->undirected, "Take every row both ways", NULL },
+    { "directed", 0, 0, G_OPTION_ARG_NONE, &given->directed,
+      "Take every row one way, even an electrical one", NULL },
+    { "header", 0, 0, G_OPTION_ARG_NONE, &given->header, "The first row of EDGES is a header",
+      NULL },
+    { "no-header", 0, 0, G_OPTION_ARG_NONE, &given->no_header, "It is data", NULL },
     { "names", 0, 0, G_OPTION_ARG_NONE, &given->names, "Take ids as names, exactly as written",
       NULL },
     { "member", 0, 0, one, &given->member, "Read this file in the archive EDGES", "NAME" },
     { "neurons-member", 0, 0, many, &given->neurons_member, "The same for each --neurons in turn",
       "NAME" },
-    { "pre-column", 0, 0, one, column + FLM_COLUMN_PRE, "The column of sources", "NAME" },
+    { "pre-column", 0, 0, one, column + FLM_COLUMN_PRE,
+      "The column of sources, by name or by number from 1", "NAME" },
     { "post-column", 0, 0, one, column + FLM_COLUMN_POST, "The column of targets", "NAME" },
     { "count-column", 0, 0, one, column + FLM_COLUMN_COUNT, "The column of contact counts",
       "NAME" },
+    { "kind-column", 0, 0, one, column + FLM_COLUMN_KIND,
+      "The column that says chemical or electrical", "NAME" },
     { "id-column", 0, 0, one, column + FLM_COLUMN_ID, "The column of neurons' ids", "NAME" },
     { "type-column", 0, 0, one, column + FLM_COLUMN_TYPE, "The column of cell types", "NAME" },
     { "transmitter-column", 0, 0, one, column + FLM_COLUMN_TRANSMITTER,
@@ -105,8 +115,9 @@ check_combination (const Options *given, FlmSignRule signs, GError **error)
     const char *message;
   } rules[] = {
     { !given->output, "-o OUT.npz is required" },
-    { given->matrix && (given->unweighted || given->where_edge),
-      "--unweighted and --where-edge are for edge lists, not for a matrix" },
+    { given->matrix && given->unweighted, "--unweighted is for edge lists, not for a matrix" },
+    { given->header && given->no_header, "--header and --no-header exclude each other" },
+    { given->directed && given->undirected, "--directed and --undirected exclude each other" },
     { random && !(given->seed && given->inhibitory),
       "--signs random needs --inhibitory and --seed" },
     { !random && (given->seed || given->inhibitory),
@@ -125,10 +136,14 @@ check_combination (const Options *given, FlmSignRule signs, GError **error)
 static bool
 read_rules (const Options *given, FlmImport *import, GError **error)
 {
-  uint64_t least = 1, top = 0, pools = 0, inhibitory = 0, seed = 0;
+  uint64_t top = 0, pools = 0, inhibitory = 0, seed = 0;
   uint32_t signs = FLM_SIGNS_TRANSMITTERS, orientation = 0;
-  if (!flm_command_integer ("--min-contacts", given->least, 0, UINT32_MAX, &least, error)
-      || !flm_command_integer ("--top", given->top, 1, FLM_MAX_NEURONS, &top, error)
+  char *end = NULL;
+  const double least = given->least ? g_ascii_strtod (given->least, &end) : 0;
+  if (given->least && (*end || end == given->least || !(least >= 0 && least <= UINT32_MAX)))
+    return flm_fail (error, FLM_ERROR_USAGE, "--min-contacts takes a number from 0 to %u, not '%s'",
+                     UINT32_MAX, given->least);
+  if (!flm_command_integer ("--top", given->top, 1, FLM_MAX_NEURONS, &top, error)
       || !flm_command_integer ("--pools", given->pools, 1, FLM_MAX_NEURONS, &pools, error)
       || !flm_command_integer ("--inhibitory", given->inhibitory, 0, 100, &inhibitory, error)
       || !flm_command_integer ("--seed", given->seed, 0, INT64_MAX, &seed, error)
@@ -141,11 +156,17 @@ read_rules (const Options *given, FlmImport *import, GError **error)
     .layout = given->matrix       ? FLM_EDGES_ROWS_PRESYNAPTIC + orientation
               : given->unweighted ? FLM_EDGES_UNWEIGHTED
                                   : FLM_EDGES_LIST,
+    .header = given->header      ? FLM_HEADER_PRESENT
+              : given->no_header ? FLM_HEADER_ABSENT
+                                 : FLM_HEADER_INFERRED,
+    .direction = given->undirected ? FLM_DIRECTION_BOTH
+                 : given->directed ? FLM_DIRECTION_ONE
+                                   : FLM_DIRECTION_BY_KIND,
     .names = given->names,
     .where = given->where,
     .where_edge = given->where_edge,
     .id_list = given->ids,
-    .least_contacts = (uint32_t)least,
+    .least_contacts = least,
     .top = (uint32_t)top,
     .pools = (uint32_t)pools,
     .signs = signs,
@@ -155,95 +176,6 @@ read_rules (const Options *given, FlmImport *import, GError **error)
   };
   memcpy (import->columns, given->columns, sizeof import->columns);
   return check_combination (given, signs, error);
-}
-
-static intmax_t
-count (const json_t *object, const char *key)
-{
-  return json_integer_value (json_object_get (object, key));
-}
-
-static void
-tell_source (GString *text, const json_t *source)
-{
-  const char *key;
-  const json_t *value;
-  g_string_append_printf (text, "Read %s", json_string_value (json_object_get (source, "file")));
-  const char *joint = ": ";
-  json_object_foreach (json_object_get (source, "columns"), key, value)
-    {
-      g_string_append_printf (text, "%s%s from '%s'", joint, key, json_string_value (value));
-      joint = ", ";
-    }
-  g_string_append (text, ".\n");
-  if (!json_is_true (json_object_get (source, "kinds_summed")))
-    return;
-  g_string_append (text, "Kinds of row were summed (--where-edge keeps one):");
-  json_object_foreach (json_object_get (source, "rows_by_kind"), key, value)
-    g_string_append_printf (text, " %jd '%s'", (intmax_t)json_integer_value (value), key);
-  g_string_append (text, ".\n");
-}
-
-static void
-tell_transmitters (GString *text, const json_t *card)
-{
-  size_t index;
-  const json_t *transmitter;
-  json_array_foreach (json_object_get (card, "transmitters"), index, transmitter)
-    {
-      const char *name = json_string_value (json_object_get (transmitter, "name"));
-      g_string_append_printf (text, "%s %jd %s (%jd)", index ? "," : "Transmitters (and signs):",
-                              count (transmitter, "neurons"), *name ? name : "not given",
-                              count (transmitter, "sign"));
-    }
-  if (index > 0)
-    g_string_append (text, ".\n");
-}
-
-/** Each of these may be meant, or may show that a file is missing or from another release.  */
-
-static void
-tell_gaps (GString *text, const json_t *card)
-{
-  static const char *const gaps[][2] = {
-    { "listed_but_unknown", "Listed ids that are in no other file" },
-    { "table_disagreements", "Types and transmitters that an earlier table overruled" },
-    { "kept_without_type", "Neurons without a cell type, which are pooled by id" },
-    { "kept_without_edge", "Neurons without an edge" },
-  };
-  const json_t *neurons = json_object_get (card, "neurons");
-  for (size_t i = 0; i < G_N_ELEMENTS (gaps); i++)
-    if (count (neurons, gaps[i][0]) > 0)
-      g_string_append_printf (text, "%s: %jd.\n", gaps[i][1], count (neurons, gaps[i][0]));
-}
-
-static void
-print_summary (const FlmGraph *graph, const json_t *card, const char *path)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-  size_t index;
-  const char *key;
-  const json_t *value, *read = json_object_get (card, "read");
-  json_array_foreach (json_object_get (card, "sources"), index, value)
-    tell_source (text, value);
-  g_string_append_printf (text, "Of %jd rows with %jd contacts:\n", count (read, "rows"),
-                          count (read, "contacts"));
-  json_object_foreach (json_object_get (card, "dropped"), key, value)
-    {
-      const char *unit = json_object_get (value, "rows") ? "rows" : "pairs";
-      if (count (value, unit) > 0)
-        g_string_append_printf (text, "  dropped %jd %s with %jd contacts that %s\n",
-                                count (value, unit), unit, count (value, "contacts"),
-                                json_string_value (json_object_get (value, "why")));
-    }
-  g_string_append_printf (text, "  kept %u edges with %jd contacts\n", graph->edges,
-                          count (json_object_get (card, "kept"), "contacts"));
-  tell_transmitters (text, card);
-  tell_gaps (text, card);
-  g_string_append_printf (text, "Wrote %s and its card: %u neurons, %u edges, %u pools.\n", path,
-                          graph->neurons, graph->edges, graph->pools);
-  g_autofree char *shown = flm_quote_terminal (text->str, text->len);
-  fputs (shown, stdout);
 }
 
 static bool
@@ -271,7 +203,12 @@ run (FlmInvocation *call, GError **error)
   g_autoptr (FlmGraph) graph = flm_graph_import (&import, &card, error);
   if (!graph || !flm_card_write_with_graph (graph, card, given.output, error))
     return false;
-  print_summary (graph, card, given.output);
+  g_autofree char *summary = flm_import_summary (card);
+  g_autofree char *text
+      = g_strdup_printf ("%sWrote %s and its card: %u neurons, %u edges, %u pools.\n", summary,
+                         given.output, graph->neurons, graph->edges, graph->pools);
+  g_autofree char *shown = flm_quote_terminal (text, strlen (text));
+  fputs (shown, stdout);
   return true;
 }
 

@@ -1,9 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The account of an import  */
+/** The account of an import
+
+    The card says what was read, by what rules, and where every contact went.  The command prints from
+    it, and a report's methods are written from it.  */
 
 #include "graph/cell.h"
 #include "graph/import/connectome.h"
+
+/* A count stays an integer.  */
+static json_t *
+amount (double contacts)
+{
+  return contacts < 0x1p53 && contacts == (double)(json_int_t)contacts
+             ? json_integer ((json_int_t)contacts)
+             : json_real (contacts);
+}
 
 static json_t *
 list_strings (char *const *strings)
@@ -15,14 +27,18 @@ list_strings (char *const *strings)
 }
 
 static json_t *
-list_rules (const FlmImport *import, const FlmGraph *graph)
+list_rules (const FlmConnectome *connectome, const FlmGraph *graph)
 {
+  const FlmImport *import = connectome->import;
   json_t *rules = json_pack (
-      "{ss so so sI so? sI ss so}", "layout", flm_edge_layout_names[import->layout], "where",
+      "{ss so so so so? sI ss so}", "layout", flm_edge_layout_names[connectome->layout], "where",
       list_strings (import->where), "where_edge", list_strings (import->where_edge), "min_contacts",
-      (json_int_t)import->least_contacts, "top", import->top ? json_integer (import->top) : NULL,
+      amount (import->least_contacts), "top", import->top ? json_integer (import->top) : NULL,
       "pools", (json_int_t)graph->pools, "signs", flm_sign_rule_names[import->signs], "sign",
       list_strings (import->sign_of));
+  if (import->direction != FLM_DIRECTION_BY_KIND)
+    json_object_set_new (rules, "undirected",
+                         json_boolean (import->direction == FLM_DIRECTION_BOTH));
   if (import->signs == FLM_SIGNS_RANDOM)
     json_object_update_new (rules, json_pack ("{sI sI}", "inhibitory_percent",
                                               (json_int_t)import->inhibitory_percent, "seed",
@@ -35,6 +51,7 @@ list_dropped (const FlmConnectome *connectome)
 {
   static const char *const reasons[FLM_DROP_REASONS][2] = {
     [FLM_DROP_EDGE_FILTER] = { "edge_filter", "failed an edge filter" },
+    [FLM_DROP_NO_NEURON] = { "no_neuron", "had no neuron at one end" },
     [FLM_DROP_NO_CONTACTS] = { "no_contacts", "had no contacts" },
     [FLM_DROP_NOT_ELIGIBLE] = { "not_eligible", "touched a neuron that is not eligible" },
     [FLM_DROP_FEW_CONTACTS] = { "few_contacts", "had too few contacts" },
@@ -44,9 +61,9 @@ list_dropped (const FlmConnectome *connectome)
   json_t *dropped = json_object ();
   for (FlmDropReason reason = 0; reason < FLM_DROP_REASONS; reason++)
     json_object_set_new (dropped, reasons[reason][0],
-                         json_pack ("{sI sI ss}", reason < FLM_DROP_FEW_CONTACTS ? "rows" : "pairs",
+                         json_pack ("{sI so ss}", reason < FLM_DROP_FEW_CONTACTS ? "rows" : "pairs",
                                     (json_int_t)connectome->dropped[reason].count, "contacts",
-                                    (json_int_t)connectome->dropped[reason].contacts, "why",
+                                    amount (connectome->dropped[reason].contacts), "why",
                                     reasons[reason][1]));
   return dropped;
 }
@@ -68,9 +85,9 @@ count_neurons (const FlmConnectome *connectome, const FlmGraph *graph, const GAr
 {
   json_int_t in_tables = 0, eligible = 0, unconnected = 0, unknown = 0;
   json_int_t untabled = 0, untyped = 0, voted = 0;
-  for (uint32_t i = 0; i < connectome->roster.neurons->len; i++)
+  for (uint32_t i = 0; i < connectome->index.neurons->len; i++)
     {
-      const FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->roster, i);
+      const FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->index, i);
       in_tables += neuron->in_table;
       eligible += neuron->eligible && (neuron->in_table || neuron->in_edges);
       unconnected += neuron->eligible && neuron->in_table && !neuron->in_edges;
@@ -79,7 +96,7 @@ count_neurons (const FlmConnectome *connectome, const FlmGraph *graph, const GAr
   for (uint32_t i = 0; i < kept->len; i++)
     {
       const FlmNeuron *neuron
-          = flm_neuron_index_neuron (&connectome->roster, g_array_index (kept, uint32_t, i));
+          = flm_neuron_index_neuron (&connectome->index, g_array_index (kept, uint32_t, i));
       untabled += !neuron->in_table;
       untyped += !neuron->type;
       voted += neuron->transmitter != FLM_TRANSMITTER_UNNAMED && !neuron->transmitter_table;
@@ -96,12 +113,12 @@ static json_t *
 count_transmitters (const FlmConnectome *connectome, const GArray *kept)
 {
   const FlmTransmitters *set = &connectome->transmitters;
-  g_autofree json_int_t *neurons = g_new0 (json_int_t, set->known->len);
+  g_autofree json_int_t *neurons = g_new0 (json_int_t, set->all->len);
   for (uint32_t i = 0; i < kept->len; i++)
-    neurons[flm_neuron_index_neuron (&connectome->roster, g_array_index (kept, uint32_t, i))
+    neurons[flm_neuron_index_neuron (&connectome->index, g_array_index (kept, uint32_t, i))
                 ->transmitter]++;
   json_t *list = json_array ();
-  for (uint32_t i = 0; i < set->known->len; i++)
+  for (uint32_t i = 0; i < set->all->len; i++)
     {
       const FlmTransmitter *transmitter = flm_transmitter (set, (uint16_t)i);
       if (neurons[i] > 0 && connectome->import->signs == FLM_SIGNS_TRANSMITTERS)
@@ -115,39 +132,55 @@ count_transmitters (const FlmConnectome *connectome, const GArray *kept)
     that the kept neurons had.  The second says how much of their input and output is gone.  */
 
 static json_t *
-measure_selection (const FlmConnectome *connectome, uint64_t kept_contacts)
+measure_selection (const FlmConnectome *connectome)
 {
   const FlmTally *dropped = connectome->dropped;
-  const uint64_t all = connectome->read.contacts - dropped[FLM_DROP_EDGE_FILTER].contacts;
-  const uint64_t cut = dropped[FLM_DROP_NOT_ELIGIBLE].contacts + dropped[FLM_DROP_NOT_TOP].contacts;
-  const uint64_t inside = kept_contacts + dropped[FLM_DROP_NO_SIGN].contacts;
-  const uint64_t boundary = connectome->boundary_contacts;
-  return json_pack ("{sI sf sI sf}", "cut_contacts", (json_int_t)cut, "cut_share",
-                    (double)cut / (double)all, "boundary_contacts", (json_int_t)boundary,
-                    "boundary_share", (double)boundary / (double)(boundary + inside));
+  const double cut = dropped[FLM_DROP_NOT_ELIGIBLE].contacts + dropped[FLM_DROP_NOT_TOP].contacts;
+  const double inside = connectome->kept_contacts + dropped[FLM_DROP_NO_SIGN].contacts;
+  const double all = cut + inside + dropped[FLM_DROP_FEW_CONTACTS].contacts;
+  const double boundary = connectome->boundary_contacts;
+  return json_pack ("{so sf so sf}", "cut_contacts", amount (cut), "cut_share", cut / all,
+                    "boundary_contacts", amount (boundary), "boundary_share",
+                    boundary / (boundary + inside));
+}
+
+static json_t *
+count_read (const FlmConnectome *connectome)
+{
+  return json_pack (
+      "{sI so sI sI sI sI so sI}", "rows", (json_int_t)connectome->read.count, "contacts",
+      amount (connectome->read.contacts), "negative_rows", (json_int_t)connectome->negative_rows,
+      "fractional_rows", (json_int_t)connectome->fractional_rows, "summed_rows",
+      (json_int_t)connectome->summed_rows, "mirrored_pairs", (json_int_t)connectome->mirrored.count,
+      "mirrored_contacts", amount (connectome->mirrored.contacts), "eligible_pairs",
+      (json_int_t)connectome->pairs);
+}
+
+static json_t *
+list_annotations (const FlmGraph *graph)
+{
+  json_t *names = json_array ();
+  for (uint32_t i = 0; i < graph->annotations->len; i++)
+    json_array_append_new (names, json_string (flm_graph_annotation (graph, i)->name));
+  return names;
 }
 
 json_t *
 flm_connectome_card (const FlmConnectome *connectome, const FlmGraph *graph, const GArray *kept)
 {
-  uint64_t contacts = 0;
-  for (uint32_t e = 0; e < graph->edges; e++)
-    contacts += (uint64_t)graph->contacts[e];
-  json_t *card = json_pack (
-      "{sO so s{sI sI sI} so s{sI sI} so so so}", "sources", connectome->sources, "rules",
-      list_rules (connectome->import, graph), "read", "rows", (json_int_t)connectome->read.count,
-      "contacts", (json_int_t)connectome->read.contacts, "eligible_pairs",
-      (json_int_t)connectome->pairs, "dropped", list_dropped (connectome), "kept", "edges",
-      (json_int_t)graph->edges, "contacts", (json_int_t)contacts, "selection",
-      measure_selection (connectome, contacts), "neurons", count_neurons (connectome, graph, kept),
-      "transmitters", count_transmitters (connectome, kept));
-  if (connectome->roster.named)
+  json_t *card
+      = json_pack ("{sO so so so s{sI so} so so so so}", "sources", connectome->sources, "rules",
+                   list_rules (connectome, graph), "read", count_read (connectome), "dropped",
+                   list_dropped (connectome), "kept", "edges", (json_int_t)graph->edges, "contacts",
+                   amount (connectome->kept_contacts), "selection", measure_selection (connectome),
+                   "neurons", count_neurons (connectome, graph, kept), "transmitters",
+                   count_transmitters (connectome, kept), "annotations", list_annotations (graph));
+  if (connectome->index.named)
     {
       json_t *names = json_array ();
       for (uint32_t i = 0; i < kept->len; i++)
         json_array_append_new (
-            names,
-            json_string (connectome->roster.names->pdata[g_array_index (kept, uint32_t, i)]));
+            names, json_string (connectome->index.names->pdata[g_array_index (kept, uint32_t, i)]));
       json_object_set_new (card, "names", names);
     }
   return card;

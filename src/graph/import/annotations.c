@@ -22,18 +22,18 @@ typedef struct
   const char *cells; /* one after another, each with its NUL */
 } Row;
 
-typedef struct
+struct FlmHeldTable
 {
   GStrv names;
   uint32_t width;
   GArray *rows;
   GStringChunk *text;
-} Table;
+};
 
 static void
 free_table (void *pointer)
 {
-  Table *table = pointer;
+  FlmHeldTable *table = pointer;
   g_strfreev (table->names);
   g_array_unref (table->rows);
   g_string_chunk_free (table->text);
@@ -46,21 +46,21 @@ flm_annotations_new (void)
   return g_ptr_array_new_with_free_func (free_table);
 }
 
-void
-flm_annotations_add_table (GPtrArray *tables, FlmTableRow header, uint32_t id_column)
+FlmHeldTable *
+flm_annotations_add_table (GPtrArray *tables, FlmTableRow names)
 {
-  Table *table = g_new (Table, 1);
-  *table = (Table){ g_new0 (char *, header.count + 1), flm_row_width (header),
-                    g_array_new (FALSE, FALSE, sizeof (Row)), g_string_chunk_new (1 << 20) };
+  FlmHeldTable *table = g_new (FlmHeldTable, 1);
+  *table = (FlmHeldTable){ g_new0 (char *, names.count + 1), names.count,
+                           g_array_new (FALSE, FALSE, sizeof (Row)), g_string_chunk_new (1 << 16) };
   for (uint32_t i = 0; i < table->width; i++)
-    table->names[i] = g_utf8_make_valid (i == id_column ? "" : header.cells[i], -1);
+    table->names[i] = g_utf8_make_valid (names.cells[i], -1);
   g_ptr_array_add (tables, table);
+  return table;
 }
 
 void
-flm_annotations_add_row (GPtrArray *tables, uint32_t neuron, FlmTableRow row)
+flm_annotations_add_row (FlmHeldTable *table, uint32_t neuron, FlmTableRow row)
 {
-  Table *table = tables->pdata[tables->len - 1];
   const char *last = row.cells[row.count - 1];
   const Row added = { neuron, g_string_chunk_insert_len (table->text, row.cells[0],
                                                          last + strlen (last) - row.cells[0]) };
@@ -107,7 +107,7 @@ values_for (Columns *columns, const char *name)
 
 /* PLACE gives each neuron's number in the graph, plus one.  */
 static void
-gather (Columns *columns, const Table *table, const uint32_t *place)
+gather (Columns *columns, const FlmHeldTable *table, const uint32_t *place)
 {
   g_autofree const char ***values = g_new (const char **, table->width);
   for (uint32_t i = 0; i < table->width; i++)
@@ -145,7 +145,7 @@ static void
 add_roles (Columns *columns, const FlmConnectome *connectome, const GArray *kept)
 {
   uint32_t place = 0;
-  const FlmNeuronIndex *index = &connectome->roster;
+  const FlmNeuronIndex *index = &connectome->index;
   const char **types = has_column (columns, "type", &place) ? NULL : add_column (columns, "type");
   const char **transmitters
       = has_column (columns, "transmitter", &place) ? NULL : add_column (columns, "transmitter");
@@ -169,7 +169,7 @@ flm_connectome_annotate (const FlmConnectome *connectome, const GArray *kept, Fl
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (g_free);
   Columns columns = { names, values, graph->neurons };
-  g_autofree uint32_t *place = g_new0 (uint32_t, connectome->roster.neurons->len);
+  g_autofree uint32_t *place = g_new0 (uint32_t, connectome->index.neurons->len);
   for (uint32_t i = 0; i < kept->len; i++)
     place[g_array_index (kept, uint32_t, i)] = i + 1;
   for (uint32_t i = 0; i < connectome->annotations->len; i++)

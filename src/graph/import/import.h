@@ -5,8 +5,8 @@
     An import turns tables, as they are downloaded, into a graph by one rule.
 
     @enumerate a
-    @item Rows that fail an edge filter are dropped.  Rows of the same pair are summed, and then
-    pairs with too few contacts are dropped.
+    @item Rows that fail an edge filter or name no neuron are dropped.  Rows of the same pair are
+    summed, undirected ones are completed both ways, and then pairs with too few contacts are dropped.
     @item A neuron is eligible if it passes the neuron filters and stands in the list of ids.
     @item Of those, the @code{top} with most contacts in and out among the eligible are kept, the
     lower id on a tie.  Without @code{top}, all that the edge file names are.
@@ -22,6 +22,11 @@
 
 #include "base/json.h"
 #include "graph/graph.h"
+
+enum
+{
+  FLM_MOST_CONTACTS = 1000000000 /* in one cell */
+};
 
 typedef struct
 {
@@ -39,6 +44,20 @@ typedef enum
 
 typedef enum
 {
+  FLM_HEADER_INFERRED,
+  FLM_HEADER_PRESENT,
+  FLM_HEADER_ABSENT
+} FlmHeaderChoice;
+
+typedef enum
+{
+  FLM_DIRECTION_BY_KIND, /* both ways if the row says that it is electrical or undirected */
+  FLM_DIRECTION_ONE,
+  FLM_DIRECTION_BOTH
+} FlmDirection;
+
+typedef enum
+{
   FLM_SIGNS_TRANSMITTERS,
   FLM_SIGNS_EXCITATORY,
   FLM_SIGNS_RANDOM
@@ -51,6 +70,7 @@ typedef enum
   FLM_COLUMN_COUNT,
   FLM_COLUMN_TRANSMITTER,
   FLM_COLUMN_KIND, /* of synapse, such as chemical or electrical */
+  FLM_COLUMN_REGION,
   FLM_COLUMN_ID,
   FLM_COLUMN_TYPE,
   FLM_COLUMN_ROLES
@@ -61,14 +81,16 @@ typedef struct
 {
   FlmTableSource edges;
   FlmEdgeLayout layout;
+  FlmHeaderChoice header; /* of the edge file */
+  FlmDirection direction;
   const FlmTableSource *neuron_tables;
   uint32_t neuron_table_count;
-  const char *columns[FLM_COLUMN_ROLES]; /* NULL for the usual names */
+  const char *columns[FLM_COLUMN_ROLES]; /* a name or a number; NULL for the usual names */
   bool names;                            /* every id is a name, exactly as it is written */
 
   char **where, **where_edge; /* COLUMN=VALUE or COLUMN!=VALUE */
   const char *id_list;        /* a path, or NULL */
-  uint32_t least_contacts;
+  double least_contacts;
   uint32_t top;   /* 0 for all */
   uint32_t pools; /* 0 for 128, or for one to a neuron if there are fewer */
 
@@ -78,7 +100,9 @@ typedef struct
   uint64_t seed;
 } FlmImport;
 
-extern const char *const flm_edge_layout_names[], *const flm_sign_rule_names[];
+static const char *const flm_edge_layout_names[]
+    = { "list", "unweighted", "rows-presynaptic", "rows-postsynaptic", NULL };
+static const char *const flm_sign_rule_names[] = { "transmitters", "excitatory", "random", NULL };
 
 /* CARD receives the sources, the rules and what was dropped; see card.h.  */
 FlmGraph *flm_graph_import (const FlmImport *import, json_t **card, GError **error);

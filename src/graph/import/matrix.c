@@ -1,89 +1,87 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Square matrices
+/** Matrices as connectomes
 
-    The first row labels the columns and the first column labels the rows, with the same neurons in
-    any order.  The corner cell may be absent, as R writes it.  An empty cell is zero.  Nothing in a
-    matrix tells its orientation, so the user states it.  */
+    Rows and columns may name different neurons, in any order.  Without labels a neuron's id is its
+    place.  Nothing in a matrix tells its orientation, so the user states it.  */
 
-#include "graph/cell.h"
 #include "graph/import/connectome.h"
+#include "graph/import/grid.h"
 
-static uint32_t
-score_header (FlmTableRow row, G_GNUC_UNUSED bool first, G_GNUC_UNUSED const void *context)
+#define NOT_A_NEURON (FLM_NO_NEURON - 1)
+
+/** R's @code{read.csv} puts an X before a column's label that is a number.  */
+
+static void
+remove_prefixes (const FlmGrid *grid)
 {
-  return flm_row_width (row) > 1;
+  char **labels = (char **)grid->column_labels->pdata;
+  for (uint32_t i = 0; i < grid->columns; i++)
+    if (*labels[i] != 'X' || !flm_cell_is_number (labels[i] + 1))
+      return;
+  for (uint32_t i = 0; i < grid->columns && grid->rows > 0; i++)
+    labels[i] += flm_cell_is_number (grid->row_labels->pdata[0]);
 }
 
-typedef struct
-{
-  FlmConnectome *connectome;
-  FlmTable *table;
-  GArray *columns;    /* the neuron of each */
-  GHashTable *unseen; /* the labels that no row has had yet */
-} Reader;
-
-/* So that 7 and 7.0 are one label.  */
-static char *
-label_key (const Reader *reader, const char *label)
-{
-  int64_t id = 0;
-  return reader->connectome->roster.numbered && flm_cell_whole (label, &id) == FLM_WHOLE_EXACT
-             ? g_strdup_printf ("%jd", (intmax_t)id)
-             : g_strdup (label);
-}
-
+/* LINES is NULL for the labels of the columns.  */
 static bool
-read_labels (const Reader *reader, char *const *labels, GError **error)
+read_labels (FlmConnectome *connectome, FlmTable *table, const GPtrArray *labels,
+             const GArray *lines, uint32_t *neurons, GError **error)
 {
-  for (; *labels; labels++)
+  g_autoptr (GHashTable) met = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GString) key = g_string_new (NULL);
+  for (uint32_t i = 0; i < labels->len; i++)
     {
-      uint32_t neuron = 0;
-      if (!flm_neuron_index_read (&reader->connectome->roster, reader->table, *labels, &neuron,
-                                  error))
+      const char *label = labels->pdata[i];
+      if (lines)
+        flm_table_set_line (table, g_array_index (lines, uint64_t, i));
+      neurons[i] = NOT_A_NEURON;
+      if (flm_neuron_index_is_none (&connectome->index, label))
+        continue;
+      if (!flm_neuron_index_read (&connectome->index, label, &neurons[i], error))
         return false;
-      if (!g_hash_table_add (reader->unseen, label_key (reader, *labels)))
-        return flm_table_fail (reader->table, error,
-                               "two columns are labelled '%.60s'; the first row of a matrix names "
-                               "its neurons",
-                               *labels);
-      neuron = flm_connectome_admit (reader->connectome, neuron);
-      g_array_append_val (reader->columns, neuron);
+      if (!g_hash_table_add (
+              met, g_strdup (connectome->index.named ? label : flm_cell_key (key, label))))
+        return flm_fail (error, FLM_ERROR_INPUT, "two %s are labelled '%.60s'%s",
+                         lines ? "rows" : "columns", label,
+                         connectome->index.named
+                                 || connectome->import->header != FLM_HEADER_INFERRED
+                             ? ""
+                             : "; if the matrix has no labels, give --no-header");
+      neurons[i] = flm_connectome_admit (connectome, neurons[i]);
     }
   return true;
 }
 
 static bool
-is_plain_zero (const char *cell)
+number_neurons (FlmConnectome *connectome, uint32_t size, uint32_t *rows, uint32_t *columns,
+                GError **error)
 {
-  return !*cell || !strcmp (cell, "0") || !strcmp (cell, "0.0");
+  const int64_t first = flm_connectome_first_id (connectome, size, 0);
+  for (uint32_t i = 0; i < size; i++)
+    if (!flm_connectome_admit_number (connectome, first + i, &rows[i], error))
+      return false;
+  memcpy (columns, rows, size * sizeof *rows);
+  return true;
 }
 
 static bool
-read_row (const Reader *reader, FlmTableRow row, GError **error)
+add_entries (FlmConnectome *connectome, FlmTable *table, const FlmGrid *grid, GError **error)
 {
-  const bool presynaptic = reader->connectome->import->layout == FLM_EDGES_ROWS_PRESYNAPTIC;
-  uint32_t own = 0;
-  if (!flm_neuron_index_read (&reader->connectome->roster, reader->table, row.cells[0], &own,
-                              error))
+  g_autofree uint32_t *rows = g_new0 (uint32_t, grid->rows + 1);
+  g_autofree uint32_t *columns = g_new0 (uint32_t, grid->columns + 1);
+  if (grid->row_labels
+          ? !read_labels (connectome, table, grid->column_labels, NULL, columns, error)
+                || !read_labels (connectome, table, grid->row_labels, grid->lines, rows, error)
+          : !number_neurons (connectome, grid->rows, rows, columns, error))
     return false;
-  own = flm_connectome_admit (reader->connectome, own);
-  g_autofree char *key = label_key (reader, row.cells[0]);
-  if (!g_hash_table_remove (reader->unseen, key))
-    return flm_table_fail (reader->table, error,
-                           "the row '%.60s' is repeated or has no column; a matrix has the same "
-                           "labels on its rows and columns",
-                           row.cells[0]);
-  for (uint32_t i = 0; i < reader->columns->len; i++)
+  for (uint32_t i = 0; i < grid->entries->len; i++)
     {
-      const uint32_t other = g_array_index (reader->columns, uint32_t, i);
-      FlmLink link = { presynaptic ? own : other, presynaptic ? other : own, 0 };
-      if (!is_plain_zero (row.cells[i + 1])
-          && !flm_table_contacts (reader->table, row.cells[i + 1], &link.contacts, error))
-        return false;
-      if (link.contacts > 0
-          && !flm_connectome_add_link (reader->connectome, reader->table, link,
-                                       FLM_TRANSMITTER_UNNAMED, error))
+      const FlmGridEntry entry = g_array_index (grid->entries, FlmGridEntry, i);
+      if (rows[entry.row] == NOT_A_NEURON || columns[entry.column] == NOT_A_NEURON)
+        flm_connectome_drop_row (connectome, FLM_DROP_NO_NEURON, entry.value);
+      else if (!flm_connectome_add_entry (connectome, rows[entry.row], columns[entry.column],
+                                          entry.value, false, error))
         return false;
     }
   return true;
@@ -92,29 +90,24 @@ read_row (const Reader *reader, FlmTableRow row, GError **error)
 bool
 flm_connectome_read_matrix (FlmConnectome *connectome, FlmTable *table, GError **error)
 {
-  FlmTableRow row;
-  if (!flm_table_find_header (table, score_header, NULL, &row))
-    return flm_table_fail_header (table, row, "the labels of a matrix", error);
-  flm_connectome_add_source (connectome, "edges", table);
-  const uint32_t header_cells = row.count;
-  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  for (uint32_t i = 0, width = flm_row_width (row); i < width; i++)
-    g_ptr_array_add (labels, g_strdup (row.cells[i]));
-  if (!flm_table_next (table, &row))
-    return flm_table_finish (table, error);
-  const bool corner = row.count != header_cells + 1;
-  g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  g_autoptr (GHashTable) unseen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  const Reader reader = { connectome, table, columns, unseen };
-  if (!read_labels (&reader, (char **)labels->pdata + corner, error))
+  const FlmImport *import = connectome->import;
+  g_auto (FlmGrid) grid = { 0 };
+  if (!flm_grid_read (table, import->header, import->names, &grid, error))
     return false;
-  flm_table_set_width (table, columns->len + 1);
-  for (bool more = flm_table_check_width (table, row); more; more = flm_table_next (table, &row))
-    if (!read_row (&reader, row, error))
-      return false;
-  return flm_table_finish (table, error)
-         && (g_hash_table_size (unseen) == 0
-             || flm_table_fail (table, error,
-                                "the matrix is not square: it has %u columns and %u rows",
-                                columns->len, columns->len - g_hash_table_size (unseen)));
+  bool named = false;
+  if (grid.row_labels)
+    remove_prefixes (&grid);
+  for (uint32_t i = 0; grid.row_labels && i < grid.columns; i++)
+    {
+      const char *label = grid.column_labels->pdata[i];
+      flm_neuron_index_sample (&connectome->index, "", label);
+      named |= !flm_cell_is_number (label) && !flm_cell_is_missing (label);
+    }
+  if (!flm_connectome_read_neurons (connectome, named, error))
+    return false;
+  json_object_update_new (flm_connectome_add_source (connectome, "edges", flm_table_record (table)),
+                          json_pack ("{s{sI sI sb sb}}", "matrix", "rows", (json_int_t)grid.rows,
+                                     "columns", (json_int_t)grid.columns, "labels",
+                                     grid.row_labels != NULL, "sums", grid.had_sums));
+  return add_entries (connectome, table, &grid, error) || flm_table_blame (table, error);
 }

@@ -3,73 +3,59 @@
 /** Neuron tables and lists of ids
 
     Tables are joined by id.  The first to give a neuron a cell type or a transmitter stands, and
-    later ones that differ are counted.  One table that gives a neuron two is an error.  */
+    later ones that differ are counted.  One table that gives a neuron two is an error.  A row may be
+    about a pair of neurons, with a @code{left_id} and a @code{right_id}, which also gives their side.  */
 
 #include "graph/import/connectome.h"
+#include "graph/import/layout.h"
 
-static const FlmColumnRole roles[]
-    = { FLM_COLUMN_ID, FLM_COLUMN_TYPE, FLM_COLUMN_TRANSMITTER, FLM_COLUMN_ROLES };
-
-/** A title such as @samp{Neuron table} holds the name of an id column.  The true header names more,
-    or has more than two cells; a row of data that happens to say @samp{neuron} comes later.  */
-
-static uint32_t
-score_header (FlmTableRow row, G_GNUC_UNUSED bool first, const void *context)
-{
-  const FlmImport *import = context;
-  uint32_t score = flm_row_width (row) > 2 ? 2 : 1;
-  if (flm_column_find (row, FLM_COLUMN_ID, import->columns[FLM_COLUMN_ID]) == FLM_NO_COLUMN
-      && flm_column_find (row, FLM_COLUMN_ID, NULL) == FLM_NO_COLUMN)
-    return 0;
-  for (const FlmColumnRole *role = roles; *role != FLM_COLUMN_ROLES; role++)
-    score += flm_column_find (row, *role, import->columns[*role]) != FLM_NO_COLUMN ? 2 : 0;
-  return score;
-}
+static const char *const sides[] = { "left", "right" };
 
 typedef struct
 {
   FlmConnectome *connectome;
   FlmTable *table;
   uint16_t number; /* from 1 */
-  FlmColumns columns;
+  FlmLayout layout;
+  FlmHeldTable *held, *held_sides;
+  json_int_t rows, unnamed;
 } Reader;
 
 static const char *
 cell_for (const Reader *reader, FlmTableRow row, FlmColumnRole role)
 {
-  return reader->columns.at[role] == FLM_NO_COLUMN ? "" : row.cells[reader->columns.at[role]];
+  return reader->layout.columns.at[role] == FLM_NO_COLUMN
+             ? ""
+             : row.cells[reader->layout.columns.at[role]];
 }
 
 static bool
-disagree (const Reader *reader, FlmTableRow row, FlmColumnRole role, uint16_t earlier_table,
-          GError **error)
+disagree (const Reader *reader, FlmTableRow row, const char *id, FlmColumnRole role,
+          uint16_t earlier_table, GError **error)
 {
   reader->connectome->disagreements++;
   return earlier_table != reader->number
-         || flm_table_fail (reader->table, error,
-                            "an earlier row gives the neuron %.60s another %s than '%.60s'",
-                            cell_for (reader, row, FLM_COLUMN_ID), flm_column_role_name (role),
-                            cell_for (reader, row, role));
+         || flm_fail (error, FLM_ERROR_INPUT,
+                      "an earlier row gives the neuron %.60s another %s than '%.60s'", id,
+                      flm_column_role_name (role), cell_for (reader, row, role));
 }
 
 static bool
-read_neuron (const Reader *reader, FlmTableRow row, GError **error)
+read_neuron (const Reader *reader, FlmTableRow row, const char *id, uint32_t *number,
+             GError **error)
 {
   FlmConnectome *connectome = reader->connectome;
   const char *type = cell_for (reader, row, FLM_COLUMN_TYPE);
-  uint32_t index = 0;
   uint16_t transmitter = FLM_TRANSMITTER_UNNAMED;
-  if (!flm_neuron_index_read (&connectome->roster, reader->table,
-                              cell_for (reader, row, FLM_COLUMN_ID), &index, error)
+  if (!flm_neuron_index_read (&connectome->index, id, number, error)
       || (connectome->import->signs == FLM_SIGNS_TRANSMITTERS
-          && !flm_transmitters_read (&connectome->transmitters, reader->table,
+          && !flm_transmitters_read (&connectome->transmitters,
                                      cell_for (reader, row, FLM_COLUMN_TRANSMITTER), &transmitter,
                                      error)))
     return false;
-  FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->roster, index);
-  flm_annotations_add_row (connectome->annotations, index, row);
+  FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->index, *number);
   neuron->in_table = true;
-  neuron->matches |= flm_filter_match (connectome->neuron_filter, row);
+  flm_annotations_add_row (reader->held, *number, row);
   if (*type && !neuron->type)
     {
       neuron->type = g_string_chunk_insert_const (connectome->types, type);
@@ -81,106 +67,202 @@ read_neuron (const Reader *reader, FlmTableRow row, GError **error)
       neuron->transmitter_table = reader->number;
     }
   return (!*type || !strcmp (type, neuron->type)
-          || disagree (reader, row, FLM_COLUMN_TYPE, neuron->type_table, error))
+          || disagree (reader, row, id, FLM_COLUMN_TYPE, neuron->type_table, error))
          && (transmitter == FLM_TRANSMITTER_UNNAMED || transmitter == neuron->transmitter
-             || disagree (reader, row, FLM_COLUMN_TRANSMITTER, neuron->transmitter_table, error));
+             || disagree (reader, row, id, FLM_COLUMN_TRANSMITTER, neuron->transmitter_table,
+                          error));
+}
+
+/* CELLS has room for a row and a side.  */
+static bool
+read_row (Reader *reader, FlmTableRow row, const char **cells, GError **error)
+{
+  FlmConnectome *connectome = reader->connectome;
+  const uint32_t ids[] = { reader->layout.columns.at[FLM_COLUMN_ID], reader->layout.partner };
+  const uint32_t width = reader->layout.header.names.count;
+  bool named = false;
+  memcpy (cells, row.cells, width * sizeof *cells);
+  for (size_t side = 0; side < G_N_ELEMENTS (ids) && ids[side] != FLM_NO_COLUMN; side++)
+    {
+      uint32_t number = 0;
+      if (flm_neuron_index_is_none (&connectome->index, row.cells[ids[side]]))
+        continue;
+      if (!read_neuron (reader, row, row.cells[ids[side]], &number, error))
+        return flm_table_blame (reader->table, error);
+      cells[width] = sides[side];
+      flm_neuron_index_neuron (&connectome->index, number)->matches
+          |= flm_filter_match (connectome->neuron_filter, (FlmTableRow){ width + 1, cells });
+      if (reader->held_sides)
+        flm_annotations_add_row (reader->held_sides, number, (FlmTableRow){ 1, &sides[side] });
+      named = true;
+    }
+  reader->rows++;
+  reader->unnamed += !named;
+  return true;
+}
+
+static void
+sample_ids (const Reader *reader)
+{
+  const uint32_t column = reader->layout.columns.at[FLM_COLUMN_ID];
+  for (size_t r = reader->layout.header.first; r < reader->layout.preview->rows.count; r++)
+    if (column < reader->layout.preview->rows.items[r].row.count)
+      flm_neuron_index_sample (&reader->connectome->index,
+                               reader->layout.header.names.cells[column],
+                               reader->layout.preview->rows.items[r].row.cells[column]);
+}
+
+/* Names the columns to the filter, and to the annotations, which keep no ids.  */
+static void
+announce_columns (Reader *reader, const char **cells)
+{
+  FlmConnectome *connectome = reader->connectome;
+  const uint32_t width = reader->layout.header.names.count;
+  const bool paired = reader->layout.partner != FLM_NO_COLUMN;
+  memcpy (cells, reader->layout.header.names.cells, width * sizeof *cells);
+  cells[width] = "side";
+  flm_filter_bind (connectome->neuron_filter, (FlmTableRow){ width + paired, cells });
+  cells[reader->layout.columns.at[FLM_COLUMN_ID]] = "";
+  if (paired)
+    cells[reader->layout.partner] = "";
+  reader->held = flm_annotations_add_table (connectome->annotations, (FlmTableRow){ width, cells });
+  if (paired)
+    reader->held_sides
+        = flm_annotations_add_table (connectome->annotations, (FlmTableRow){ 1, cells + width });
 }
 
 static bool
-end_table (FlmConnectome *connectome, FlmTable *table, json_t *record, json_int_t rows,
-           GError **error)
+end_table (const Reader *reader, const char *role, GError **error)
 {
-  json_object_set_new (record, "rows", json_integer (rows));
+  FlmTable *table = reader->table;
+  json_t *columns = flm_columns_record (&reader->layout.columns, reader->layout.header.names);
+  if (reader->layout.partner != FLM_NO_COLUMN)
+    json_object_set_new (columns, "partner",
+                         flm_cell_json (reader->layout.header.names.cells[reader->layout.partner]));
+  json_object_update_new (
+      flm_connectome_add_source (reader->connectome, role, flm_table_record (table)),
+      json_pack ("{so sI sI}", "columns", columns, "rows", reader->rows, "rows_without_id",
+                 reader->unnamed));
   return flm_table_finish (table, error)
-         && (rows > 0 || flm_table_fail (table, error, "the file names no neuron"))
-         && flm_neuron_index_end_table (&connectome->roster, table, error);
+         && (reader->rows > reader->unnamed
+             || flm_table_fail (table, error, "the file names no neuron"))
+         && (flm_neuron_index_end_table (&reader->connectome->index, error)
+             || flm_table_blame (table, error));
 }
 
 static bool
-read_table (FlmConnectome *connectome, uint32_t index, GError **error)
+read_table (FlmConnectome *connectome, uint32_t index, bool named, GError **error)
 {
-  const FlmImport *import = connectome->import;
-  g_autoptr (FlmTable) table = flm_table_open (import->neuron_tables[index], error);
-  FlmTableRow row;
-  if (!table)
+  const FlmHeaderRule rule
+      = { flm_neuron_roles, 1, FLM_HEADER_INFERRED,
+          "if it is a header, give the name of its ids with --id-column; if not, add one" };
+  g_autoptr (FlmTable) table = flm_table_open (connectome->import->neuron_tables[index], error);
+  Reader reader = { .connectome = connectome,
+                    .table = table,
+                    .number = (uint16_t)(index + 1),
+                    .layout = { .import = connectome->import, .partner = FLM_NO_COLUMN } };
+  if (!table || !(reader.layout.preview = flm_table_preview (table, FLM_ANY_SEPARATOR, '#', error))
+      || !flm_header_read (table, reader.layout.preview, connectome->import, rule,
+                           &reader.layout.header, error))
     return false;
-  if (!flm_table_find_header (table, score_header, import, &row))
-    return flm_table_fail_header (table, row, "a column of ids; name it with --id-column", error);
-  json_t *record = flm_connectome_add_source (connectome, "neurons", table);
-  Reader reader = { .connectome = connectome, .table = table, .number = (uint16_t)(index + 1) };
-  if (!flm_columns_assign (table, row, roles, import, &reader.columns, record, error))
-    return false;
-  flm_table_set_width (table, flm_row_width (row));
-  flm_filter_bind (connectome->neuron_filter, row);
-  flm_annotations_add_table (connectome->annotations, row, reader.columns.at[FLM_COLUMN_ID]);
-  json_int_t rows = 0;
-  for (; flm_table_next (table, &row); rows++)
-    if (!read_neuron (&reader, row, error))
+  if (!flm_layout_neurons (&reader.layout, named, error))
+    return flm_table_blame (table, error);
+  g_autofree const char **cells = g_new (const char *, reader.layout.header.names.count + 1);
+  sample_ids (&reader);
+  announce_columns (&reader, cells);
+  for (FlmTableRow row; flm_table_next (table, &row);)
+    if (!read_row (&reader, row, cells, error))
       return false;
-  return end_table (connectome, table, record, rows, error);
+  return end_table (&reader, "neurons", error);
 }
 
 /** A list of ids is the column under a header.  Without a header it is one column, or one row, as
-    Codex copies it.  */
+    Codex copies it.  A word above names is taken for one more name, which no other file will know.  */
 
 static bool
-read_listed (FlmConnectome *connectome, const FlmTable *table, const char *cell, GError **error)
+read_listed (Reader *reader, const char *cell, GError **error)
 {
-  uint32_t index = 0;
-  if (!flm_neuron_index_read (&connectome->roster, table, cell, &index, error))
-    return false;
-  flm_neuron_index_neuron (&connectome->roster, index)->in_list = true;
+  FlmNeuronIndex *index = &reader->connectome->index;
+  uint32_t number = 0;
+  reader->rows++;
+  if (flm_neuron_index_is_none (index, cell))
+    reader->unnamed++;
+  else if (flm_neuron_index_read (index, cell, &number, error))
+    flm_neuron_index_neuron (index, number)->in_list = true;
+  else
+    return flm_table_blame (reader->table, error);
   return true;
 }
 
 static bool
-read_id_list (FlmConnectome *connectome, GError **error)
+has_header (const FlmPreview *preview, const FlmImport *import, bool named)
 {
-  g_autoptr (FlmTable) table
-      = flm_table_open ((FlmTableSource){ connectome->import->id_list, NULL }, error);
-  if (!table)
+  const FlmTableRow first = preview->rows.items[0].row;
+  bool found
+      = !named && !flm_cell_is_number (first.cells[0]) && !flm_cell_is_missing (first.cells[0]);
+  FLM_EACH (row, preview->rows)
+    found |= flm_column_is_named (row->row, FLM_COLUMN_ID, import);
+  return found;
+}
+
+static bool
+read_id_list (FlmConnectome *connectome, bool named, GError **error)
+{
+  const FlmImport *import = connectome->import;
+  g_autoptr (FlmTable) table = flm_table_open ((FlmTableSource){ import->id_list, NULL }, error);
+  Reader reader = { .connectome = connectome,
+                    .table = table,
+                    .layout = { .import = connectome->import, .partner = FLM_NO_COLUMN } };
+  if (!table
+      || !(reader.layout.preview
+           = flm_table_preview (table, named ? "\t;," : FLM_ANY_SEPARATOR, '#', error)))
     return false;
-  FlmTableRow row;
-  const bool headed = flm_table_find_header (table, score_header, connectome->import, &row);
-  json_t *record = flm_connectome_add_source (connectome, "ids", table);
-  FlmColumns columns = { 0 };
-  if (headed
-      && !flm_columns_assign (table, row,
-                              (const FlmColumnRole[]){ FLM_COLUMN_ID, FLM_COLUMN_ROLES },
-                              connectome->import, &columns, record, error))
+  const bool headed = has_header (reader.layout.preview, import, named);
+  const FlmHeaderRule rule
+      = { flm_neuron_roles, 1, headed ? FLM_HEADER_PRESENT : FLM_HEADER_ABSENT, NULL };
+  if (!flm_header_read (table, reader.layout.preview, import, rule, &reader.layout.header, error))
     return false;
-  const uint32_t width = flm_row_width (row), column = headed ? columns.at[FLM_COLUMN_ID] : 0;
-  json_int_t ids = 0;
-  for (; !headed && ids < width; ids++)
-    if (!read_listed (connectome, table, row.cells[ids], error))
-      return false;
-  flm_table_set_width (table, headed ? width : 0);
-  for (; flm_table_next (table, &row); ids++)
-    if (!headed && MAX (width, flm_row_width (row)) > 1)
-      return flm_table_fail (table, error,
-                             "without a header, a list of ids is one column or one row");
-    else if (!read_listed (connectome, table, row.cells[column], error))
-      return false;
-  return end_table (connectome, table, record, ids, error);
+  const uint32_t width = reader.layout.header.names.count;
+  memset (&reader.layout.columns, 0xff, sizeof reader.layout.columns);
+  if (headed && width > 1 && !flm_layout_neurons (&reader.layout, named, error))
+    return flm_table_blame (table, error);
+  if (!headed && width > 1 && reader.layout.preview->rows.count > 1)
+    return flm_table_fail (table, error,
+                           "without a header, a list of ids is one column or one row");
+  reader.layout.columns.at[FLM_COLUMN_TYPE] = reader.layout.columns.at[FLM_COLUMN_TRANSMITTER]
+      = FLM_NO_COLUMN;
+  const uint32_t id = reader.layout.columns.at[FLM_COLUMN_ID];
+  if (headed && width == 1)
+    reader.layout.columns.at[FLM_COLUMN_ID] = 0;
+  for (FlmTableRow row; flm_table_next (table, &row);)
+    for (uint32_t i = 0; i < width; i++)
+      if ((id == FLM_NO_COLUMN || i == id || i == reader.layout.partner)
+          && !read_listed (&reader, row.cells[i], error))
+        return false;
+  return end_table (&reader, "ids", error);
 }
 
 bool
-flm_connectome_read_neurons (FlmConnectome *connectome, GError **error)
+flm_connectome_read_neurons (FlmConnectome *connectome, bool named, GError **error)
 {
   const FlmImport *import = connectome->import;
   for (uint32_t i = 0; i < import->neuron_table_count; i++)
-    if (!read_table (connectome, i, error))
+    if (!read_table (connectome, i, named, error))
       return false;
   if (!flm_filter_check_columns (connectome->neuron_filter, error)
-      || !flm_filter_check_values (connectome->neuron_filter, error)
-      || (import->id_list && !read_id_list (connectome, error)))
-    return false;
-  for (uint32_t i = 0; i < connectome->roster.neurons->len; i++)
+      || !flm_filter_check_values (connectome->neuron_filter, error))
     {
-      FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->roster, i);
+      g_prefix_error (error, "--where, which filters the tables of --neurons: ");
+      return false;
+    }
+  if (import->id_list && !read_id_list (connectome, named, error))
+    return false;
+  for (uint32_t i = 0; i < connectome->index.neurons->len; i++)
+    {
+      FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->index, i);
       neuron->eligible = flm_filter_passes (connectome->neuron_filter, neuron->matches)
                          && (neuron->in_list || !import->id_list);
     }
-  connectome->roster.closed = import->id_list || !flm_filter_passes (connectome->neuron_filter, 0);
+  connectome->index.closed = import->id_list || !flm_filter_passes (connectome->neuron_filter, 0);
   return true;
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Feeding libcsv  */
+/** Feeding libcsv
+
+    The text is cut at the ends of lines, whichever of the three kinds they are, and each row's cells are
+    copied side by side into one buffer.  */
 
 #include "graph/import/rows.h"
 
@@ -11,9 +14,9 @@ enum
 };
 
 void
-flm_rows_start (FlmRows *rows, char separator, FlmSpan text, FlmStream *more)
+flm_rows_start (FlmRows *rows, char separator, char comment_mark, FlmSpan text, FlmStream *more)
 {
-  *rows = (FlmRows){ .unread = text, .more = more };
+  *rows = (FlmRows){ .unread = text, .more = more, .comment_mark = comment_mark };
   csv_init (&rows->parser, 0);
   csv_set_delim (&rows->parser, (unsigned char)separator);
   csv_set_blk_size (&rows->parser, 1 << 16);
@@ -93,6 +96,25 @@ reserve (FlmRows *rows, size_t fed)
   rows->cells = g_renew (const char *, rows->cells, rows->capacity);
 }
 
+/** After @samp{#} a comment has a space, since a name or a colour may begin with that too.  Its quotation
+    marks are text.  */
+
+static bool
+begins_comment (const FlmRows *rows, const char *text, size_t size)
+{
+  return size > 0 && *text == rows->comment_mark && (*text != '#' || size == 1 || text[1] == ' ');
+}
+
+static void
+begin_row (FlmRows *rows, FlmSpan piece)
+{
+  while (piece.size > 1 && *piece.bytes == ' ')
+    piece = (FlmSpan){ piece.bytes + 1, piece.size - 1 };
+  rows->quoted = *piece.bytes == '"';
+  csv_set_quote (&rows->parser,
+                 piece.size > 1 && begins_comment (rows, piece.bytes, piece.size) ? 0 : '"');
+}
+
 /** A stray quotation mark within a line is text.  One that carries a cell over the end of a line
     could swallow rows, so from there the row must be strictly right.  */
 
@@ -119,6 +141,8 @@ read_row (FlmRows *rows)
       const bool ends_line = rows->last_byte == '\n' || rows->last_byte == '\r';
       if (fed == 0 && ends_line && trim (piece).size == 0)
         continue;
+      if (fed == 0)
+        begin_row (rows, piece);
       fed += piece.size;
       reserve (rows, MIN (fed, (size_t)FLM_ROW_LIMIT));
       if (rows->last_byte == '\0')
@@ -134,6 +158,18 @@ read_row (FlmRows *rows)
   return rows->complete && !rows->fault;
 }
 
+/** A mark by itself before other cells heads a column, and a quoted one is text, except that a
+    spreadsheet quotes a comment which holds a comma.  */
+
+static bool
+is_comment (const FlmRows *rows, FlmTableRow row)
+{
+  const size_t size = strlen (row.cells[0]);
+  return begins_comment (rows, row.cells[0], size)
+         && (flm_row_width (row) == 1
+             || (!rows->quoted && (size > 1 || rows->parser.delim_char == ' ')));
+}
+
 bool
 flm_rows_next (FlmRows *rows, FlmTableRow *row)
 {
@@ -144,6 +180,7 @@ flm_rows_next (FlmRows *rows, FlmTableRow *row)
         for (uint32_t i = 0; i < rows->count; cell += strlen (cell) + 1)
           rows->cells[i++] = cell;
         *row = (FlmTableRow){ rows->count, rows->cells };
+        rows->comment = *rows->text == rows->comment_mark && is_comment (rows, *row);
         return true;
       }
   return false;

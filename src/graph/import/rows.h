@@ -22,11 +22,13 @@ typedef struct
   FlmSpan unread;
   FlmStream *more; /* what follows unread, or NULL */
   uint64_t line;   /* on which the last row began */
+  bool comment;    /* it is one */
+  bool quoted;     /* its first cell is */
   const char *fault;
 
   struct csv_parser parser;
   uint64_t lines_ended;
-  char last_byte;
+  char comment_mark, last_byte;
   bool complete;
   uint32_t count;
   size_t size, capacity;
@@ -34,7 +36,8 @@ typedef struct
   const char **cells; /* into text */
 } FlmRows;
 
-void flm_rows_start (FlmRows *rows, char separator, FlmSpan text, FlmStream *more);
+void flm_rows_start (FlmRows *rows, char separator, char comment_mark, FlmSpan text,
+                     FlmStream *more);
 void flm_rows_clear (FlmRows *rows);
 
 /* The next row with a cell that is not empty.  False at the end, and when fault is set.  */

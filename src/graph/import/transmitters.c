@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Spellings of transmitters  */
+/** Spellings of transmitters
+
+    A cell is folded and looked up the first time that it is met, and after that found as it is written.  */
 
 #include "graph/import/transmitters.h"
-
-#include "graph/cell.h"
 
 enum
 {
@@ -27,14 +27,14 @@ static const struct
   { "octopamine", 0, "oct oa octopaminergic" },
   { "histamine", 0, "his hist ha histaminergic" },
   { "tyramine", 0, "tyr ta" },
-  { "excitatory", 1, "exc" },
-  { "inhibitory", -1, "inh" },
+  [FLM_TRANSMITTER_EXCITATORY] = { "excitatory", 1, "exc" },
+  [FLM_TRANSMITTER_INHIBITORY] = { "inhibitory", -1, "inh" },
 };
 
 FlmTransmitter *
 flm_transmitter (const FlmTransmitters *set, uint16_t number)
 {
-  return &g_array_index (set->known, FlmTransmitter, number);
+  return &g_array_index (set->all, FlmTransmitter, number);
 }
 
 /* A column of signs names them -1, 0 and 1.  */
@@ -58,43 +58,66 @@ intern (FlmTransmitters *set, const char *name)
   void *number = NULL;
   if (!g_hash_table_lookup_extended (set->numbers, name, NULL, &number))
     {
-      const FlmTransmitter added = { .name = g_strdup (name) };
-      number = GUINT_TO_POINTER (set->known->len);
-      g_array_append_val (set->known, added);
+      const FlmTransmitter added = { .name = g_strdup (name), .sign = set->unknown_sign };
+      number = GUINT_TO_POINTER (set->all->len);
+      g_array_append_val (set->all, added);
       g_hash_table_insert (set->numbers, added.name, number);
     }
   return (uint16_t)GPOINTER_TO_UINT (number);
 }
 
+static bool
+give_sign (FlmTransmitters *set, const char *rule, GError **error)
+{
+  const char *equals = strrchr (rule, '=');
+  gint64 sign = 0;
+  if (!equals || !g_ascii_string_to_signed (equals + 1, 10, -1, 1, &sign, NULL))
+    return flm_fail (error, FLM_ERROR_USAGE,
+                     "--sign takes TRANSMITTER=+1, -1 or 0, as in histamine=-1, not '%s'", rule);
+  g_autofree char *text = g_strndup (rule, (size_t)(equals - rule));
+  g_autofree char *name = canonical_name (text);
+  if (flm_cell_same_name (text, "unknown"))
+    {
+      set->unknown_given = true;
+      set->unknown_sign = (int8_t)sign;
+      return true;
+    }
+  const uint16_t number = intern (set, name);
+  FlmTransmitter *given = flm_transmitter (set, number);
+  given->sign = (int8_t)sign;
+  given->known = true;
+  given->awaited = number > FLM_TRANSMITTER_UNCLEAR && number != FLM_TRANSMITTER_EXCITATORY
+                   && number != FLM_TRANSMITTER_INHIBITORY;
+  return true;
+}
+
 bool
 flm_transmitters_start (FlmTransmitters *set, char *const *sign_of, GError **error)
 {
-  *set = (FlmTransmitters){ g_array_new (FALSE, FALSE, sizeof (FlmTransmitter)),
-                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  *set = (FlmTransmitters){
+    .all = g_array_new (FALSE, FALSE, sizeof (FlmTransmitter)),
+    .numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+  };
   for (size_t i = 0; i < G_N_ELEMENTS (usual); i++)
-    flm_transmitter (set, intern (set, usual[i].name))->sign = usual[i].sign;
-  for (; sign_of && *sign_of; sign_of++)
     {
-      const char *equals = strrchr (*sign_of, '=');
-      gint64 sign = 0;
-      if (!equals || !g_ascii_string_to_signed (equals + 1, 10, -1, 1, &sign, NULL))
-        return flm_fail (error, FLM_ERROR_USAGE,
-                         "--sign takes TRANSMITTER=+1, -1 or 0, as in histamine=-1, not '%s'",
-                         *sign_of);
-      g_autofree char *text = g_strndup (*sign_of, (size_t)(equals - *sign_of));
-      g_autofree char *name = canonical_name (text);
-      FlmTransmitter *given = flm_transmitter (set, intern (set, name));
-      given->sign = (int8_t)sign;
-      given->awaited = true;
+      FlmTransmitter *transmitter = flm_transmitter (set, intern (set, usual[i].name));
+      transmitter->sign = usual[i].sign;
+      transmitter->known = i > FLM_TRANSMITTER_UNCLEAR;
     }
+  for (; sign_of && *sign_of; sign_of++)
+    if (!give_sign (set, *sign_of, error))
+      return false;
+  for (uint16_t i = FLM_TRANSMITTER_UNNAMED; i <= FLM_TRANSMITTER_UNCLEAR; i++)
+    if (!flm_transmitter (set, i)->known)
+      flm_transmitter (set, i)->sign = set->unknown_sign;
   return true;
 }
 
 void
 flm_transmitters_clear (FlmTransmitters *set)
 {
-  g_array_unref (set->known);
+  g_array_unref (set->all);
   g_hash_table_unref (set->numbers);
   g_hash_table_unref (set->spellings);
 }
@@ -111,8 +134,7 @@ resembles_signed (const char *name)
 }
 
 bool
-flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *cell,
-                       uint16_t *number, GError **error)
+flm_transmitters_read (FlmTransmitters *set, const char *cell, uint16_t *number, GError **error)
 {
   void *found = NULL;
   if (g_hash_table_lookup_extended (set->spellings, cell, NULL, &found))
@@ -121,13 +143,17 @@ flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *
       return true;
     }
   if (g_hash_table_size (set->spellings) == MOST_SPELLINGS)
-    return flm_table_fail (table, error, "more transmitters than the limit of %d", MOST_SPELLINGS);
+    return flm_fail (error, FLM_ERROR_INPUT, "more transmitters than the limit of %d",
+                     MOST_SPELLINGS);
   g_autofree char *name = canonical_name (cell);
   if (!g_hash_table_contains (set->numbers, name) && resembles_signed (name))
-    return flm_table_fail (table, error,
-                           "the sign of the transmitter '%.60s' is in doubt; give it with "
-                           "--sign '%.60s=+1', or -1 or 0",
-                           cell, cell);
+    {
+      g_autofree char *rule = g_strconcat (cell, "=+1", NULL), *quoted = g_shell_quote (rule);
+      return flm_fail (
+          error, FLM_ERROR_INPUT,
+          "the sign of the transmitter '%.60s' is in doubt; give it with --sign %s, or -1 or 0",
+          cell, quoted);
+    }
   *number = intern (set, name);
   flm_transmitter (set, *number)->awaited = false;
   g_hash_table_insert (set->spellings, g_strdup (cell), GUINT_TO_POINTER (*number));
@@ -137,7 +163,7 @@ flm_transmitters_read (FlmTransmitters *set, const FlmTable *table, const char *
 bool
 flm_transmitters_check_used (const FlmTransmitters *set, GError **error)
 {
-  for (uint32_t i = 0; i < set->known->len; i++)
+  for (uint32_t i = 0; i < set->all->len; i++)
     if (flm_transmitter (set, (uint16_t)i)->awaited)
       return flm_fail (error, FLM_ERROR_INPUT, "--sign: no row names the transmitter '%s'",
                        flm_transmitter (set, (uint16_t)i)->name);
