@@ -18,7 +18,7 @@ question: Does recurrent computation improve prediction of this text?
 corpus:
   name: corpus
   format: text          # or wikitext; or jsonl, with "field: text" in place of "documents"
-  documents: file       # each file is a document; or blank_line
+  documents: file       # each file is a document; or blank_line, line, {separator: X}, {bytes: N}
   source: {path: text}  # a folder or a file, plain or compressed
   split: {validation: 0.1, test: 0.1, seed: 1}
   # If the text is split already, give these in place of source and split:

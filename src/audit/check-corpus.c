@@ -91,6 +91,14 @@ check_denominators (FlmSite site, const FlmExamination *exam, json_t *identity)
   expect_text_count (site, "sampled", identity, expected.sampled);
   flm_expect_record (site, "validation", FLM_SCHEMA (FlmDenominators), &expected.validation,
                      &exam->identity->validation);
+  const FlmValidationClassList found = exam->identity->other_validation;
+  if (!flm_expect_count (site, "entries in other_validation", expected.other_validation.count,
+                         found.count))
+    return;
+  for (size_t i = 0; i < found.count; i++)
+    flm_expect_record (site, flm_arena_format (&arena, "other_validation[%zu]", i),
+                       FLM_SCHEMA (FlmValidationClass), &expected.other_validation.items[i],
+                       &found.items[i]);
 }
 
 static char *

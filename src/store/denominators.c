@@ -21,14 +21,32 @@ count_passages (const FlmPassages *passages, FlmArena *arena)
   return record;
 }
 
+static FlmValidationClass
+count_class (const FlmTraining *training, const FlmTokens *train, const FlmTokens *validation,
+             FlmArena *arena)
+{
+  g_autoptr (FlmPassages) prefixes = flm_validation_prefixes (training, validation);
+  return (FlmValidationClass){ .sampled
+                               = flm_sampler_reach (train, flm_training_windows (training)),
+                               .validation = count_passages (prefixes, arena) };
+}
+
 void
 flm_identity_count_text (FlmIdentity *identity, const FlmDeclaration *declaration,
                          const FlmTokens *train, const FlmTokens *validation, FlmArena *arena)
 {
-  const FlmTraining *training = &flm_declaration_lead (declaration)->training;
-  g_autoptr (FlmPassages) prefixes = flm_validation_prefixes (training, validation);
-  identity->sampled = flm_sampler_reach (train, flm_training_windows (training));
-  identity->validation = count_passages (prefixes, arena);
+  const FlmValidationClass lead
+      = count_class (&flm_declaration_lead (declaration)->training, train, validation, arena);
+  identity->sampled = lead.sampled;
+  identity->validation = lead.validation;
+  const FlmPartition classes
+      = flm_declaration_partition (declaration, FLM_ASPECT_VALIDATION, arena);
+  for (size_t i = 1; i < classes.count; i++)
+    {
+      FlmValidationClass *other = FLM_APPEND (arena, identity->other_validation);
+      *other = count_class (&classes.items[i].first->spec.training, train, validation, arena);
+      other->conditions = classes.items[i].names;
+    }
 }
 
 json_t *

@@ -39,6 +39,11 @@ FLM_RECORD (FlmDenominators,
   (uint64_t, bytes, ONE),
   (FlmPrefix, documents, LIST))
 
+FLM_RECORD (FlmValidationClass,
+  (FlmString, conditions, LIST),
+  (FlmTextCount, sampled, ONE),
+  (FlmDenominators, validation, FLAT))
+
 FLM_RECORD (FlmGraphRecord,
   (FlmString, file, ONE),
   (FlmGraphDescription, description, JSON),
@@ -127,6 +132,7 @@ FLM_RECORD (FlmIdentity,
   (FlmCorpusFacts, corpus, JSON),
   (FlmTextCount, sampled, ONE), /* by the declaration's lead */
   (FlmDenominators, validation, ONE), /* likewise */
+  (FlmValidationClass, other_validation, OPTIONAL_LIST), /* of networks that differ from it */
   (FlmGraphRecord, graph, NULLABLE),
   (FlmGraphRecord, graphs, OPTIONAL_LIST), /* after the first */
   (FlmNullRecord, nulls, LIST),

@@ -61,6 +61,8 @@ check "all take part in training, though none fills a window" holds short \
   '.sampled.tokens == .corpus.splits.train.tokens and .notices == []'
 check "validation takes as many as can each give a sequence" holds short \
   '[.validation.documents[].document[-2:]] == ["00", "10", "20", "30"]'
+check "a condition with another sequence has its own denominators" holds short \
+  '.other_validation | length == 1 and .[0].conditions == ["brief"] and (.[0].documents | length) == 10'
 check "the study runs" exits 0 flm-study run short
 check "the n-gram is validated on the same documents" \
   jq -e '.score.documents | length == 4' short/runs/count/validation-000001.json
