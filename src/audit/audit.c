@@ -135,6 +135,7 @@ examine (FlmExamination *exam, FlmFindings *findings, GError **error)
   g_autoptr (json_t) build = flm_build_describe ();
   exam->is_same_build = json_equal (json_object_get (build, "sources_sha256"),
                                     flm_member (exam->audit->identity, "build.sources_sha256"));
+  flm_check_timestamp (examiner);
   flm_check_preflight (examiner);
   flm_check_corpus (exam, findings);
   flm_check_graphs (exam, findings);

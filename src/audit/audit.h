@@ -39,8 +39,9 @@ typedef enum
 typedef struct
 {
   FlmAuditLevel level;
-  const FlmDigest *identity; /* that the auditor was given, or NULL */
-  uint64_t replay_seed;      /* picks one interval of each run, besides the selected one */
+  const FlmDigest *identity;   /* that the auditor was given, or NULL */
+  const char *timestamp_roots; /* a file of the certificates that the auditor trusts, or NULL */
+  uint64_t replay_seed;        /* picks one interval of each run, besides the selected one */
   bool replay_all;
   double small_study;    /* the floating-point operations of training up to which all is replayed */
   bool outside_sources;  /* read declared sources that lie outside the folder */
@@ -129,6 +130,8 @@ typedef struct
   bool anchored;   /* held to a given identity digest */
   bool replay_all; /* was asked for, or the study is small */
   uint64_t replay_seed;
+  char *timestamp;   /* of a verified token, as in "2027-01-02 08:00:00 UTC"; or NULL */
+  uint32_t extracts; /* sources that were read from a bundle's extract */
 
   FlmOpinion opinion;
   GPtrArray *reasons; /* sentences; at least one */

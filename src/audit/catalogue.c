@@ -39,6 +39,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   [FLM_CHECK_PUBLISHED]
   = { "identity.published", "P1", FLM_LEVEL_RECORDS, 0,
       "The identity has the digest that the auditor was given.", "no identity digest was given" },
+  [FLM_CHECK_TIMESTAMP]
+  = { "identity.timestamp", "P1", FLM_LEVEL_RECORDS, 0,
+      "An authority under the auditor's root signed the identity's digest, with a time.",
+      "the study has no time stamp" },
   [FLM_CHECK_DECLARATION] = { "identity.declaration", "P1", FLM_LEVEL_RECORDS, IDENTITY,
                               "The declaration is the one that the identity binds.", UNPREPARED },
   [FLM_CHECK_PREPARED]

@@ -5,7 +5,10 @@
     A declaration may name a source anywhere, and it is a stranger's text.  So a
     source is read only if it lies in the study's folder or, under its pinned
     digest, in the auditor's own cache, unless the auditor asks for more.  Without
-    its sources a check is not run.  */
+    its sources a check is not run.
+
+    A bundle may hold an extract in place of a source.  It has another digest than the identity binds,
+    but must still give the prepared files.  */
 
 #include "audit/checks.h"
 
@@ -43,11 +46,25 @@ expect_readable (FlmExaminer examiner, FlmSite site, GError *error)
   flm_expect_success (site, "the source", "the one that was prepared", trimmed);
 }
 
-/* Whether INPUT, which may be NULL, can be read and is what the identity binds.  */
+/* DECLARED, which may be NULL, or an input that stands for its extract.  */
+static const FlmInput *
+choose_input (const FlmExamination *exam, const FlmInput *declared, FlmArena *arena)
+{
+  if (!declared || !flm_input_has_only_extract (exam->audit->folder, declared))
+    return declared;
+  FlmInput *extract = flm_arena_allocate (arena, 1, sizeof *extract);
+  extract->key = declared->key;
+  extract->path = flm_arena_take (arena, flm_input_extract_name (declared));
+  return extract;
+}
+
+/* Whether DECLARED, which may be NULL, can be read and is what the identity binds.  */
 static bool
-check_input (FlmExaminer examiner, FlmCheckId check, const FlmInput *input)
+check_input (FlmExaminer examiner, FlmCheckId check, const FlmInput *declared)
 {
   const FlmExamination *exam = examiner.exam;
+  g_auto (FlmArena) arena = { 0 };
+  const FlmInput *input = choose_input (exam, declared, &arena);
   if (!input)
     return true;
   g_autofree char *path = flm_input_locate (exam->audit->folder, input);
@@ -71,7 +88,9 @@ check_input (FlmExaminer examiner, FlmCheckId check, const FlmInput *input)
       return false;
     }
   json_t *bound = json_object_get (json_object_get (exam->audit->identity, "inputs"), input->key);
-  return flm_expect_text (site, "SHA-256", json_string_value (bound), resolved.digest.hex);
+  exam->audit->extracts += input != declared;
+  return input != declared
+         || flm_expect_text (site, "SHA-256", json_string_value (bound), resolved.digest.hex);
 }
 
 static void
@@ -80,6 +99,19 @@ expect_bytes (FlmExaminer examiner, const char *name, GBytes *made)
   const FlmDigest digest = flm_digest_of (made);
   flm_expect_text (FLM_SITE (examiner, SOURCE_TEXT, name), "SHA-256", digest.hex,
                    g_hash_table_lookup (examiner.findings->digests, name));
+}
+
+/* The study's declaration, with extracts for the sources of text that have only those.  */
+static FlmDeclaration
+choose_text (const FlmExamination *exam, FlmArena *arena)
+{
+  FlmDeclaration chosen = *exam->declaration;
+  const FlmInput **declared = chosen.corpus.sources;
+  const size_t count = g_strv_length ((char **)declared);
+  chosen.corpus.sources = flm_arena_allocate (arena, count + 1, sizeof (const FlmInput *));
+  for (size_t i = 0; i < count; i++)
+    chosen.corpus.sources[i] = choose_input (exam, declared[i], arena);
+  return chosen;
 }
 
 static void
@@ -94,8 +126,9 @@ check_text (FlmExaminer examiner)
   if (!at_hand)
     return;
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmCorpus) corpus
-      = flm_sources_corpus (exam->audit->folder, declaration, true, &error);
+  g_auto (FlmArena) arena = { 0 };
+  const FlmDeclaration chosen = choose_text (exam, &arena);
+  g_autoptr (FlmCorpus) corpus = flm_sources_corpus (exam->audit->folder, &chosen, true, &error);
   if (!corpus)
     {
       expect_readable (examiner, FLM_SITE (examiner, SOURCE_TEXT, FLM_DECLARATION_FILE), error);
@@ -105,8 +138,14 @@ check_text (FlmExaminer examiner)
   for (FlmSplit split = 0; split < FLM_SPLIT_COUNT; split++)
     expect_bytes (examiner, flm_prepared_tokens_name (split),
                   flm_tokens_image (corpus->tokens[split]));
+  /* The size and digest of a file cannot be had from its extract.  */
+  json_t *facts = flm_corpus_to_json (corpus);
+  const json_t *recorded = flm_member (exam->audit->identity, "corpus.sources");
+  for (size_t i = 0; chosen.corpus.sources[i]; i++)
+    if (chosen.corpus.sources[i] != declaration->corpus.sources[i])
+      json_array_set (json_object_get (facts, "sources"), i, json_array_get (recorded, i));
   flm_expect_members (FLM_SITE (examiner, SOURCE_TEXT, FLM_IDENTITY_FILE), "",
-                      exam->audit->identity, "{so}", "corpus", flm_corpus_to_json (corpus));
+                      exam->audit->identity, "{so}", "corpus", facts);
 }
 
 static void
@@ -122,7 +161,10 @@ check_graph (FlmExaminer examiner, const FlmDeclaredGraph *declared, const FlmRu
                && flm_expect_count (site, "edges", declared->edges, prepared->edges))))
     return;
   g_autoptr (GError) error = NULL;
-  g_autoptr (FlmGraph) graph = flm_sources_graph (exam->audit->folder, declared, &error);
+  g_auto (FlmArena) arena = { 0 };
+  FlmDeclaredGraph chosen = *declared;
+  chosen.input = choose_input (exam, declared->input, &arena);
+  g_autoptr (FlmGraph) graph = flm_sources_graph (exam->audit->folder, &chosen, &error);
   if (!graph)
     {
       expect_readable (examiner, site, error);

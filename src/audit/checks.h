@@ -11,6 +11,7 @@
 
 /* Reads the identity and the declaration, and holds them to each other.  */
 void flm_check_identity (FlmExamination *exam, FlmFindings *findings);
+void flm_check_timestamp (FlmExaminer examiner);
 void flm_check_preflight (FlmExaminer examiner);
 void flm_check_corpus (FlmExamination *exam, FlmFindings *findings);
 void flm_check_graphs (FlmExamination *exam, FlmFindings *findings);

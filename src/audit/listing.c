@@ -11,6 +11,7 @@
 #include "store/folders.h"
 #include "store/record-file.h"
 #include "store/records.h"
+#include "store/timestamp.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -140,8 +141,8 @@ GHashTable *
 flm_listing_take (const char *folder, FlmFindings *findings)
 {
   static const char *const names[]
-      = { FLM_RESULTS_FILE,  FLM_SCORES_FOLDER,   FLM_SELECTION_FILE,  FLM_RUNS_FOLDER,
-          FLM_IDENTITY_FILE, FLM_PREPARED_FOLDER, FLM_DECLARATION_FILE };
+      = { FLM_RESULTS_FILE,  FLM_SCORES_FOLDER,   FLM_SELECTION_FILE,   FLM_RUNS_FOLDER,
+          FLM_IDENTITY_FILE, FLM_PREPARED_FOLDER, FLM_DECLARATION_FILE, FLM_TIMESTAMP_ANSWER };
   const Lister lister = { folder, folder, new_entries (), findings };
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
     list (lister, names[i], 0);

@@ -13,6 +13,8 @@ libflm_a_SOURCES += \
   src/audit/checks.h \
   src/audit/audit.c \
   src/audit/check-identity.c \
+  src/audit/check-timestamp.c \
+  src/audit/token.h src/audit/token.c \
   src/audit/check-preflight.c \
   src/audit/check-corpus.c \
   src/audit/check-graphs.c \

@@ -11,7 +11,8 @@
     The study is unfinished, a build had uncommitted changes, the training text holds much of the
     held-out text, or the scores were not computed again.
     Or a check of the level was left incomplete, since a forger may prefer a check that cannot run
-    to one that fails.  Only the sources may be missing, as an author cannot always pass them on.
+    to one that fails.  Only the sources may be missing, as an author cannot always pass them on,
+    and the root for a time stamp, which then claims nothing.
     @item limited
     Some interval was not chosen for replay.  The scores belong to the checkpoints, but those may
     have learned from any text, the test text too.
@@ -111,8 +112,9 @@ name_first_omission (FlmAudit *audit)
   for (FlmCheckId id = 0; id < FLM_CHECK_COUNT && audit->reasons->len == 0; id++)
     {
       const FlmCheck *check = check_of (audit, id);
-      if (check->level <= audit->level && check->omission && id != FLM_CHECK_SOURCE_TEXT
-          && id != FLM_CHECK_SOURCE_GRAPH && strcmp (check->omission, flm_catalogue[id].idle) != 0)
+      if (check->level <= audit->level && check->omission && id != FLM_CHECK_TIMESTAMP
+          && id != FLM_CHECK_SOURCE_TEXT && id != FLM_CHECK_SOURCE_GRAPH
+          && strcmp (check->omission, flm_catalogue[id].idle) != 0)
         say (audit,
              g_strdup_printf ("The check %s was not run in full: %s.", check->id, check->omission));
     }
@@ -202,8 +204,28 @@ name_scope (const FlmExamination *exam)
     say (audit, g_strdup_printf (
                     "The prepared files are not all shown to come from the declared inputs: %s.",
                     sources));
-  if (!audit->anchored)
+  if (!audit->anchored && !audit->timestamp)
     say (audit, g_strdup ("No digest was given to hold the identity to."));
+}
+
+/* What holds the study to the world outside its folder.  */
+static void
+name_anchors (const FlmExamination *exam)
+{
+  FlmAudit *audit = exam->audit;
+  const FlmCheck *stamp = check_of (audit, FLM_CHECK_TIMESTAMP);
+  if (audit->extracts > 0)
+    say (audit, g_strdup ("Some sources were at hand only as a bundle's extracts, which are not "
+                          "shown to come from the files whose digests the identity binds."));
+  if (audit->anchored)
+    say (audit, g_strdup ("The identity has the digest that was given."));
+  if (audit->timestamp)
+    say (audit, g_strdup_printf ("An authority under the given root attests that the identity "
+                                 "existed on %s.  That does not show that training came later, or "
+                                 "that no other study was tried.",
+                                 audit->timestamp));
+  else if (stamp->comparisons > 0 || exam->options->timestamp_roots)
+    say (audit, g_strdup_printf ("No time stamp was verified: %s.", stamp->omission));
 }
 
 void
@@ -231,6 +253,5 @@ flm_form_opinion (const FlmExamination *exam)
     name_limit (audit, share);
   if (audit->opinion != FLM_OPINION_QUALIFIED)
     name_scope (exam);
-  if (audit->anchored)
-    say (audit, g_strdup ("The identity has the digest that was given."));
+  name_anchors (exam);
 }

@@ -22,6 +22,7 @@ flm_audit_free (FlmAudit *audit)
   g_ptr_array_unref (audit->runs);
   json_decref (audit->selection);
   json_decref (audit->results);
+  g_free (audit->timestamp);
   g_free (audit->folder);
   g_ptr_array_unref (audit->files);
   g_ptr_array_unref (audit->litter);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Writing a bag  */
+/** Writing a bag
+
+    The archive holds one folder.  Its entries come in a fixed order, with a fixed owner, mode and time:
+    the declaration @file{bagit.txt}, the payload by name, the description, and the two manifests.  */
 
 #include "bundle/bag.h"
 
@@ -43,6 +46,7 @@ clear_payload (void *data)
   g_free (file->name);
   g_free (file->path);
   g_free (file->member);
+  g_bytes_unref (file->bytes);
 }
 
 GArray *
@@ -56,7 +60,14 @@ flm_payload_new (void)
 void
 flm_payload_add (GArray *payload, const char *name, const char *path, const char *member)
 {
-  const FlmPayload file = { g_strdup (name), g_strdup (path), g_strdup (member) };
+  const FlmPayload file = { g_strdup (name), g_strdup (path), g_strdup (member), NULL };
+  g_array_append_val (payload, file);
+}
+
+void
+flm_payload_add_bytes (GArray *payload, const char *name, GBytes *bytes)
+{
+  const FlmPayload file = { .name = g_strdup (name), .bytes = g_bytes_ref (bytes) };
   g_array_append_val (payload, file);
 }
 
@@ -82,11 +93,28 @@ flm_bag_check_name (const char *path, GError **error)
   return find_kind (path, error) != NULL;
 }
 
+char *
+flm_bag_stem (const char *path)
+{
+  const Kind *kind = find_kind (path, NULL);
+  return g_strndup (path, strlen (path) - (kind ? strlen (kind->ending) : 0));
+}
+
+char *
+flm_bag_escape (const char *name)
+{
+  GString *escaped = g_string_new (name);
+  g_string_replace (escaped, "%", "%25", 0);
+  g_string_replace (escaped, "\n", "%0A", 0);
+  g_string_replace (escaped, "\r", "%0D", 0);
+  return g_string_free (escaped, FALSE);
+}
+
 static bool
 fail_to_write (const Writer *writer, GError **error)
 {
   const int number = archive_errno (writer->archive);
-  return flm_fail (error, FLM_ERROR_SYSTEM, "%s: cannot write: %s", writer->path,
+  return flm_fail (error, FLM_ERROR_MACHINE, "%s: cannot write: %s", writer->path,
                    number > 0 ? g_strerror (number) : archive_error_string (writer->archive));
 }
 
@@ -116,12 +144,9 @@ put (const Writer *writer, const char *name, const char *bytes, size_t size, GSt
     }
   if (manifest)
     {
-      g_autoptr (GString) escaped = g_string_new (name);
-      g_string_replace (escaped, "%", "%25", 0);
-      g_string_replace (escaped, "\n", "%0A", 0);
-      g_string_replace (escaped, "\r", "%0D", 0);
+      g_autofree char *escaped = flm_bag_escape (name);
       const FlmDigest digest = flm_digest_bytes (bytes, size);
-      g_string_append_printf (manifest, "%s  %s\n", digest.hex, escaped->str);
+      g_string_append_printf (manifest, "%s  %s\n", digest.hex, escaped);
     }
   return true;
 }
@@ -143,9 +168,10 @@ put_payload (const Writer *writer, GString *manifest, GString *info, GError **er
       const FlmPayload *file = &g_array_index (payload, FlmPayload, i);
       if (i > 0 && compare_payloads (file - 1, file) == 0)
         continue;
-      g_autoptr (GBytes) bytes
-          = file->member ? flm_stream_read_stored (file->path, file->member, FLM_TEXT_LIMIT, error)
-                         : flm_file_read (file->path, SIZE_MAX, error);
+      g_autoptr (GBytes) bytes = file->bytes    ? g_bytes_ref (file->bytes)
+                                 : file->member ? flm_stream_read_stored (file->path, file->member,
+                                                                          FLM_TEXT_LIMIT, error)
+                                                : flm_file_read (file->path, SIZE_MAX, error);
       g_autofree char *name = g_strconcat ("data/", file->name, NULL);
       if (!bytes
           || !put (writer, name, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), manifest,

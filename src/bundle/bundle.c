@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Choosing what to pack  */
+/** Choosing what to pack
+
+    The records are those that the audit read and found listed.  What became of each source is said to
+    the author and written into the bag's description, so that neither has to find it out.  */
 
 #include "bundle/bundle.h"
 
+#include "base/output.h"
 #include "base/path.h"
 #include "bundle/bag.h"
+#include "bundle/sources.h"
+#include "bundle/unpack.h"
 #include "store/input.h"
 
 enum
@@ -29,88 +35,14 @@ check_sound (const FlmAudit *audit, GError **error)
                       audit->folder);
 }
 
-static void
-add_records (const FlmAudit *audit, GArray *payload)
-{
-  for (uint32_t i = 0; i < audit->files->len; i++)
-    {
-      g_autofree char *path = g_build_filename (audit->folder, audit->files->pdata[i], NULL);
-      flm_payload_add (payload, audit->files->pdata[i], path, NULL);
-    }
-}
-
-/** A source keeps its declared place if it lies there as a file or folder of its
-    own.  Of an archive only the member is packed, since the rest is not the
-    study's.  */
-
-static char *
-packed_name (const FlmInput *input)
-{
-  if (flm_input_leaves_folder (input) || input->member)
-    return flm_input_bundled_name (input);
-  g_autofree char *rooted = g_canonicalize_filename (input->path, "/");
-  return g_strdup (rooted + 1);
-}
-
-/* Adds nothing, and sets LINKED, if a link leads out of the study's folder or,
-   for a source that is declared or cached elsewhere, out of that source.  */
 static bool
-add_source (const char *folder, const FlmInput *input, const FlmResolved *source, GArray *payload,
-            bool *linked, GError **error)
+is_bundle (const char *path, G_GNUC_UNUSED const void *data)
 {
-  g_autofree char *declared = flm_input_declared_path (folder, input);
-  const bool elsewhere = strcmp (source->path, declared) == 0
-                             ? flm_input_leaves_folder (input)
-                             : flm_input_is_cached (input, source->path);
-  const char *root = elsewhere ? source->path : folder;
-  g_autofree char *name = packed_name (input);
-  const bool is_folder = g_file_test (source->path, G_FILE_TEST_IS_DIR);
-  g_autoptr (GPtrArray) files = is_folder ? flm_source_list (source->path, error) : NULL;
-  if (is_folder && !files)
-    return false;
-  const uint32_t before = payload->len;
-  for (uint32_t i = 0; i < (files ? files->len : 1) && !*linked; i++)
-    {
-      const char *file = files ? files->pdata[i] : NULL;
-      g_autofree char *path = g_build_filename (source->path, file, NULL);
-      g_autofree char *whole = g_build_filename (name, file, NULL);
-      *linked = !flm_path_lies_within (path, root);
-      flm_payload_add (payload, whole, path, source->member);
-    }
-  if (*linked)
-    g_array_set_size (payload, before);
-  return true;
+  return flm_bundle_recognize (path);
 }
 
 static bool
-consider_source (const FlmAudit *audit, const FlmInput *input, FlmProgress *progress,
-                 GArray *payload, GError **error)
-{
-  if (!flm_input_is_present (audit->folder, input))
-    {
-      flm_progress_say (progress, "%s: left out, since %s is not at hand", input->key, input->path);
-      return true;
-    }
-  g_auto (FlmResolved) source = { 0 };
-  if (!flm_input_resolve (audit->folder, input, &source, error))
-    return false;
-  const json_t *recorded
-      = json_object_get (json_object_get (audit->identity, "inputs"), input->key);
-  if (g_strcmp0 (json_string_value (recorded), source.digest.hex) != 0)
-    return flm_fail (error, FLM_ERROR_PROTOCOL, "%s: not the %s that the study was prepared from",
-                     source.path, input->key);
-  bool linked = false;
-  if (!add_source (audit->folder, input, &source, payload, &linked, error))
-    return false;
-  flm_progress_say (progress,
-                    linked ? "%s: left out, since a link leads out of %s; a copy would be packed"
-                           : "%s: packing %s",
-                    input->key, input->path);
-  return true;
-}
-
-static bool
-check_destination (const FlmAudit *audit, const char *path, GError **error)
+check_destination (const FlmAudit *audit, const char *path, bool force, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
   for (const FlmInput *const *input = audit->declaration->inputs; *input; input++)
@@ -120,50 +52,67 @@ check_destination (const FlmAudit *audit, const char *path, GError **error)
         return flm_fail (error, FLM_ERROR_INPUT, "%s: writing there would change the input %s",
                          path, (*input)->key);
     }
-  return true;
+  return flm_output_check (&(FlmOutputGuard){ "bundle", is_bundle, .force = force }, path, error);
 }
 
-static bool
-write_bag (const FlmAudit *audit, GArray *payload, int64_t time, const char *path, GError **error)
+/* Labels and values, to which those for the sources are added.  */
+static GStrvBuilder *
+describe (const FlmAudit *audit, int64_t time)
 {
   const FlmDeclaration *declaration = audit->declaration;
-  g_autoptr (GDateTime) moment = g_date_time_new_from_unix_utc (time < 0 ? UNDATED : time);
-  g_autofree char *date = g_date_time_format (moment, "%F");
-  const char *const info[] = {
-    "Bagging-Date",
-    date,
-    "External-Identifier",
-    declaration->name,
-    "External-Description",
-    declaration->question ? declaration->question : declaration->name,
-    "FLM-Identity-SHA256",
-    audit->identity_digest.hex,
-    "FLM-Stage",
-    audit->results ? "scored" : "unfinished",
-    "Bag-Software-Agent",
-    PACKAGE_STRING,
-    NULL,
-  };
-  /* The folder's name is spelt so that every file system and shell takes it.  */
+  GStrvBuilder *info = g_strv_builder_new ();
+  g_autoptr (GDateTime) moment = time < 0 ? NULL : g_date_time_new_from_unix_utc (time);
+  g_autofree char *date = moment ? g_date_time_format (moment, "%F") : NULL;
+  if (date)
+    g_strv_builder_add_many (info, "Bagging-Date", date, NULL);
+  g_strv_builder_add_many (info, "External-Identifier", declaration->name, NULL);
+  g_strv_builder_add_many (info, "External-Description", declaration->question ?: declaration->name,
+                           NULL);
+  g_strv_builder_add_many (info, FLM_BUNDLE_LABEL, audit->identity_digest.hex, NULL);
+  g_strv_builder_add_many (info, "FLM-Stage", audit->results ? "scored" : "unfinished", NULL);
+  g_strv_builder_add_many (info, "Bag-Software-Agent", PACKAGE_STRING, NULL);
+  return info;
+}
+
+/* Spelt so that every file system and shell takes it.  */
+static char *
+name_folder (const FlmDeclaration *declaration)
+{
   g_autofree char *ascii = g_str_to_ascii (declaration->name, "C");
   g_strcanon (ascii, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-  g_autofree char *name
-      = g_strdup_printf ("%s%.64s", g_ascii_isalnum (*ascii) ? "" : "study", ascii);
-  const FlmBag bag = { name, info + (time < 0 ? 2 : 0), g_date_time_to_unix (moment), payload };
-  return flm_bag_write (&bag, path, error);
+  return g_strdup_printf ("%s%.64s", g_ascii_isalnum (*ascii) ? "" : "study", ascii);
 }
 
 bool
 flm_bundle_write (const FlmAudit *audit, const FlmBundleOptions *options, const char *path,
                   GError **error)
 {
-  g_autoptr (GArray) payload = flm_payload_new ();
-  if (!check_sound (audit, error) || !check_destination (audit, path, error))
+  if (!check_sound (audit, error) || !check_destination (audit, path, options->force, error))
     return false;
-  add_records (audit, payload);
-  for (const FlmInput *const *input = audit->declaration->inputs; options->sources && *input;
-       input++)
-    if (!consider_source (audit, *input, options->progress, payload, error))
-      return false;
-  return write_bag (audit, payload, options->time, path, error);
+  g_autoptr (GArray) payload = flm_payload_new ();
+  for (uint32_t i = 0; i < audit->files->len; i++)
+    {
+      g_autofree char *record = g_build_filename (audit->folder, audit->files->pdata[i], NULL);
+      flm_payload_add (payload, audit->files->pdata[i], record, NULL);
+    }
+  flm_progress_say (
+      options->progress,
+      "records: %u files, among them the declaration, the graph and the tokens, which "
+      "spell out the whole corpus",
+      payload->len);
+  g_autoptr (GStrvBuilder) builder = describe (audit, options->time);
+  for (const FlmInput *const *input = audit->declaration->inputs; *input; input++)
+    {
+      const char *account = NULL;
+      if (!flm_bundle_add_source (audit, *input, options->sources, payload, &account, error))
+        return false;
+      g_autofree char *line = g_strdup_printf ("%s: %s", (*input)->key, account);
+      flm_progress_say (options->progress, "%s (%s)", line, (*input)->path);
+      g_strv_builder_add_many (builder, "FLM-Input", line, NULL);
+    }
+  g_auto (GStrv) info = g_strv_builder_end (builder);
+  g_autofree char *name = name_folder (audit->declaration);
+  const FlmBag bag
+      = { name, (const char *const *)info, options->time < 0 ? UNDATED : options->time, payload };
+  return flm_bag_write (&bag, path, error);
 }

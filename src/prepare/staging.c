@@ -11,6 +11,7 @@
 #include "base/path.h"
 #include "graph/npz.h"
 #include "store/input.h"
+#include "store/timestamp.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -183,6 +184,8 @@ flm_staging_commit (FlmPreparation *preparation, GError **error)
   g_autofree char *identity = flm_study_path (study, FLM_IDENTITY_FILE);
   g_autofree char *prepared = flm_study_path (study, FLM_PREPARED_FOLDER);
   g_autofree char *old = flm_study_path (study, OLD_FOLDER);
+  if (!flm_timestamp_retire (study->folder, preparation->progress, error))
+    return false;
   if (g_remove (identity) != 0 && errno != ENOENT)
     return flm_fail_errno (error, identity, "remove");
   if (!flm_file_sync_name (identity, error))
@@ -195,7 +198,8 @@ flm_staging_commit (FlmPreparation *preparation, GError **error)
 
   return flm_file_sync_name (prepared, error)
          && flm_record_write (identity, FLM_SCHEMA (FlmIdentity), &study->identity,
-                              &study->stored.digest, error);
+                              &study->stored.digest, error)
+         && flm_timestamp_request (study->folder, &study->stored.digest, error);
 }
 
 void

@@ -128,6 +128,24 @@ flm_input_is_present (const char *folder, const FlmInput *input)
   return path != NULL;
 }
 
+char *
+flm_input_extract_name (const FlmInput *input)
+{
+  g_autofree char *name = flm_input_bundled_name (input);
+  return g_strconcat (name, ".extract", NULL);
+}
+
+bool
+flm_input_has_only_extract (const char *folder, const FlmInput *input)
+{
+  g_autofree char *name = flm_input_extract_name (input);
+  g_autofree char *extract = g_build_filename (folder, name, NULL);
+  if (is_absent (extract))
+    return false;
+  g_autofree char *path = flm_input_locate (folder, input);
+  return !path || (flm_input_leaves_folder (input) && !flm_input_is_cached (input, path));
+}
+
 /** A member that was bundled or cached lies unpacked.  Of one that is to be
     downloaded, the user may have placed either it or the whole archive.  */
 

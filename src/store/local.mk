@@ -13,6 +13,7 @@ libflm_a_SOURCES += \
   src/store/migration.h src/store/migration.c \
   src/store/input.h src/store/input.c \
   src/store/sources.h src/store/sources.c \
+  src/store/timestamp.h src/store/timestamp.c \
   src/store/study.h src/store/study.c \
   src/store/locks.h src/store/locks.c \
   src/store/ledger.h src/store/ledger.c \

@@ -16,6 +16,8 @@ tests_audit_test_faults_SOURCES += tests/audit/faults-replay.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-rescore.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-results.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-runs.c
+tests_audit_test_faults_SOURCES += tests/audit/faults-timestamp.c
+dist_check_SCRIPTS += tests/audit/test-timestamp.sh
 tests_audit_test_damage_SOURCES = tests/audit/test-damage.c $(forge_sources)
 dist_check_SCRIPTS += tests/audit/test-verify.sh tests/audit/test-copies.sh tests/audit/test-machine.sh
 

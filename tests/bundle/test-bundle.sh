@@ -117,6 +117,13 @@ intact () { cmp b.tar kept.tar && test "$(echo b.tar*)" = b.tar; }
 check "and spoils nothing" intact
 check "an input is never overwritten" \
   refuses 1 'the input corpus.test' flm-audit bundle home/s -o home/s/held.tar
+check "  even by force" refuses 1 'the input' flm-audit bundle home/s --force -o home/s/held.tar
+tar -cf mine.tar diary
+guarded () { refuses 1 'add --force' flm-audit bundle home/s -o "$1"; }
+check "another archive is not replaced" guarded mine.tar
+check "nothing is put among the records" guarded home/s/prepared/b.tar
+forced () { exits 0 flm-audit bundle home/s --force -o mine.tar && cmp mine.tar again.tar; }
+check "but with --force" forced
 check "an unknown ending is refused" refuses 2 '.tar.gz' flm-audit bundle home/s -o b.rar
 cp diary home/valid.txt
 # Holds bundle/bundle.h 1.

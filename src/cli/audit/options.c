@@ -8,13 +8,15 @@
 
 #include "cli/audit/options.h"
 
+#include "audit/token.h"
 #include "base/machine.h"
+#include "bundle/unpack.h"
 #include "cli/values.h"
 #include "run/schedule.h"
 
 typedef struct
 {
-  char *level, *identity, *replay_seed, *threads;
+  char *level, *identity, *replay_seed, *threads, *roots;
   gboolean replay_all, outside_sources;
 } Given;
 
@@ -25,6 +27,7 @@ clear_given (Given *given)
   g_free (given->identity);
   g_free (given->replay_seed);
   g_free (given->threads);
+  g_free (given->roots);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, clear_given)
@@ -39,6 +42,8 @@ parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level, Given 
     { "level", 0, 0, G_OPTION_ARG_FILENAME, &given->level, levels, "LEVEL" },
     { "identity", 0, 0, G_OPTION_ARG_FILENAME, &given->identity,
       "Hold the study to this identity digest", "SHA256" },
+    { "timestamp-root", 0, 0, G_OPTION_ARG_FILENAME, &given->roots,
+      "Verify the study's time stamp against the certificates in FILE", "FILE" },
     { "replay-seed", 0, 0, G_OPTION_ARG_FILENAME, &given->replay_seed,
       "Replay in each run the selected interval and one that SEED picks (default 0)", "SEED" },
     { "replay-all", 0, 0, G_OPTION_ARG_NONE, &given->replay_all,
@@ -79,10 +84,12 @@ flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditL
   uint64_t threads = flm_machine_cores (), seed = 0;
   if (!parse (call, own, level, &given, error) || !choose_level (&given, &level, error)
       || !flm_command_integer ("--threads", given.threads, 1, FLM_MOST_THREADS, &threads, error)
-      || !flm_command_integer ("--replay-seed", given.replay_seed, 0, INT64_MAX, &seed, error))
+      || !flm_command_integer ("--replay-seed", given.replay_seed, 0, INT64_MAX, &seed, error)
+      || (given.roots && !flm_token_check_roots (given.roots, error)))
     return false;
   request->options = (FlmAuditOptions){ .level = level,
                                         .identity = given.identity ? &request->identity : NULL,
+                                        .timestamp_roots = g_intern_string (given.roots),
                                         .replay_seed = seed,
                                         .replay_all = given.replay_all,
                                         .small_study = given.replay_seed ? 0 : FLM_SMALL_STUDY,
@@ -100,5 +107,9 @@ flm_command_audit (const FlmInvocation *call, const FlmAuditRequest *request, GE
   g_autoptr (FlmProgress) progress = flm_progress_new (stderr);
   FlmAuditOptions options = request->options;
   options.progress = progress;
-  return flm_audit_study (call->arguments[0], &options, error);
+  const char *path = call->arguments[0];
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return flm_audit_study (path, &options, error);
+  g_autoptr (FlmUnpacked) folder = flm_bundle_unpack (path, error);
+  return folder ? flm_audit_study (folder, &options, error) : NULL;
 }

@@ -20,6 +20,6 @@ typedef struct
 bool flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level,
                               FlmAuditRequest *request, GError **error);
 
-/* Audits DIR, and shows a terminal how far it is.  */
+/* Audits DIR, which may be a bundle, and shows a terminal how far it is.  */
 FlmAudit *flm_command_audit (const FlmInvocation *call, const FlmAuditRequest *request,
                              GError **error);

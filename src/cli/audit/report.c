@@ -7,6 +7,7 @@
     path of the page is the last line of output, for scripts to take.  */
 
 #include "base/quote.h"
+#include "bundle/bag.h"
 #include "cli/audit/commands.h"
 #include "cli/audit/options.h"
 #include "cli/audit/verdicts.h"
@@ -36,6 +37,15 @@ publish (const FlmAudit *audit, int64_t time, bool typeset, const char *folder, 
   return edition && flm_edition_write (edition, folder, error);
 }
 
+/* In the study's folder, or beside its bundle.  */
+static char *
+default_folder (const char *study)
+{
+  g_autofree char *stem = flm_bag_stem (study);
+  return g_file_test (study, G_FILE_TEST_IS_REGULAR) ? g_strconcat (stem, "-report", NULL)
+                                                     : g_build_filename (study, "report", NULL);
+}
+
 static bool
 run (FlmInvocation *call, GError **error)
 {
@@ -55,7 +65,7 @@ run (FlmInvocation *call, GError **error)
   if (output && !*output)
     return flm_fail (error, FLM_ERROR_USAGE, "--output takes the name of a folder");
   const char *study = call->arguments[0];
-  g_autofree char *folder = output ? g_strdup (output) : g_build_filename (study, "report", NULL);
+  g_autofree char *folder = output ? g_strdup (output) : default_folder (study);
   if (g_file_test (study, G_FILE_TEST_IS_DIR) && !flm_edition_check_place (folder, study, error))
     return false;
 

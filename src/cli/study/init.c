@@ -121,6 +121,20 @@ extend (const char *old, const char *folder, GError **error)
   return g_bytes_new_take (text, strlen (text));
 }
 
+/** Where git is set to change line ends, a clone of the study would have none of its digests.  The
+    rule covers the sources too, since their digests are bound.  A file of the user's own is left.  */
+
+static bool
+write_attributes (const char *folder, GError **error)
+{
+  static const char rule[]
+      = "# A study binds its files by digest, so git must keep their line ends.\n"
+        "* -text\n";
+  g_autofree char *path = g_build_filename (folder, ".gitattributes", NULL);
+  GStatBuf status;
+  return g_lstat (path, &status) == 0 || flm_file_write (path, rule, strlen (rule), error);
+}
+
 static bool
 run (FlmInvocation *call, GError **error)
 {
@@ -140,7 +154,8 @@ run (FlmInvocation *call, GError **error)
   g_autofree char *path = g_build_filename (folder, FLM_DECLARATION_FILE, NULL);
   g_autoptr (GBytes) text
       = old ? extend (old, folder, error) : find_shipped (name ?: "template", error);
-  if (!text || !flm_folder_make (folder, error) || !write_new (path, text, error))
+  if (!text || !flm_folder_make (folder, error) || !write_new (path, text, error)
+      || !write_attributes (folder, error))
     return false;
   const char *next = name ? "Next: flm-study run" : "Edit it, and then: flm-study prepare";
   g_autofree char *quoted = g_shell_quote (folder);
