@@ -12,6 +12,7 @@
 
 #include "base/file.h"
 #include "store/checkpoint.h"
+#include "store/denominators.h"
 #include "store/folders.h"
 #include "store/input.h"
 
@@ -42,6 +43,8 @@ list_facts (const FlmStudy *study, const FlmRun *run)
       json_object_set (facts, what,
                        json_object_get (identity->files, flm_prepared_tokens_name (split)));
     }
+  json_object_set_new (facts, "the validation passages",
+                       flm_validation_denominators (&run->spec, study->text.validation));
   const FlmGraphRecord *graph = flm_identity_graph (identity, run->spec.graph, run->spec.null);
   if (graph && flm_traits (&run->spec).reads_graph)
     {

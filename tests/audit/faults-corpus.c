@@ -79,6 +79,20 @@ rename_source (const Forgery *forgery)
   forge_redeclare (forgery, "b: {train", "c: {train");
 }
 
+/* It validates on two of its three documents, and has adopted full-s1.  */
+static const char *
+capped_study (void)
+{
+#define CAPPED                                                                                     \
+  "training: {updates: 2, batch: 2, sequence: 12, burn_in: 2, warmup_updates: 0, validation_tokens: 24}\nseeds: [1]\nconditions: {full: {}}\ncontrasts:\ninventory:\n"
+  static char *folder;
+  if (folder)
+    return folder;
+  g_free (forge_study ("capped-first", CAPPED, FLM_TEST_TRAINED));
+  return folder
+         = forge_study ("capped", CAPPED "references: {full: ../capped-first}", FLM_TEST_PREPARED);
+}
+
 #define IN_SOURCES(name, check, ...)                                                               \
   {                                                                                                \
     name, check, RECORDS, RESEALED, .edit = { __VA_ARGS__ }, sources_study                         \
@@ -110,6 +124,8 @@ static const Fault faults[] = {
   IN_SOURCES ("denominator-of-another-class", "corpus.caches", IDENTITY,
               "other_validation 0 documents 1 bytes", "99"),
   IN_SOURCES ("no-other-class", "corpus.caches", IDENTITY, "other_validation", NULL),
+  { "adopted-with-other-passages", "reference.run", RECORDS, RESEALED,
+    .edit = { ADOPTED IDENTITY, "defaults rules caps_validation", "false" }, capped_study },
   { "renamed-source", "corpus.caches", RECORDS, RESEALED, rename_source, .study = sources_study },
   { "overlap-hidden-in-the-cache", "corpus.overlap", RESCORE, AS_PLANTED, hide_overlap,
     .study = sources_study },

@@ -11,4 +11,4 @@ check_PROGRAMS += \
   tests/corpus/test-published
 
 dist_check_SCRIPTS += tests/corpus/test-text.sh
-EXTRA_DIST += tests/corpus/awkward.h
+EXTRA_DIST += tests/corpus/awkward.h tests/corpus/stored-1-text.tar.gz

@@ -126,4 +126,16 @@ check "a named source needs its splits" refuses 1 "corpus.sources.a: give its 't
 study doubly "format: text, sources: {a: $(splits talk)}, $split"
 check "but not beside a split" refuses 1 "give either 'split'" flm-study prepare doubly
 
+## Studies of release 1.0, which are never made again.  The text of "lax" has short documents, short
+## copies, a marker, and bytes after its gzip member.  Both validate on more documents than is now allowed.
+
+tar -xzf "$top_srcdir/tests/corpus/stored-1-text.tar.gz" || exit 99
+check "a stored study keeps its rules, and verifies from its sources" \
+  exits 0 flm-audit verify lax --level replay --replay-all --tap
+check "with those read again" test "$(grep '^ok.* sources.text' out | grep -vc SKIP)" = 1
+mkdir heir && cp many/text.txt heir
+{ cat many/study.yaml && echo 'references: {count: ../many}'; } >heir/study.yaml
+check "a run that was selected on other passages is not adopted" refuses 1 \
+  "differ in the validation passages" flm-study prepare heir
+
 finish
