@@ -148,6 +148,41 @@ check_text (FlmExaminer examiner)
                       exam->audit->identity, "{so}", "corpus", facts);
 }
 
+/* Of each neuron's value; empty if GRAPH has no annotation NAME.  */
+static FlmDigest
+annotation_digest (const FlmGraph *graph, const char *name)
+{
+  for (uint32_t i = 0; i < graph->annotations->len; i++)
+    {
+      const FlmAnnotation *annotation = flm_graph_annotation (graph, i);
+      if (strcmp (annotation->name, name) != 0)
+        continue;
+      g_autoptr (FlmHasher) hasher = flm_hasher_new ();
+      for (uint32_t k = 0; k < graph->neurons; k++)
+        {
+          const char *label = annotation->labels->pdata[annotation->label_of[k]];
+          flm_hasher_add (hasher, label, strlen (label) + 1);
+        }
+      return flm_hasher_digest (hasher);
+    }
+  return (FlmDigest){ "" };
+}
+
+/** Annotations enter no digest of a graph, yet they decide which neurons a port, a lesion or a null
+    names.  The prepared graph may have fewer than its source, as it has none in older studies.  */
+
+static void
+check_annotations (FlmSite site, const FlmGraph *source, const FlmGraph *prepared)
+{
+  for (uint32_t i = 0; i < prepared->annotations->len; i++)
+    {
+      const char *name = flm_graph_annotation (prepared, i)->name;
+      g_autofree char *subject = g_strconcat ("digest of the annotation ", name, NULL);
+      flm_expect_text (site, subject, annotation_digest (source, name).hex,
+                       annotation_digest (prepared, name).hex);
+    }
+}
+
 static void
 check_graph (FlmExaminer examiner, const FlmDeclaredGraph *declared, const FlmRunSpec *wiring,
              const FlmGraph *prepared)
@@ -174,6 +209,8 @@ check_graph (FlmExaminer examiner, const FlmDeclaredGraph *declared, const FlmRu
   const FlmDigest pools[] = { flm_graph_pools_digest (graph), flm_graph_pools_digest (prepared) };
   flm_expect_text (site, "digest of the wiring", edges[0].hex, edges[1].hex);
   flm_expect_text (site, "digest of the pools", pools[0].hex, pools[1].hex);
+  if (!wiring->null)
+    check_annotations (site, graph, prepared);
 }
 
 void

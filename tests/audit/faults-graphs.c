@@ -18,6 +18,15 @@ other_source_graph (const Forgery *forgery)
 }
 
 static void
+invent_annotation (const Forgery *forgery)
+{
+  g_autoptr (FlmGraph) graph = flm_graph_synthesize (21, 90, 5, 1, NULL);
+  flm_graph_annotate (graph, "superclass", (const char *[21]){ "sensory", "motor" });
+  g_autofree char *path = forge_path (forgery, "prepared/graph.npz");
+  g_assert_true (flm_graph_write (graph, path, NULL));
+}
+
+static void
 refine_radius (const Forgery *forgery)
 {
   g_autoptr (json_t) identity = forge_load (forgery, IDENTITY);
@@ -46,6 +55,7 @@ static const Fault faults[] = {
   { "null-trained-on-measured", "checkpoint.graph", RECORDS, WIDE,
     .plant = other_graphs_checkpoint },
   { "other-graph", "sources.graph", RESCORE, RESEALED, .plant = other_source_graph },
+  { "invented-annotation", "sources.graph", RESCORE, RESEALED, .plant = invent_annotation },
   { "null-of-other-making", "null.seed", RESCORE, WIDE,
     .edit = { IDENTITY, "nulls 1 making proposals", "7" } },
 };
