@@ -44,7 +44,12 @@ flm_check_timestamp (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
   if (!flm_exam_has (exam, FLM_TIMESTAMP_ANSWER))
-    return;
+    {
+      if (exam->options->timestamp_roots)
+        flm_findings_omit (examiner.findings, FLM_CHECK_TIMESTAMP, "there is no %s",
+                           FLM_TIMESTAMP_ANSWER);
+      return;
+    }
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) answer = flm_exam_map (examiner, FLM_TIMESTAMP_ANSWER, ANSWER_LIMIT, &error);
   flm_exam_enter (examiner, FLM_TIMESTAMP_ANSWER, answer, 0, error);

@@ -210,9 +210,8 @@ name_scope (const FlmExamination *exam)
 
 /* What holds the study to the world outside its folder.  */
 static void
-name_anchors (const FlmExamination *exam)
+name_anchors (FlmAudit *audit)
 {
-  FlmAudit *audit = exam->audit;
   const FlmCheck *stamp = check_of (audit, FLM_CHECK_TIMESTAMP);
   if (audit->extracts > 0)
     say (audit, g_strdup ("Some sources were at hand only as a bundle's extracts, which are not "
@@ -224,7 +223,7 @@ name_anchors (const FlmExamination *exam)
                                  "existed on %s.  That does not show that training came later, or "
                                  "that no other study was tried.",
                                  audit->timestamp));
-  else if (stamp->comparisons > 0 || exam->options->timestamp_roots)
+  else if (strcmp (stamp->omission, flm_catalogue[FLM_CHECK_TIMESTAMP].idle) != 0)
     say (audit, g_strdup_printf ("No time stamp was verified: %s.", stamp->omission));
 }
 
@@ -253,5 +252,5 @@ flm_form_opinion (const FlmExamination *exam)
     name_limit (audit, share);
   if (audit->opinion != FLM_OPINION_QUALIFIED)
     name_scope (exam);
-  name_anchors (exam);
+  name_anchors (audit);
 }

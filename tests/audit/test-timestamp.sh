@@ -97,6 +97,8 @@ flm-study prepare s >/dev/null 2>&1
 openssl ts -query -data s/identity.json -sha256 -cert -no_nonce -out asked 2>/dev/null
 check "prepare writes the request that OpenSSL would" cmp asked s/identity.tsq
 check "without an answer the check is not run" verdict 'ok # SKIP not run: the study has no time stamp'
+unstamped () { flm-audit verify s --timestamp-root root.pem | grep 'there is no identity.tsr'; }
+check "  and an auditor who expects one is told" unstamped
 
 stamp () {
   openssl ts -reply -config config -queryfile s/identity.tsq -signer present.pem -inkey present.key \

@@ -9,6 +9,7 @@
 #include "run/admission.h"
 #include "store/locks.h"
 #include "store/records.h"
+#include "store/timestamp.h"
 #include "support/study.h"
 
 static int writes_left = -1;
@@ -107,7 +108,7 @@ test_repetition (void)
     }
 }
 
-/* Whichever write fails, the study has its old preparation or none, and can be prepared.
+/* Whichever write fails, the study has a whole preparation or none, and can be prepared.
    Holds prepare/prepare.h 1.  */
 static void
 test_failed_writes (void)
@@ -123,15 +124,17 @@ test_failed_writes (void)
       if (flm_study_prepare (folder, true, NULL, NULL, &error))
         break;
       const bool last = strstr (error->message, FLM_IDENTITY_FILE) != NULL;
+      const bool committed = strstr (error->message, FLM_TIMESTAMP_REQUEST) != NULL;
       flm_test_refused (&error, "planted failure");
       g_autoptr (FlmStudy) after = flm_study_open (folder, NULL);
-      g_assert_true (last ? !flm_study_is_prepared (folder)
-                          : after && json_equal (after->stored.json, before->stored.json));
+      g_assert_true (
+          last ? !flm_study_is_prepared (folder)
+               : after && (committed || json_equal (after->stored.json, before->stored.json)));
       g_autoptr (GPtrArray) names = flm_folder_list (folder, NULL);
-      g_assert_cmpuint (names->len, ==, last ? 3 : 4); /* with the lock */
+      g_assert_cmpuint (names->len, ==, last ? 3 : committed ? 4 : 5); /* with the lock */
     }
   writes_left = -1;
-  g_assert_cmpuint ((size_t)failures, ==, json_object_size (before->identity.files) + 1);
+  g_assert_cmpuint ((size_t)failures, ==, json_object_size (before->identity.files) + 2);
   g_autoptr (FlmStudy) after = flm_study_open (folder, NULL);
   g_assert_nonnull (after);
 }
