@@ -7,6 +7,8 @@
 
 #include "cli/values.h"
 
+#include "model/offload.h"
+
 #include "cli/command.h"
 
 enum
@@ -25,6 +27,26 @@ flm_command_choice (const char *option, const char *text, const char *const *nam
       return true;
   g_autofree char *list = g_strjoinv (", ", (char **)names);
   return flm_fail (error, FLM_ERROR_USAGE, "%s takes one of %s, not '%s'", option, list, text);
+}
+
+GOptionEntry
+flm_device_option (char **choice)
+{
+  return (GOptionEntry){ "device",
+                         0,
+                         0,
+                         G_OPTION_ARG_FILENAME,
+                         choice,
+                         "Where FLM runs (default: a GPU if that is faster)",
+                         "auto|cpu|opencl[:N]" };
+}
+
+bool
+flm_command_device (char **choice, GError **error)
+{
+  if (!*choice)
+    *choice = g_strdup ("auto");
+  return flm_device_choice_check (*choice, error);
 }
 
 const FlmRun *

@@ -75,6 +75,19 @@ flm_learner_resume (FlmLearner *learner, const FlmTensors *tensors, uint32_t upd
   return true;
 }
 
+bool
+flm_learner_attach (FlmLearner *learner, FlmQueue *queue, GError **error)
+{
+  if (!queue)
+    return true;
+  flm_model_attach (learner->model, queue);
+  g_autoptr (FlmTrainer) old = g_steal_pointer (&learner->trainer);
+  return !old
+         || (start_training (learner, 1, error)
+             && flm_trainer_resume (learner->trainer, flm_trainer_moments (old), learner->update,
+                                    error));
+}
+
 static FlmNgram *
 count (const FlmRunSpec *spec, FlmTrainingText text)
 {
@@ -99,6 +112,9 @@ flm_learner_step (FlmLearner *learner, uint32_t threads, GArray *history, GError
       flm_trainer_set_threads (learner->trainer, threads);
       if (!flm_trainer_update (learner->trainer, flm_sampler_next (learner->sampler), &update,
                                error))
+        return false;
+      if (flm_spec_next_checkpoint (&learner->spec, learner->update) == learner->update + 1
+          && !flm_trainer_fetch (learner->trainer, error))
         return false;
       g_array_append_val (history, update);
     }
@@ -147,6 +163,8 @@ flm_learner_score (const FlmLearner *learner, const FlmPassages *passages, uint3
   g_autofree double *nll = g_new0 (double, passages->count);
   if (learner->model)
     flm_model_score (learner->model, passages->sequences, passages->count, threads, nll, by_token);
+  if (learner->model && !flm_model_finish (learner->model, error))
+    return NULL;
   g_autoptr (GPtrArray) texts
       = learner->model ? NULL : flm_passages_decode (passages, learner->text.tokenizer);
   g_autoptr (FlmScores) scores = flm_scores_new ();
@@ -203,15 +221,12 @@ flm_validation_passages (const FlmRunSpec *spec, const FlmTokens *validation)
   return passages;
 }
 
-/** A checkpoint is three times the parameters, and is held twice while it is
-    read: as a file and as tensors.  The frozen tensors are held once more.  */
-
 FlmCost
 flm_run_cost (const FlmRunSpec *spec, const FlmGraph *graph, FlmTrainingText text)
 {
   if (!flm_traits (spec).is_network)
     return (FlmCost){ .memory = NGRAM_BYTES_PER_BYTE * flm_tokens_count (text.train).bytes };
   FlmCost cost = flm_model_cost (&spec->model, graph, &spec->training);
-  cost.memory += 7 * sizeof (float) * cost.parameters;
+  cost.memory += FLM_CHECKPOINT_COPIES * sizeof (float) * cost.parameters;
   return cost;
 }

@@ -38,6 +38,10 @@ FlmLearner *flm_learner_new (const FlmRunSpec *spec, const FlmGraph *graph, FlmT
                              GError **error);
 void flm_learner_free (FlmLearner *learner);
 
+/* Moves the learner to QUEUE for good, unless that is NULL.  There its parameters and moments are
+   up to date only at the run's checkpoints.  */
+bool flm_learner_attach (FlmLearner *learner, FlmQueue *queue, GError **error);
+
 /* Takes the parameters of UPDATE from TENSORS, to score with.  */
 bool flm_learner_load (FlmLearner *learner, const FlmTensors *tensors, uint32_t update,
                        GError **error);

@@ -48,6 +48,12 @@ flm_device_choice_check (const char *choice, GError **error)
                       "--device takes auto, cpu, opencl or opencl:N, not '%s'", choice);
 }
 
+bool
+flm_device_choice_is_open (const char *choice)
+{
+  return choice && !g_str_equal (choice, "cpu");
+}
+
 void
 flm_offload_offer (FlmOffload *offload, FlmJob *job, const FlmRunSpec *spec, const FlmGraph *graph)
 {
@@ -81,9 +87,10 @@ static bool
 keep_meant (GArray *devices, Choice choice, GError **error)
 {
   if (choice.opencl && choice.number >= devices->len)
-    return flm_fail (error, FLM_ERROR_MACHINE,
-                     "there is no OpenCL device%s; 'flm-study devices' lists what this machine has",
-                     devices->len ? " of that number" : "");
+    return flm_fail (error, FLM_ERROR_MACHINE, "there is no OpenCL device%s%s",
+                     devices->len ? " of that number; " : ": ",
+                     devices->len ? "'flm-study devices' lists those of this machine"
+                                  : flm_driver_absence);
   bool gpus_only = choice.automatic;
   for (guint i = 0; i < devices->len; i++)
     gpus_only |= !g_array_index (devices, FlmDeviceInfo, i).is_cpu;
@@ -195,7 +202,7 @@ bool
 flm_offload_model (FlmOffload *offload, FlmModel *model, const FlmRunSpec *spec, double tokens,
                    FlmPoolOptions pool, GError **error)
 {
-  if (!model)
+  if (!model || !flm_device_choice_is_open (pool.device))
     return true;
   const FlmCost cost = flm_model_cost (&model->spec, model->graph, &spec->training);
   FlmJob job

@@ -31,6 +31,9 @@ typedef struct
 /* CHOICE is "auto", "cpu", "opencl" or "opencl:N".  NULL stands for the CPU, here and in a pool.  */
 bool flm_device_choice_check (const char *choice, GError **error);
 
+/* Whether CHOICE may mean anything but the CPU, so that offers are worth making.  */
+bool flm_device_choice_is_open (const char *choice);
+
 /* Marks JOB if a device could take it.  Its work is in floating-point operations.  */
 void flm_offload_offer (FlmOffload *offload, FlmJob *job, const FlmRunSpec *spec,
                         const FlmGraph *graph);

@@ -34,10 +34,12 @@ start_job (const char *purpose, const FlmSlurmOptions *options)
                    "#SBATCH --nodes=1\n"
                    "#SBATCH --ntasks=1\n"
                    "#SBATCH --requeue\n"
-                   "#SBATCH --open-mode=append\n"
-                   "set -eu\n"
-                   "threads=${SLURM_CPUS_PER_TASK:-1}\n",
+                   "#SBATCH --open-mode=append\n",
                    purpose);
+  if (options->gpus)
+    g_string_append_printf (script, "#SBATCH --gres=gpu:%u\n", options->gpus);
+  g_string_append (script,
+                   options->gpus ? "set -eu\n" : "set -eu\nthreads=${SLURM_CPUS_PER_TASK:-1}\n");
   append_assignment (script, "program", options->program);
   g_string_append (script, "\nprogram=${FLM_STUDY:-$program}\n");
   return script;
@@ -46,6 +48,12 @@ start_job (const char *purpose, const FlmSlurmOptions *options)
 static GString *
 train_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options, uint32_t *tasks)
 {
+  if (options->gpus)
+    {
+      *tasks = 1;
+      return g_string_append (start_job ("Trains all runs, or resumes them.", options),
+                              "\nexec \"$program\" train . --device=opencl\n");
+    }
   GString *script = start_job ("Trains one run, or resumes it.", options);
   g_string_append (script, "\n# $1 is the number of the array's first run.\n"
                            "case $((${1:-0} + SLURM_ARRAY_TASK_ID)) in\n");
@@ -65,9 +73,11 @@ train_script (const FlmDeclaration *declaration, const FlmSlurmOptions *options,
 static GString *
 finish_script (const FlmSlurmOptions *options)
 {
-  return g_string_append (start_job ("Freezes and scores the study.", options),
-                          "\n\"$program\" freeze . --jobs=1 --threads=\"$threads\"\n"
-                          "exec \"$program\" score . --jobs=1 --threads=\"$threads\"\n");
+  return g_string_append (
+      start_job ("Freezes and scores the study.", options),
+      options->gpus ? "\n\"$program\" freeze .\nexec \"$program\" score . --device=opencl\n"
+                    : "\n\"$program\" freeze . --jobs=1 --threads=\"$threads\"\n"
+                      "exec \"$program\" score . --jobs=1 --threads=\"$threads\"\n");
 }
 
 /** Slurm reads the whole path of a log as a pattern, with the working folder.  */

@@ -60,8 +60,9 @@ describe (const ActiveRun *active, const GArray *history)
   const uint32_t done = update - active->first_update;
   const double seconds = g_timer_elapsed (active->timer, NULL);
   g_autofree char *left = flm_format_duration (seconds / done * (active->last_update - update));
-  return g_strdup_printf ("%u/%u  loss %.4f  %.0f tokens/s  %s left", update, active->last_update,
-                          loss, tokens_per_second (active, done, seconds), left);
+  return g_strdup_printf ("%u/%u  loss %.4f  %.0f tokens/s%s  %s left", update, active->last_update,
+                          loss, tokens_per_second (active, done, seconds),
+                          flm_worker_queue (active->worker) ? " on OpenCL" : "", left);
 }
 
 static bool
@@ -192,7 +193,7 @@ train_intervals (const Plan *plan, FlmWorker *worker, FlmLedger *ledger, GError 
   const uint32_t start = ledger->last.update;
   g_autoptr (FlmFitted) fitted
       = flm_ledger_begin (ledger, error) ? flm_checkpoint_resume (ledger, error) : NULL;
-  if (!fitted)
+  if (!fitted || !flm_learner_attach (fitted->learner, flm_worker_queue (worker), error))
     return false;
   if (start > 0)
     flm_progress_detail (plan->progress, "%s  resumes after update %u", run->name, start);
@@ -312,7 +313,7 @@ flm_study_train (const FlmStudy *study, const FlmRun *only, const FlmPoolOptions
       return false;
   const FlmRun *held = NULL;
   while (jobs->len > 0)
-    if (!flm_pool_run (jobs, pool, train_run, &plan, error)
+    if (!flm_schedule_jobs (study, jobs, pool, train_run, &plan, error)
         || !keep_unfinished (study, jobs, &held, error))
       return false;
   return !held

@@ -121,6 +121,7 @@ flm_generate (const FlmFitted *fitted, const FlmGeneration *request, FILE *outpu
   for (*drawn = 0; *drawn < request->most_tokens; ++*drawn)
     {
       if (!write_until (&author, end_of_whole_characters (&author), output, error)
+          || (predictor && !flm_model_finish (fitted->learner->model, error))
           || !check_finite (&author, error))
         return false;
       const uint32_t choice = flm_choose (author.logits, author.count, request->choice, &generator);

@@ -41,7 +41,7 @@ grep -o -e '--[a-z][a-z-]*' help | grep -vx -e --version >offered
 check "the manual has every option" mentioned offered "$top_srcdir"/doc/manual/*.texi
 # The others are configure's and sbatch's.
 sed -n 's/^@item\(x\)\{0,1\} \(--.*\)/\2/p; /@option{--/p' "$top_srcdir"/doc/manual/*.texi |
-  grep -o -e '--[a-z][a-z-]*' | grep -vxE -e '--(with-cblas|without-libcurl|cpus-per-task)' >described
+  grep -o -e '--[a-z][a-z-]*' | grep -vxE -e '--(with-cblas|without-libcurl|without-opencl|cpus-per-task)' >described
 check "  and no other" mentioned described help
 sed -n 's/^\(flm-[a-z ]*\) [A-Z].*:$/@item @code{\1} /p' help >commands
 check "its table of commands is complete" \

@@ -16,7 +16,7 @@ enum
 static void
 add_step (FlmScript *script, uint32_t kernel, uint32_t owner, uint32_t number)
 {
-  static const FlmCommandId kernels[]
+  static const FlmOperationId kernels[]
       = { FLM_LAUNCH_weights, FLM_LAUNCH_weights_back, FLM_LAUNCH_gain_back };
   flm_script_launch (script, kernels[kernel], &(FlmEdges){ .neurons = owner, .count = number },
                      1 + owner, false);
@@ -29,14 +29,14 @@ merge_and_check (FlmScript scripts[SCRIPTS])
   FlmScript *list[SCRIPTS];
   for (size_t i = 0; i < SCRIPTS; i++)
     list[i] = &scripts[i];
-  g_autoptr (GArray) commands = g_array_new (FALSE, FALSE, sizeof (FlmCommand));
+  g_autoptr (GArray) operations = g_array_new (FALSE, FALSE, sizeof (FlmOperation));
   g_autoptr (GByteArray) staged = g_byte_array_new ();
-  flm_scripts_merge (list, SCRIPTS, &(FlmRound){ commands, .staged = staged });
+  flm_scripts_merge (list, SCRIPTS, &(FlmRound){ operations, .staged = staged });
 
   uint32_t done[SCRIPTS] = { 0 };
-  for (guint i = 0; i < commands->len; i++)
+  for (guint i = 0; i < operations->len; i++)
     {
-      const FlmCommand launch = g_array_index (commands, FlmCommand, i);
+      const FlmOperation launch = g_array_index (operations, FlmOperation, i);
       const uint32_t *first_group = (const void *)(staged->data + launch.offset);
       const FlmEdges *operands = (const void *)(first_group + (launch.entries + 1) / 2 * 2);
       uint32_t groups = 0;
@@ -53,7 +53,7 @@ merge_and_check (FlmScript scripts[SCRIPTS])
       g_assert_cmpuint (done[i], ==, scripts[i].steps->len);
       flm_script_clear (&scripts[i]);
     }
-  return commands->len;
+  return operations->len;
 }
 
 /* Holds kernel/opencl/script.h 1.  */

@@ -8,6 +8,7 @@ check_PROGRAMS += \
   tests/model/test-offload \
   tests/model/test-scoring \
   tests/model/test-ten-updates
+dist_check_SCRIPTS += tests/model/test-devices.sh
 tests_libsupport_a_SOURCES += tests/support/models.h tests/support/models.c
 
 # PoCL compiles each kernel when it is first launched, so the tests share a cache of their own.

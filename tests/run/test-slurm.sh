@@ -57,6 +57,14 @@ check "an edited script is not lost" refuses 1 'train.sbatch: differs' flm-study
 check "unless on request" exits 0 flm-study slurm there --force
 
 rm submitted
+with_gpus () {
+  exits 0 flm-study slurm there --force --gpus 2 && exits 0 env FLM_STUDY=echo there/slurm/submit.sh \
+    && grep -e '--array=0-0 ' submitted && grep -x 'train . --device=opencl' err \
+    && grep -x 'score . --device=opencl' err && grep -x '#SBATCH --gres=gpu:2' there/slurm/train.sbatch
+}
+check "with GPUs, one task takes all the runs" with_gpus
+
+rm submitted
 tiny_study large contrasts: bootstrap: \
   "conditions: {$(seq -s, -f 'n%g: {architecture: ngram}' 1 1003)}"
 split_up () {

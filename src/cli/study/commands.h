@@ -22,6 +22,7 @@ extern const FlmCommand flm_run_command;
 extern const FlmCommand flm_status_command;
 extern const FlmCommand flm_eval_command;
 extern const FlmCommand flm_generate_command;
+extern const FlmCommand flm_devices_command;
 extern const FlmCommand flm_slurm_command;
 extern const FlmCommand flm_graph_import_command;
 extern const FlmCommand flm_graph_rewire_command;

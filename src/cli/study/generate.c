@@ -5,6 +5,7 @@
 #include "use/generate.h"
 #include "cli/study/commands.h"
 #include "cli/values.h"
+#include "model/offload.h"
 #include "run/gate.h"
 #include "use/evaluate.h"
 
@@ -29,14 +30,18 @@ parse_temperature (const char *text, double *temperature, GError **error)
 }
 
 static bool
-generate (char *const *operands, const FlmGeneration *request, GError **error)
+generate (char *const *operands, const FlmGeneration *request, const char *device, GError **error)
 {
   if (!g_utf8_validate (request->prompt, -1, NULL))
     return flm_fail (error, FLM_ERROR_USAGE, "the prompt is not valid UTF-8");
   g_autoptr (FlmStudy) study = flm_study_open (operands[0], error);
   const FlmRun *named = study ? flm_command_run (study->declaration, operands[1], error) : NULL;
   g_autoptr (FlmFitted) fitted = named ? flm_selected_model (study, named, error) : NULL;
-  if (!fitted || !flm_check_prompt (study, request->prompt, error))
+  /* A token at a time is no work for a GPU, so the text's length is not offered to auto.  */
+  g_auto (FlmOffload) offload = { 0 };
+  if (!fitted || !flm_check_prompt (study, request->prompt, error)
+      || !flm_offload_model (&offload, fitted->learner->model, &named->spec, 1,
+                             (FlmPoolOptions){ .device = device }, error))
     return false;
   g_autoptr (GTimer) timer = g_timer_new ();
   uint64_t drawn;
@@ -51,7 +56,8 @@ generate (char *const *operands, const FlmGeneration *request, GError **error)
 static bool
 run (FlmInvocation *call, GError **error)
 {
-  g_autofree char *prompt = NULL, *tokens = NULL, *seed = NULL, *temperature = NULL, *top = NULL;
+  g_autofree char *prompt = NULL, *tokens = NULL, *seed = NULL, *temperature = NULL, *top = NULL,
+                  *device = NULL;
   const GOptionEntry entries[] = {
     { "prompt", 0, 0, G_OPTION_ARG_FILENAME, &prompt, "Go on from TEXT", "TEXT" },
     { "tokens", 'n', 0, G_OPTION_ARG_FILENAME, &tokens, "Add at most N tokens (200)", "N" },
@@ -60,6 +66,7 @@ run (FlmInvocation *call, GError **error)
       "Divide the logits by T (1); 0 takes the likeliest token", "T" },
     { "top-k", 0, 0, G_OPTION_ARG_FILENAME, &top, "Draw among the K likeliest; 0 means all (0)",
       "K" },
+    flm_device_option (&device),
     G_OPTION_ENTRY_NULL,
   };
   FlmGeneration request = { .most_tokens = USUAL_TOKENS, .choice.temperature = 1 };
@@ -68,11 +75,12 @@ run (FlmInvocation *call, GError **error)
       || !flm_command_integer ("--tokens", tokens, 0, MOST_TOKENS, &request.most_tokens, error)
       || !flm_command_integer ("--seed", seed, 0, UINT64_MAX, &request.seed, error)
       || !flm_command_integer ("--top-k", top, 0, UINT32_MAX, &top_k, error)
+      || !flm_command_device (&device, error)
       || !parse_temperature (temperature, &request.choice.temperature, error))
     return false;
   request.prompt = prompt ? prompt : "";
   request.choice.top_k = (uint32_t)top_k;
-  return generate (call->arguments, &request, error);
+  return generate (call->arguments, &request, device, error);
 }
 
 const FlmCommand flm_generate_command

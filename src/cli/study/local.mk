@@ -16,6 +16,7 @@ flm_study_SOURCES += \
   src/cli/study/status.c \
   src/cli/study/eval.c \
   src/cli/study/generate.c \
+  src/cli/study/devices.c \
   src/cli/study/slurm.c \
   src/cli/study/graph-import.c \
   src/cli/study/graph-rewire.c \

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Options for cores, and stopping  */
+/** Options for cores and devices, and stopping
+
+    A command that is stopped prints itself, as the way to go on.  */
 
 #include "cli/study/work.h"
 
 #include "base/quote.h"
 #include "base/stop.h"
+#include "cli/values.h"
 #include "run/train.h"
 
 /* The command line as it was given, in a form that a shell takes back.  */
@@ -35,6 +38,7 @@ flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error)
       "Work on N runs at a time (default: as cores and memory allow)", "N" },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &threads_text,
       "Give each run N threads (default: its share of the cores)", "N" },
+    flm_device_option (&work->device),
     { "verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Print every checkpoint, score and contrast",
       NULL },
     G_OPTION_ENTRY_NULL,
@@ -43,11 +47,13 @@ flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error)
   uint64_t jobs = 0, threads = 0;
   if (!flm_command_parse (call, run ? options : options + 1, 1, 1, error)
       || !flm_command_integer ("--jobs", jobs_text, 1, FLM_MOST_THREADS, &jobs, error)
-      || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error))
+      || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error)
+      || !flm_command_device (&work->device, error))
     return false;
   work->folder = call->arguments[0];
-  work->pool = (FlmPoolOptions){ (uint32_t)jobs, (uint32_t)threads,
-                                 .progress = flm_progress_new (stderr), .activity = "verifying" };
+  work->pool
+      = (FlmPoolOptions){ (uint32_t)jobs, (uint32_t)threads, .progress = flm_progress_new (stderr),
+                          .activity = "verifying", .device = work->device };
   work->verbose = verbose;
   flm_progress_want_details (work->pool.progress, verbose || (run && *run));
   g_autofree char *line = g_strdup_printf ("flm-study: %s\n", work->farewell);
@@ -59,6 +65,7 @@ void
 flm_work_clear (FlmWork *work)
 {
   flm_progress_free (work->pool.progress);
+  g_free (work->device);
   g_free (work->farewell);
 }
 

@@ -3,7 +3,7 @@
 /** What the long commands share
 
     @command{train}, @command{freeze}, @command{score} and @command{run} take
-    the same options for cores, report to standard error, and can be stopped and
+    the same options for cores and devices, report to standard error, and can be stopped and
     given again.  */
 
 #pragma once
@@ -16,10 +16,11 @@ typedef struct
   const char *folder;
   FlmPoolOptions pool;
   bool verbose;
+  char *device;
   char *farewell; /* how to go on after a stop */
 } FlmWork;
 
-/* Parses DIR, --jobs, --threads and --verbose, and also --run unless RUN is NULL; and
+/* Parses DIR, --device, --jobs, --threads and --verbose, and also --run unless RUN is NULL; and
    catches signals.  */
 bool flm_work_begin (FlmInvocation *call, char **run, FlmWork *work, GError **error);
 void flm_work_clear (FlmWork *work);

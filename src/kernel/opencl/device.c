@@ -46,7 +46,7 @@ free_cohort (void *data)
   for (size_t i = 0; i < cohort->count; i++)
     flm_script_clear (&cohort->queues[i].script);
   flm_heap_free (cohort->heap);
-  g_array_unref (cohort->round.commands);
+  g_array_unref (cohort->round.operations);
   g_byte_array_unref (cohort->round.staged);
   g_mutex_clear (&cohort->mutex);
   g_cond_clear (&cohort->complete);
@@ -91,7 +91,7 @@ add_cohort (FlmDevice *device, size_t count, size_t bytes, GError **error)
     return false;
   FlmCohort *cohort = g_new (FlmCohort, 1);
   *cohort = (FlmCohort){ heap, g_new (FlmQueue, count), count,
-                         .round = { g_array_new (FALSE, FALSE, sizeof (FlmCommand)),
+                         .round = { g_array_new (FALSE, FALSE, sizeof (FlmOperation)),
                                     g_byte_array_new () } };
   g_mutex_init (&cohort->mutex);
   g_cond_init (&cohort->complete);

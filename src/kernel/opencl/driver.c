@@ -14,6 +14,8 @@
 
 #include "opencl-program.h"
 
+const char flm_driver_absence[] = "a GPU needs its maker's OpenCL driver";
+
 enum
 {
   MOST_FOUND = 64, /* platforms, and devices of each */
@@ -213,34 +215,35 @@ stage (FlmHeap *heap, const FlmRound *round)
 }
 
 static cl_int
-enqueue (const FlmHeap *heap, const FlmCommand *command)
+enqueue (const FlmHeap *heap, const FlmOperation *operation)
 {
-  if (command->id == FLM_COMMAND_WRITE)
-    return clEnqueueWriteBuffer (heap->queue, heap->buffer, CL_FALSE, command->offset,
-                                 command->size, command->host, 0, NULL, NULL);
-  if (command->id == FLM_COMMAND_READ)
-    return clEnqueueReadBuffer (heap->queue, heap->buffer, CL_FALSE, command->offset, command->size,
-                                command->host, 0, NULL, NULL);
-  cl_kernel kernel = heap->kernels[command->id];
-  const size_t group = command->id == FLM_LAUNCH_recur_resident ? heap->resident_group : FLM_GROUP;
-  const size_t items = command->size * group;
-  const cl_ulong table = command->offset;
+  if (operation->id == FLM_OPERATION_WRITE)
+    return clEnqueueWriteBuffer (heap->queue, heap->buffer, CL_FALSE, operation->offset,
+                                 operation->size, operation->host, 0, NULL, NULL);
+  if (operation->id == FLM_OPERATION_READ)
+    return clEnqueueReadBuffer (heap->queue, heap->buffer, CL_FALSE, operation->offset,
+                                operation->size, operation->host, 0, NULL, NULL);
+  cl_kernel kernel = heap->kernels[operation->id];
+  const size_t group
+      = operation->id == FLM_LAUNCH_recur_resident ? heap->resident_group : FLM_GROUP;
+  const size_t items = operation->size * group;
+  const cl_ulong table = operation->offset;
   return clSetKernelArg (kernel, 0, sizeof (cl_mem), &heap->buffer)
              ?: clSetKernelArg (kernel, 1, sizeof (cl_mem), &heap->staging)
              ?: clSetKernelArg (kernel, 2, sizeof table, &table)
-             ?: clSetKernelArg (kernel, 3, sizeof command->entries, &command->entries)
+             ?: clSetKernelArg (kernel, 3, sizeof operation->entries, &operation->entries)
              ?: clEnqueueNDRangeKernel (heap->queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL);
 }
 
-/** The queue is drained even after a failure, since commands in it point into the host's memory.
+/** The queue is drained even after a failure, since operations in it point into the host's memory.
     A driver need not report a failed kernel from @code{clFinish}, so a last marker is asked too.  */
 
 bool
 flm_heap_run (FlmHeap *heap, const FlmRound *round, GError **error)
 {
   cl_int status = stage (heap, round), outcome = CL_COMPLETE;
-  for (guint i = 0; status == CL_SUCCESS && i < round->commands->len; i++)
-    status = enqueue (heap, &g_array_index (round->commands, FlmCommand, i));
+  for (guint i = 0; status == CL_SUCCESS && i < round->operations->len; i++)
+    status = enqueue (heap, &g_array_index (round->operations, FlmOperation, i));
   if (status == CL_SUCCESS && round->staged->len > round->downloads)
     status = clEnqueueReadBuffer (heap->queue, heap->staging, CL_FALSE, round->downloads,
                                   round->staged->len - round->downloads,
@@ -254,6 +257,8 @@ flm_heap_run (FlmHeap *heap, const FlmRound *round, GError **error)
 }
 
 #else /* Without devices, none of the rest can be reached.  */
+
+const char flm_driver_absence[] = "this program was built with --without-opencl";
 
 GArray *
 flm_driver_devices (void)

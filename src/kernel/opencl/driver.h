@@ -22,6 +22,9 @@ typedef struct
 /* Of FlmDeviceInfo, from every platform, in the loader's order.  */
 GArray *flm_driver_devices (void);
 
+/* Why there may be none.  */
+extern const char flm_driver_absence[];
+
 /* Our kernels, compiled for a device.  */
 typedef struct FlmProgram FlmProgram;
 
@@ -32,25 +35,25 @@ void flm_program_free (FlmProgram *program);
 typedef enum
 {
   FLM_LAUNCHES (FLM_LAUNCH_ID) FLM_LAUNCH_COUNT,
-  FLM_COMMAND_WRITE = FLM_LAUNCH_COUNT, /* a large upload */
-  FLM_COMMAND_READ
-} FlmCommandId;
+  FLM_OPERATION_WRITE = FLM_LAUNCH_COUNT, /* a large upload */
+  FLM_OPERATION_READ
+} FlmOperationId;
 
 typedef struct
 {
-  FlmCommandId id;
+  FlmOperationId id;
   size_t offset; /* of a launch's table in the staged bytes, or of a transfer in the heap */
   size_t size;   /* in work-groups, or in bytes */
   uint32_t entries;
   void *host;
-} FlmCommand;
+} FlmOperation;
 
 /** A @dfn{round} is what a device is given at once.  Its staged bytes are written in one piece, its
-    commands run in order, and the staged downloads are read back in one piece.  */
+    operations run in order, and the staged downloads are read back in one piece.  */
 
 typedef struct
 {
-  GArray *commands; /* of FlmCommand */
+  GArray *operations; /* of FlmOperation */
   GByteArray *staged;
   size_t downloads; /* where they begin among those */
 } FlmRound;

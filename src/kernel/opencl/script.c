@@ -19,7 +19,7 @@ enum
 
 typedef struct
 {
-  FlmCommandId id;
+  FlmOperationId id;
   int family; /* successive steps of one id and family are one, unless they are ALONE */
   guint first, count;
 } Step;
@@ -50,7 +50,7 @@ flm_script_clear (FlmScript *script)
 }
 
 static void
-add_entry (FlmScript *script, FlmCommandId id, int family, Entry entry, const void *operands)
+add_entry (FlmScript *script, FlmOperationId id, int family, Entry entry, const void *operands)
 {
   if (entry.size == 0)
     return;
@@ -69,7 +69,7 @@ add_entry (FlmScript *script, FlmCommandId id, int family, Entry entry, const vo
 }
 
 void
-flm_script_launch (FlmScript *script, FlmCommandId kernel, const void *operands, size_t groups,
+flm_script_launch (FlmScript *script, FlmOperationId kernel, const void *operands, size_t groups,
                    bool independent)
 {
   add_entry (script, kernel, independent ? 0 : ALONE, (Entry){ .size = groups }, operands);
@@ -81,7 +81,7 @@ flm_script_transfer (FlmScript *script, FlmTransferKind kind, void *buffer, void
 {
   const size_t words = bytes / sizeof (uint32_t);
   if (kind != FLM_TRANSFER_CLEAR && bytes >= LARGE_TRANSFER)
-    add_entry (script, kind == FLM_TRANSFER_UPLOAD ? FLM_COMMAND_WRITE : FLM_COMMAND_READ, 0,
+    add_entry (script, kind == FLM_TRANSFER_UPLOAD ? FLM_OPERATION_WRITE : FLM_OPERATION_READ, 0,
                (Entry){ bytes, (uintptr_t)buffer, host }, NULL);
   else
     add_entry (script, FLM_LAUNCH_transfer, (int)kind,
@@ -144,14 +144,14 @@ deliver (FlmTransfer *transfer, void *host, void *round)
 
 /* The step of SCRIPT at DONE, if it is one of ID.  */
 static const Step *
-next_step (const FlmScript *script, guint done, FlmCommandId id)
+next_step (const FlmScript *script, guint done, FlmOperationId id)
 {
   const Step *step = done < script->steps->len ? &g_array_index (script->steps, Step, done) : NULL;
   return step && step->id == id ? step : NULL;
 }
 
 static void
-merge_transfers (FlmScript *const *scripts, guint *done, size_t count, FlmCommandId id,
+merge_transfers (FlmScript *const *scripts, guint *done, size_t count, FlmOperationId id,
                  FlmRound *round)
 {
   for (size_t i = 0; i < count; i++)
@@ -160,9 +160,9 @@ merge_transfers (FlmScript *const *scripts, guint *done, size_t count, FlmComman
       for (guint j = 0; step && j < step->count; j++)
         {
           const Entry entry = entries_of (scripts[i], step)[j];
-          g_array_append_vals (round->commands,
-                               &(FlmCommand){ id, entry.operands, entry.size, .host = entry.host },
-                               1);
+          g_array_append_vals (
+              round->operations,
+              &(FlmOperation){ id, entry.operands, entry.size, .host = entry.host }, 1);
         }
       done[i] += step != NULL;
     }
@@ -170,10 +170,10 @@ merge_transfers (FlmScript *const *scripts, guint *done, size_t count, FlmComman
 
 /* Writes the launch's table at *PLACE, and moves that past it.  */
 static void
-merge_launch (FlmScript *const *scripts, guint *done, size_t count, FlmCommandId id, size_t *place,
-              FlmRound *round)
+merge_launch (FlmScript *const *scripts, guint *done, size_t count, FlmOperationId id,
+              size_t *place, FlmRound *round)
 {
-  FlmCommand launch = { id, .offset = *place };
+  FlmOperation launch = { id, .offset = *place };
   for (size_t i = 0; i < count; i++)
     if (next_step (scripts[i], done[i], id))
       launch.entries += next_step (scripts[i], done[i], id)->count;
@@ -192,7 +192,7 @@ merge_launch (FlmScript *const *scripts, guint *done, size_t count, FlmCommandId
         }
       done[i] += step != NULL;
     }
-  g_array_append_val (round->commands, launch);
+  g_array_append_val (round->operations, launch);
 }
 
 /** The staged bytes are the tables, then the uploads, then room for the downloads.  */
@@ -200,7 +200,7 @@ merge_launch (FlmScript *const *scripts, guint *done, size_t count, FlmCommandId
 void
 flm_scripts_merge (FlmScript *const *scripts, size_t count, FlmRound *round)
 {
-  g_array_set_size (round->commands, 0);
+  g_array_set_size (round->operations, 0);
   g_byte_array_set_size (round->staged, 0);
   for (size_t i = 0; i < count; i++)
     extend (round->staged,
@@ -220,7 +220,7 @@ flm_scripts_merge (FlmScript *const *scripts, size_t count, FlmRound *round)
           longest = i;
       if (done[longest] == scripts[longest]->steps->len)
         return;
-      const FlmCommandId id = g_array_index (scripts[longest]->steps, Step, done[longest]).id;
+      const FlmOperationId id = g_array_index (scripts[longest]->steps, Step, done[longest]).id;
       if (id < FLM_LAUNCH_COUNT)
         merge_launch (scripts, done, count, id, &place, round);
       else

@@ -25,8 +25,8 @@ void flm_script_clear (FlmScript *script);
 
 /* Adds an entry of GROUPS work-groups, whose OPERANDS are of the kernel's type.  If it is
    INDEPENDENT, and so was an entry for the same kernel just before it, they share a launch.  */
-void flm_script_launch (FlmScript *script, FlmCommandId kernel, const void *operands, size_t groups,
-                        bool independent);
+void flm_script_launch (FlmScript *script, FlmOperationId kernel, const void *operands,
+                        size_t groups, bool independent);
 
 /* HOST is NULL to clear.  */
 void flm_script_transfer (FlmScript *script, FlmTransferKind kind, void *buffer, void *host,

@@ -14,7 +14,8 @@ extern const FlmStages flm_opencl_stages;
 
 /* A step of its own for KERNEL, with at least ITEMS work-items.  */
 static inline void
-flm_launch_items (const FlmEngine *engine, FlmCommandId kernel, const void *operands, size_t items)
+flm_launch_items (const FlmEngine *engine, FlmOperationId kernel, const void *operands,
+                  size_t items)
 {
   flm_script_launch (&engine->queue->script, kernel, operands, flm_parts (items, FLM_GROUP), false);
 }
