@@ -41,6 +41,7 @@ include src/model/local.mk
 include src/oracle/local.mk
 include src/declaration/local.mk
 include src/store/local.mk
+include src/probe/local.mk
 include src/prepare/local.mk
 include src/run/local.mk
 include src/use/local.mk

@@ -31,6 +31,7 @@ include tests/model/local.mk
 include tests/oracle/local.mk
 include tests/stats/local.mk
 include tests/declaration/local.mk
+include tests/probe/local.mk
 include tests/prepare/local.mk
 include tests/run/local.mk
 include tests/use/local.mk

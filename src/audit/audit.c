@@ -28,6 +28,7 @@ free_run (void *data)
   g_array_unref (run->checkpoints);
   g_array_unref (run->replayed);
   json_decref (run->score);
+  json_decref (run->probes);
   json_decref (run->divergence);
   g_free (run);
 }
@@ -145,6 +146,7 @@ examine (FlmExamination *exam, FlmFindings *findings, GError **error)
   flm_check_samplers (examiner);
   flm_check_gate (exam, findings);
   flm_check_results (examiner);
+  flm_check_probes (examiner);
   flm_check_files (examiner);
   if (exam->options->level >= FLM_LEVEL_RESCORE)
     flm_check_sources (examiner);

@@ -121,6 +121,7 @@ typedef struct
   bool divergence_replayed;
   GArray *checkpoints; /* of FlmAuditedCheckpoint: those committed, earliest first */
   json_t *score;
+  json_t *probes;   /* an FlmProbeRecord, if the run is probed */
   GArray *replayed; /* of uint32_t: the last update of each interval that was trained again */
 } FlmAuditedRun;
 

@@ -22,6 +22,7 @@ enum
   REFERENCE = DECLARATION | FLM_PART_REFERENCE,
   SELECTION = DECLARATION | FLM_PART_SELECTION,
   SCORE = DECLARATION | FLM_PART_SCORE,
+  PROBES = DECLARATION | FLM_PART_PROBES,
   RESULTS = DECLARATION | FLM_PART_RESULTS,
 };
 
@@ -29,6 +30,7 @@ enum
 #define UNTRAINED "no checkpoint is committed"
 #define NO_GRADIENT "no condition is trained by gradients"
 #define NO_TRAINED_GRADIENT "no model that is trained by gradients has a checkpoint"
+#define NO_PROBES "no run has been probed"
 #define NO_NULL "no null graph is declared"
 #define SEALED "no run is scored, so the test set stays sealed"
 #define NO_RESULTS "there are no results yet"
@@ -185,6 +187,11 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       "Every test score covers each test document with its true tokens and bytes, and its "
       "totals follow.",
       SEALED },
+  [FLM_CHECK_PROBE_RECORDS]
+  = { "probes.records", "P13", FLM_LEVEL_RECORDS, TEXT | GRAPH | SELECTION | PROBES,
+      "Each scored run has the declared probes and no others, made from its selected checkpoint on "
+      "the declared sample of the test set.",
+      NO_PROBES },
   [FLM_CHECK_RESULTS]
   = { "results.scores", "P13", FLM_LEVEL_RECORDS, SELECTION | SCORE | RESULTS,
       "The results give the score of every run, and each condition's mean.", NO_RESULTS },
@@ -224,6 +231,11 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       "The reference model gives each selected checkpoint its recorded test score, document by "
       "document.",
       SEALED },
+  [FLM_CHECK_RESCORE_PROBES]
+  = { "rescore.probes", "P13", FLM_LEVEL_RESCORE, MODEL | CHECKPOINT | VALIDATION | PROBES,
+      "Measuring every probe again gives its record, and the reference model agrees on each "
+      "class's lesion.",
+      NO_PROBES },
   [FLM_CHECK_REPLAY_PREFLIGHT]
   = { "replay.preflight", "P5", FLM_LEVEL_REPLAY, IDENTITY | MODEL,
       "Preflight and every other trial give the identity's losses and parameters again.",

@@ -25,6 +25,7 @@ void flm_check_samplers (FlmExaminer examiner);
 /* The gate, the selection and the test scores.  */
 void flm_check_gate (FlmExamination *exam, FlmFindings *findings);
 void flm_check_results (FlmExaminer examiner);
+void flm_check_probes (FlmExaminer examiner);
 
 /* Last of the records, since it accounts for every file that the others read.  */
 void flm_check_files (FlmExaminer examiner);
@@ -47,6 +48,11 @@ void flm_check_checkpoint (FlmExaminer examiner, FlmRunFacts *facts, const FlmIn
                            FlmAuditedCheckpoint *checkpoint);
 void flm_check_inventory (FlmExaminer examiner, const char *name, const FlmRun *run,
                           const FlmTensors *tensors, json_t *optimized);
+
+/* TENSORS are those of the run's selected checkpoint.  */
+void flm_rescore_probes (FlmExaminer examiner, const FlmRunFacts *facts,
+                         const FlmInitialModel *initial, const FlmTensors *tensors,
+                         uint32_t threads);
 
 /* 'm' or 'v'; 0 for a parameter.  */
 char flm_moment_kind (const FlmTensor *tensor);

@@ -32,6 +32,7 @@ libflm_a_SOURCES += \
   src/audit/check-subsets.h src/audit/check-subsets.c \
   src/audit/check-files.c \
   src/audit/check-sources.c \
+  src/audit/check-probes.c \
   src/audit/rescore.c \
   src/audit/interval.h src/audit/interval.c \
   src/audit/replay.c \

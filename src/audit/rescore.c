@@ -172,8 +172,10 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
   g_autofree char *score = flm_score_file_name (facts->run);
   const Claim test = { FLM_SITE (job->examiner, RESCORE_TEST, score), facts->audited->score,
                        tensors, exam->test };
-  if (selected && exam->gate_is_open && test.record)
-    judge (job, &test, scorer);
+  if (!selected || !exam->gate_is_open || !test.record)
+    return;
+  judge (job, &test, scorer);
+  flm_rescore_probes (job->examiner, facts, job->initial, tensors, job->threads);
 }
 
 static void

@@ -34,7 +34,7 @@ read_preamble (FlmDeclarationReader *reader)
                 FLM_WORDS ("name", "question", "prior_test_access", "limits", "credits", "corpus",
                            "tokenizer", "graph", "graphs", "model", "training", "arithmetic",
                            "seeds", "conditions", "references", "contrasts", "bootstrap",
-                           "inference", "inventory", "tune", "extends", "format"));
+                           "inference", "probes", "inventory", "tune", "extends", "format"));
   declaration->name = flm_yaml_line (yaml, flm_yaml_require (yaml, root, "name"), "");
   declaration->question = read_remark (yaml, flm_yaml_get (root, "question"));
   const FlmNode *access = flm_yaml_get (root, "prior_test_access");
@@ -52,7 +52,7 @@ parse (GBytes *text, const char *source, const char *folder, const json_t *defau
   static void (*const parts[]) (FlmDeclarationReader *) = {
     read_preamble,         flm_declare_settings,  flm_declare_conditions, flm_declare_tuning,
     flm_declare_matches,   flm_declare_runs,      flm_declare_inputs,     flm_declare_graphs,
-    flm_declare_contrasts, flm_declare_inference,
+    flm_declare_contrasts, flm_declare_inference, flm_declare_probes,
   };
   size_t size = 0;
   const void *bytes = g_bytes_get_data (text, &size);

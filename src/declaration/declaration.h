@@ -19,6 +19,7 @@
 #pragma once
 
 #include "corpus/corpus.h"
+#include "declaration/probes.h"
 #include "spec/spec.h"
 
 #define FLM_DECLARATION_FILE "study.yaml"
@@ -209,6 +210,7 @@ typedef struct FlmDeclaration
   uint32_t bootstrap_draws; /* both are set if there is a contrast */
   uint64_t bootstrap_seed;
   FlmInference inference;
+  FlmProbes probes;
 
   FlmArena arena;
 } FlmDeclaration;

@@ -13,6 +13,7 @@ libflm_a_SOURCES += \
   src/declaration/runs.c \
   src/declaration/inputs.c \
   src/declaration/graphs.c \
+  src/declaration/probes.h src/declaration/probes.c \
   src/declaration/contrasts.c \
   src/declaration/extend.h src/declaration/extend.c \
   src/declaration/lookup.c

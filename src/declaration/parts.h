@@ -41,6 +41,7 @@ void flm_declare_runs (FlmDeclarationReader *reader);
 void flm_declare_inputs (FlmDeclarationReader *reader);
 void flm_declare_contrasts (FlmDeclarationReader *reader);
 void flm_declare_inference (FlmDeclarationReader *reader);
+void flm_declare_probes (FlmDeclarationReader *reader);
 
 /* NODE is a map, or a path alone.  The input joins the declaration's list.  */
 const FlmInput *flm_declare_input (FlmDeclarationReader *reader, const FlmNode *node,

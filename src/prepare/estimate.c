@@ -10,6 +10,7 @@
 
 #include "base/machine.h"
 #include "prepare/preflight-oracle.h"
+#include "probe/plan.h"
 #include "store/input.h"
 
 #include <glib/gstdio.h>
@@ -149,8 +150,12 @@ add_run (const FlmPreparation *preparation, const FlmRun *run, Totals *totals)
   if (!inventory)
     return;
   const double checkpoints = flm_spec_checkpoints (spec, spec->training.updates);
-  const double scored = (checkpoints + 1) * (double)identity->validation.tokens
-                        + flm_member_number (identity->corpus, "splits.test.tokens");
+  const double test = flm_member_number (identity->corpus, "splits.test.tokens");
+  const double probed = flm_run_is_probed (preparation->study->declaration, run)
+                            ? preparation->probe_passes
+                                  * fmin (test, preparation->study->declaration->probes.tokens)
+                            : 0;
+  const double scored = (checkpoints + 1) * (double)identity->validation.tokens + test + probed;
   const double updates
       = spec->training.updates + scored / (3.0 * spec->training.batch * spec->training.sequence);
   const FlmCost cost

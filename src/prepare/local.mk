@@ -9,7 +9,7 @@ libflm_a_SOURCES += \
   src/prepare/staging.c \
   src/prepare/graphs.c \
   src/prepare/text.c \
-  src/prepare/ports.c \
+  src/prepare/ports.c src/prepare/probes.c \
   src/prepare/matching.c \
   src/prepare/nulls.c \
   src/prepare/models.c \

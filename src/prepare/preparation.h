@@ -25,6 +25,7 @@ typedef struct
   /* For the estimate; none of this is recorded.  */
   uint64_t staged_bytes;
   uint64_t run_memory;
+  double probe_passes;                             /* the most of any run */
   double seconds_per_flop[FLM_ARCHITECTURE_COUNT]; /* of an update on one thread */
 } FlmPreparation;
 
@@ -35,6 +36,7 @@ bool flm_prepare_extension (FlmPreparation *preparation, GError **error);
 bool flm_prepare_graphs (FlmPreparation *preparation, GError **error);
 bool flm_prepare_corpus (FlmPreparation *preparation, GError **error);
 bool flm_prepare_ports (FlmPreparation *preparation, GError **error);
+bool flm_prepare_probes (FlmPreparation *preparation, GError **error);
 bool flm_prepare_matches (FlmPreparation *preparation, GError **error);
 bool flm_prepare_room_for_runs (FlmPreparation *preparation, GError **error);
 bool flm_prepare_validation (FlmPreparation *preparation, GError **error);

@@ -57,15 +57,13 @@ static bool
 take_steps (FlmPreparation *preparation, GError **error)
 {
   static bool (*const steps[]) (FlmPreparation *, GError **) = {
-    flm_prepare_defaults,   flm_prepare_room_for_inputs,
-    begin_identity,         flm_staging_begin,
-    flm_prepare_extension,  flm_prepare_graphs,
-    flm_prepare_corpus,     flm_prepare_ports,
-    flm_prepare_matches,    flm_prepare_room_for_runs,
-    flm_prepare_validation, flm_prepare_sampler,
-    flm_prepare_nulls,      flm_prepare_models,
-    flm_prepare_adoptions,  flm_prepare_preflight,
-    check_unchanged,        flm_staging_commit,
+    flm_prepare_defaults,  flm_prepare_room_for_inputs, begin_identity,
+    flm_staging_begin,     flm_prepare_extension,       flm_prepare_graphs,
+    flm_prepare_corpus,    flm_prepare_ports,           flm_prepare_probes,
+    flm_prepare_matches,   flm_prepare_room_for_runs,   flm_prepare_validation,
+    flm_prepare_sampler,   flm_prepare_nulls,           flm_prepare_models,
+    flm_prepare_adoptions, flm_prepare_preflight,       check_unchanged,
+    flm_staging_commit,
   };
   size_t taken = 0;
   while (taken < G_N_ELEMENTS (steps) && steps[taken](preparation, error))

@@ -5,6 +5,7 @@ libflm_a_SOURCES += \
   src/run/admission.h src/run/admission.c \
   src/run/train.h src/run/train.c \
   src/run/gate.h src/run/gate.c \
+  src/run/probe.h src/run/probe.c \
   src/run/score.h src/run/score.c \
   src/run/results.h src/run/results.c \
   src/run/subsets.h src/run/subsets.c \

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "run/admission.h"
 #include "run/gate.h"
+#include "run/probe.h"
 #include "run/subsets.h"
 #include "store/checkpoint.h"
 #include "store/locks.h"
@@ -21,6 +22,7 @@ typedef struct
 {
   const FlmStudy *study;
   FlmProgress *progress;
+  const FlmTokens *test;
   const FlmPassages *passages;
   FlmScores **scores;
   FlmResults results;
@@ -126,7 +128,8 @@ score_run (FlmWorker *worker, size_t index, void *data, GError **error)
                               .subject = describe_subject (ledger, fitted) };
   return (flm_run_is_scored (scoring->study, run)
           || write_score (scoring, worker, fitted, path, head, error))
-         && read_score (scoring, run, path, head, error);
+         && read_score (scoring, run, path, head, error)
+         && flm_run_probe (fitted, &head, scoring->test, worker, error);
 }
 
 /* RUNS has a place for every run.  Those that failed are entered, and those that lost are removed.  */
@@ -174,7 +177,7 @@ plan (const FlmStudy *study, const FlmSelection *selection, FlmProgress *progres
       const FlmRun *run = &study->declaration->runs[i];
       if (!flm_selection_admits (study, selection, run))
         continue;
-      const bool due = !flm_run_is_scored (study, run);
+      const bool due = !flm_run_is_scored (study, run) || flm_probes_are_due (study, run);
       finished = finished && !due;
       if ((due && !flm_admit (admissions, run, error))
           || !flm_schedule_run (study, run, due, jobs, error))
@@ -204,6 +207,7 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
   g_autoptr (GPtrArray) scores = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_scores_free);
   g_auto (FlmArena) arena = { 0 };
   g_ptr_array_set_size (scores, (int)count);
+  scoring.test = test;
   scoring.passages = passages;
   scoring.scores = (FlmScores **)scores->pdata;
   scoring.results.runs

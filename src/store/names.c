@@ -85,3 +85,9 @@ flm_score_file_name (const FlmRun *run)
 {
   return g_strdup_printf (FLM_SCORES_FOLDER "/%s.json", run->name);
 }
+
+char *
+flm_probe_file_name (const FlmRun *run)
+{
+  return g_strdup_printf (FLM_SCORES_FOLDER "/probes/%s.json", run->name);
+}

@@ -62,3 +62,6 @@ char *flm_reference_file_name (const FlmRun *run, const char *file);
 
 /* As in "scores/full-s42.json".  */
 char *flm_score_file_name (const FlmRun *run);
+
+/* As in "scores/probes/full-s42.json".  */
+char *flm_probe_file_name (const FlmRun *run);

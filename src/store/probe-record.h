@@ -2,7 +2,7 @@
 
 /** The record of a run's probes
 
-    @file{probes/@var{run}.json} holds what the declared probes measured on one selected
+    @file{scores/probes/@var{run}.json} holds what the declared probes measured on one selected
     checkpoint.  Every loss in it is in bits per byte over the same passages of the test set, so a
     probe's cost is its loss less the record's own @code{bits_per_byte}, that of the intact
     model.  */

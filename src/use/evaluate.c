@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Losses by document and by token  */
+/** Losses by document and by token
+
+    The seal is checked first, on the text as it was read.  Then all documents are encoded and
+    scored, and only then is anything printed, so a failure leaves no part of a table.  */
 
 #include "use/evaluate.h"
 
 #include "base/quote.h"
-
 #include "run/gate.h"
 #include "use/seal.h"
+#include "use/states.h"
 
 /* Appends the documents of TOKENS to TEXTS.  OWNER keeps their bytes.  */
 static void
@@ -130,17 +133,26 @@ encode (const FlmTokenizer *tokenizer, const GArray *texts, GArray *ids)
   return sequences;
 }
 
+static bool
+write_states (const FlmFitted *fitted, const FlmEvaluation *request, const FlmPassages *passages,
+              GError **error)
+{
+  g_autoptr (FlmLearner) learner
+      = flm_lesioned_learner (fitted->learner, fitted->graph, request->intervention.lesion, error);
+  return learner && flm_states_write (learner, fitted->graph, passages, request->states, error);
+}
+
 /** The documents of all files are scored in one call, which fills the model's
     lanes even if each file is one document.  */
 
 static bool
 evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const *names,
-                FlmRowKind rows, uint32_t threads, FILE *output, FlmTotals *totals, GError **error)
+                const FlmEvaluation *request, FILE *output, FlmTotals *totals, GError **error)
 {
   const FlmTokenizer *tokenizer = fitted->study->text.tokenizer;
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   g_autofree FlmSequence *sequences = encode (tokenizer, texts, ids);
-  const bool by_token = rows == FLM_ROWS_BY_TOKEN;
+  const bool by_token = request->rows == FLM_ROWS_BY_TOKEN;
   g_autofree float *all_losses = by_token ? g_new0 (float, ids->len) : NULL;
   g_autofree float **losses = g_new0 (float *, texts->len);
   for (size_t i = 0; by_token && i < texts->len; i++)
@@ -153,17 +165,20 @@ evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const 
       bytes[i] = g_array_index (texts, FlmText, i).size;
     }
   const FlmPassages passages = { texts->len, sequences, (char **)names, tokens, .bytes = bytes };
+  if (request->states && !write_states (fitted, request, &passages, error))
+    return false;
   g_autoptr (FlmScores) scores
-      = flm_learner_score (fitted->learner, &passages, threads, by_token ? losses : NULL, error);
+      = flm_intervention_score (fitted->learner, fitted->graph, request->intervention, &passages,
+                                request->threads, by_token ? losses : NULL, error);
   if (!scores)
     return false;
-  print_table (output, rows, tokenizer, scores, sequences, losses);
+  print_table (output, request->rows, tokenizer, scores, sequences, losses);
   *totals = flm_scores_totals (scores);
   return true;
 }
 
 bool
-flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRowKind rows, uint32_t threads,
+flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, const FlmEvaluation *request,
               FILE *output, FlmTotals *totals, GError **error)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (FlmText));
@@ -183,5 +198,5 @@ flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRowKind rows
                      FLM_TEXT_LIMIT);
   const char *const *names = (const char *const *)origins->pdata;
   return check_texts (fitted->study, texts, names, error)
-         && evaluate_texts (fitted, texts, names, rows, threads, output, totals, error);
+         && evaluate_texts (fitted, texts, names, request, output, totals, error);
 }

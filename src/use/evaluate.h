@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "probe/intervention.h"
 #include "store/fitted.h"
 
 #include <stdio.h>
@@ -19,9 +20,17 @@ typedef enum
   FLM_ROWS_TOTAL
 } FlmRowKind;
 
+typedef struct
+{
+  FlmRowKind rows;
+  uint32_t threads;
+  FlmIntervention intervention;
+  const char *states; /* a file for the neurons' states, unless there is a context; or NULL */
+} FlmEvaluation;
+
 /* SOURCES is an array of FlmDocuments.  TOTALS are over all of them.  */
-bool flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, FlmRowKind rows,
-                   uint32_t threads, FILE *output, FlmTotals *totals, GError **error);
+bool flm_evaluate (const FlmFitted *fitted, const GPtrArray *sources, const FlmEvaluation *request,
+                   FILE *output, FlmTotals *totals, GError **error);
 
 /* Fails if PROMPT, in UTF-8, may not reach a model yet.  */
 bool flm_check_prompt (const FlmStudy *study, const char *prompt, GError **error);

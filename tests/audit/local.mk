@@ -12,6 +12,7 @@ tests_audit_test_faults_SOURCES += tests/audit/faults-gate.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-graphs.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-identity.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-preflight.c
+tests_audit_test_faults_SOURCES += tests/audit/faults-probes.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-replay.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-rescore.c
 tests_audit_test_faults_SOURCES += tests/audit/faults-results.c

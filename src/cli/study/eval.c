@@ -1,18 +1,26 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study eval}  */
+/** The command @command{flm-study eval}
+
+    Options that the run's architecture cannot honour, and an output that may not be replaced, are
+    refused before any text is read.  */
 
 #include "base/machine.h"
+#include "base/output.h"
 #include "cli/study/commands.h"
 #include "cli/values.h"
+#include "graph/selection.h"
 #include "run/gate.h"
 #include "use/evaluate.h"
+#include "use/states.h"
 
 static const char *const row_names[] = { "document", "token", "total", NULL };
 
 typedef struct
 {
-  char *by, *format, *documents, *field, *member, *threads;
+  char *by, *format, *documents, *field, *member, *threads, *context, *states;
+  char **lesion;
+  gboolean force;
 } Options;
 
 static void
@@ -24,6 +32,9 @@ clear_options (Options *options)
   g_free (options->field);
   g_free (options->member);
   g_free (options->threads);
+  g_free (options->context);
+  g_free (options->states);
+  g_strfreev (options->lesion);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, clear_options)
@@ -91,13 +102,62 @@ read_operand (const FlmDeclaredCorpus *corpus, const Options *options, const cha
 }
 
 static bool
-evaluate (char *const *operands, const Options *options, FlmRowKind rows, uint32_t threads,
-          GError **error)
+check_architecture (const FlmRun *named, const Options *options, GError **error)
+{
+  const FlmTraits traits = flm_traits (&named->spec);
+  if (!traits.reads_graph && (options->lesion || options->states))
+    return flm_fail (error, FLM_ERROR_USAGE, "%s needs a model of a graph, and %s has no neurons",
+                     options->lesion ? "--lesion" : "--states", named->name);
+  return traits.is_network || !options->context
+         || flm_fail (error, FLM_ERROR_USAGE,
+                      "--context needs a network; the context of the n-gram %s is declared",
+                      named->name);
+}
+
+static bool
+select_lesion (FlmFitted *fitted, const Options *options, FlmNeuronSet *lesion, GError **error)
+{
+  if (!options->lesion
+      || flm_graph_select (fitted->graph, (FlmNames)options->lesion, &fitted->arena, lesion, error))
+    return true;
+  g_prefix_error (error, "--lesion ");
+  return false;
+}
+
+static bool
+check_states_file (const Options *options, char *const *inputs, GError **error)
+{
+  const FlmOutputGuard guard
+      = { "eval --states", flm_states_is_own, .inputs = (FlmNames)inputs, .force = options->force };
+  if (options->states && options->context)
+    return flm_fail (error, FLM_ERROR_USAGE,
+                     "--states cannot go with --context, under which no state is carried");
+  return !options->states || flm_output_check (&guard, options->states, error);
+}
+
+static void
+print_summary (const FlmFitted *fitted, FlmIntervention intervention, FlmTotals totals)
+{
+  fflush (stdout);
+  fprintf (stderr, "%s at update %u", fitted->run->name, fitted->learner->update);
+  if (intervention.lesion.count > 0)
+    fprintf (stderr, ", with %zu of %u neurons silenced", intervention.lesion.count,
+             fitted->graph->neurons);
+  if (intervention.context > 0)
+    fprintf (stderr, ", in a context of %u", intervention.context);
+  fprintf (stderr, ": %.6f bits per byte over %ju tokens and %ju bytes\n", totals.bits_per_byte,
+           (uintmax_t)totals.tokens, (uintmax_t)totals.bytes);
+}
+
+static bool
+evaluate (char *const *operands, const Options *options, FlmEvaluation request, GError **error)
 {
   g_autoptr (FlmStudy) study = flm_study_open (operands[0], error);
   const FlmRun *named = study ? flm_command_run (study->declaration, operands[1], error) : NULL;
-  g_autoptr (FlmFitted) fitted = named ? flm_selected_model (study, named, error) : NULL;
-  if (!fitted)
+  if (!named || !check_architecture (named, options, error))
+    return false;
+  g_autoptr (FlmFitted) fitted = flm_selected_model (study, named, error);
+  if (!fitted || !select_lesion (fitted, options, &request.intervention.lesion, error))
     return false;
   g_autoptr (GPtrArray) sources
       = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_documents_free);
@@ -110,12 +170,9 @@ evaluate (char *const *operands, const Options *options, FlmRowKind rows, uint32
       g_ptr_array_add (sources, documents);
     }
   FlmTotals totals;
-  if (!flm_evaluate (fitted, sources, rows, threads, stdout, &totals, error))
+  if (!flm_evaluate (fitted, sources, &request, stdout, &totals, error))
     return false;
-  fflush (stdout);
-  fprintf (stderr, "%s at update %u: %.6f bits per byte over %ju tokens and %ju bytes\n",
-           named->name, fitted->learner->update, totals.bits_per_byte, (uintmax_t)totals.tokens,
-           (uintmax_t)totals.bytes);
+  print_summary (fitted, request.intervention, totals);
   return true;
 }
 
@@ -134,15 +191,27 @@ run (FlmInvocation *call, GError **error)
       "NAME" },
     { "member", 0, 0, G_OPTION_ARG_FILENAME, &options.member, "Read this member of an archive",
       "NAME" },
+    { "lesion", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.lesion,
+      "Silence such neurons, chosen as by graph import --where", "COLUMN=VALUE" },
+    { "context", 0, 0, G_OPTION_ARG_FILENAME, &options.context,
+      "Predict each token from the N before it alone", "N" },
+    { "states", 0, 0, G_OPTION_ARG_FILENAME, &options.states,
+      "Write every neuron's states after every token", "OUT.npz" },
+    FLM_OPTION_FORCE (&options.force),
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &options.threads, "Use N threads", "N" },
     G_OPTION_ENTRY_NULL,
   };
   uint32_t rows = FLM_ROWS_BY_DOCUMENT;
-  uint64_t threads = flm_machine_cores ();
-  return flm_command_parse (call, entries, 3, UINT32_MAX, error)
-         && flm_command_choice ("--by", options.by, row_names, &rows, error)
-         && flm_command_integer ("--threads", options.threads, 1, FLM_MOST_THREADS, &threads, error)
-         && evaluate (call->arguments, &options, rows, (uint32_t)threads, error);
+  uint64_t threads = flm_machine_cores (), context = 0;
+  if (!flm_command_parse (call, entries, 3, UINT32_MAX, error)
+      || !flm_command_choice ("--by", options.by, row_names, &rows, error)
+      || !flm_command_integer ("--threads", options.threads, 1, FLM_MOST_THREADS, &threads, error)
+      || !flm_command_integer ("--context", options.context, 1, FLM_MOST_CONTEXT, &context, error)
+      || !check_states_file (&options, call->arguments + 2, error))
+    return false;
+  const FlmEvaluation request
+      = { rows, (uint32_t)threads, { .context = (uint32_t)context }, options.states };
+  return evaluate (call->arguments, &options, request, error);
 }
 
 const FlmCommand flm_eval_command
