@@ -38,10 +38,26 @@ declare_model (const FlmModelSpec *spec, const FlmGraph *graph)
   return model;
 }
 
+/** A port comes from an identity, which anyone may have edited, and the kernels index by it.  */
+
+static bool
+check_port (FlmNeuronSet port, const FlmGraph *graph, GError **error)
+{
+  for (size_t i = 0; graph && i < port.count; i++)
+    if (port.items[i] >= graph->neurons || (i > 0 && port.items[i] <= port.items[i - 1]))
+      return flm_fail (error, FLM_ERROR_INPUT,
+                       "a port lists the neuron %u out of order, or beyond the graph's %u",
+                       port.items[i], graph->neurons);
+  return true;
+}
+
 FlmModel *
 flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic,
                uint32_t seed, GError **error)
 {
+  if (!check_port (spec->flm.input_neurons, graph, error)
+      || !check_port (spec->flm.readout_neurons, graph, error))
+    return NULL;
   const FlmInstructionSet *set = flm_instruction_set_choose (error);
   g_autoptr (FlmModel) model = declare_model (spec, graph);
   if (!set || !flm_parameters_freeze (model->table, spec->frozen, error))
