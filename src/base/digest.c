@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** SHA-256 from libgcrypt  */
+/** SHA-256 from libgcrypt
+
+    The library picks the processor's own instructions where it has them.  A hasher is its handle, which
+    can be copied, so a running digest can be read without ending it.  */
 
 #include "base/digest.h"
 

@@ -61,6 +61,7 @@ compare (FlmJsonComparison how, GString *path, json_t *expected, json_t *found)
           agrees &= compare_member (how, path, key, NULL, value);
       return agrees;
     }
+  how.allows_extras = false;
   agrees = leaves_agree (how.tolerance, expected, found);
   how.visit (&(FlmJsonLeaf){ path->str, expected, found, agrees }, how.data);
   const size_t length = path->len;

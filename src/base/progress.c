@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Lines and the panel  */
+/** Lines and the panel
+
+    The panel is always the last thing on the terminal.  To say a line, the reporter erases the panel,
+    writes the line and draws the panel again, all under one mutex.  */
 
 #include "base/progress.h"
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Quoting  */
+/** Quoting
+
+    Text is changed only where it is shown or exported.  Records keep it as it was given.  */
 
 #include "base/quote.h"
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Writing and reading safetensors  */
+/** Writing and reading safetensors
+
+    The header gives each tensor's type, shape and range of bytes.  A reader trusts none of these: every
+    size is held to the file's own before any memory is taken for it.  */
 
 #include "base/safetensors.h"
 

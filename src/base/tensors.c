@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Lists of tensors  */
+/** Lists of tensors
+
+    A model has a few dozen tensors, so a list is a plain array and a name is found by a linear search.
+    Each tensor is allocated by itself, so that pointers to it last while the list grows.  */
 
 #include "base/tensors.h"
 

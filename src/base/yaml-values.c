@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** From nodes to values  */
+/** From nodes to values
+
+    Each function reads one kind of value from a node's text, or refuses it with the node's line and its
+    path of keys.  A word that is not known is answered with the nearest that is.  */
 
 #include "base/yaml.h"
 

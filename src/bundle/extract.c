@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/stream.h"
+#include "declaration/nulls.h"
 #include "graph/npz.h"
 #include "store/names.h"
 
@@ -98,10 +99,10 @@ list_members (GBytes *zip)
 /** The prepared graph is what was read of a graph's file, and so is its extract.  */
 
 static bool
-extract_graph (const char *folder, uint32_t index, const FlmResolved *source, GBytes **extract,
-               GError **error)
+extract_graph (const char *folder, uint32_t graph, const FlmNull *null, const FlmResolved *source,
+               GBytes **extract, GError **error)
 {
-  g_autofree char *name = flm_prepared_graph_name (index, NULL);
+  g_autofree char *name = flm_prepared_graph_name (graph, null);
   g_autofree char *path = g_build_filename (folder, name, NULL);
   g_autoptr (GBytes) prepared = flm_file_read (path, FLM_GRAPH_FILE_LIMIT, error);
   if (!prepared)
@@ -127,7 +128,14 @@ flm_extract_make (const char *folder, const FlmDeclaration *declaration, const F
 {
   for (uint32_t i = 0; i < declaration->graphs.count; i++)
     if (declaration->graphs.items[i].input == input)
-      return extract_graph (folder, i, source, extract, error);
+      return extract_graph (folder, i, NULL, source, extract, error);
+  for (size_t i = 0; i < declaration->run_count; i++)
+    {
+      const FlmRunSpec *spec = &declaration->runs[i].spec;
+      if (spec->null && spec->null->source
+          && flm_declaration_null_input (declaration, spec->null) == input)
+        return extract_graph (folder, spec->graph, spec->null, source, extract, error);
+    }
   const FlmDeclaredCorpus *corpus = &declaration->corpus;
   for (const FlmInput **text = corpus->sources; *text; text++)
     if (*text == input && corpus->layout.format == FLM_TEXT_JSONL && !holds_only_text (source))

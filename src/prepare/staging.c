@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/temporary.h"
 #include "graph/npz.h"
 #include "store/input.h"
 #include "store/timestamp.h"
@@ -89,7 +90,7 @@ flm_staging_begin (FlmPreparation *preparation, GError **error)
                              error);
 }
 
-/* The path at which NAME is staged, whose folder is made.  */
+/* The path at which NAME is staged, whose folder is made.  A signal removes both.  */
 static char *
 make_place (const FlmPreparation *preparation, const char *name, GError **error)
 {
@@ -97,11 +98,16 @@ make_place (const FlmPreparation *preparation, const char *name, GError **error)
   g_auto (GStrv) parts = g_strsplit (name, "/", 0);
   for (char **part = parts + 1; *part; part++)
     {
-      if (!g_file_test (path, G_FILE_TEST_IS_DIR) && !flm_folder_make (path, error))
-        return NULL;
+      if (!g_file_test (path, G_FILE_TEST_IS_DIR))
+        {
+          flm_temporary_add (path);
+          if (!flm_folder_make (path, error))
+            return NULL;
+        }
       g_autofree char *folder = path;
       path = g_build_filename (folder, *part, NULL);
     }
+  flm_temporary_add (path);
   return g_steal_pointer (&path);
 }
 
@@ -208,6 +214,9 @@ flm_staging_clear (FlmPreparation *preparation)
   g_autofree char *old = flm_study_path (preparation->study, OLD_FOLDER);
   flm_folder_remove (old, NULL);
   if (preparation->staging)
-    flm_folder_remove (preparation->staging, NULL);
+    {
+      flm_folder_remove (preparation->staging, NULL);
+      flm_temporary_forget (preparation->staging);
+    }
   g_clear_pointer (&preparation->staging, g_free);
 }

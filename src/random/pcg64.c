@@ -35,7 +35,7 @@ step (FlmPcg64 *generator)
   generator->state = add (product, generator->increment);
 }
 
-/** NumPy spreads a seed over 256 bits with its @code{SeedSequence}: a pool of
+/** NumPy expands a seed to 256 bits with its @code{SeedSequence}: a pool of
     four words, each mixed into every other, is hashed out to eight.  */
 
 typedef struct
@@ -53,7 +53,7 @@ hash (SeedHash *hasher, uint32_t value)
 }
 
 static void
-spread_seed (uint64_t seed, uint64_t words[4])
+expand_seed (uint64_t seed, uint64_t words[4])
 {
   SeedHash in = { 0x43b0d7e5, 0x931e8875 }, out = { 0x8b51f9dd, 0x58f38ded };
   uint32_t pool[4] = { (uint32_t)seed, (uint32_t)(seed >> 32), 0, 0 };
@@ -77,7 +77,7 @@ FlmPcg64
 flm_pcg64_seed (uint64_t seed)
 {
   uint64_t words[4];
-  spread_seed (seed, words);
+  expand_seed (seed, words);
   FlmPcg64 generator = { .increment = { words[2] << 1 | words[3] >> 63, words[3] << 1 | 1 } };
   step (&generator);
   generator.state = add (generator.state, (FlmWord128){ words[0], words[1] });
@@ -90,8 +90,8 @@ flm_pcg64_next (FlmPcg64 *generator)
 {
   step (generator);
   const uint64_t folded = generator->state.high ^ generator->state.low;
-  const uint64_t turn = generator->state.high >> 58;
-  return folded >> turn | folded << (-turn & 63);
+  const uint64_t rotation = generator->state.high >> 58;
+  return folded >> rotation | folded << (-rotation & 63);
 }
 
 double

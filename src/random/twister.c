@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Uniform and normal tensors from MT19937  */
+/** Uniform and normal tensors from MT19937
+
+    The words come from GSL.  What is ours is how many of them a tensor takes, and in which order, since
+    every later tensor depends on that.  */
 
 #include "random/twister.h"
 

@@ -12,7 +12,7 @@ check_PROGRAMS += tests/base/test-safetensors tests/base/test-process tests/base
 dist_check_SCRIPTS += tests/base/test-layers.sh
 dist_check_SCRIPTS += tests/base/test-start.sh tests/base/test-authorities.sh
 
-check_PROGRAMS += tests/base/test-machine
+check_PROGRAMS += tests/base/test-machine tests/base/test-records
 tests_base_test_machine_LDFLAGS = $(AM_LDFLAGS) \
   -Wl,--wrap=g_file_get_contents,--wrap=omp_get_num_procs
 tests_base_test_download_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=flock

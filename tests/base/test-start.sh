@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
 # What the programs do before any work: --help and --version, and a start in a small address space
-# or with another BLAS.
+# or with another BLAS.  And what a signal leaves.
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
 # shellcheck source=tests/support/study.sh
@@ -52,6 +52,22 @@ else
   check "work is done or refused in a little more" never_hangs 200000 300000 400000
   tiny_study roomy
   check "and done in the space that the refusal advises" exits 0 within 1000000 flm-study run roomy
+fi
+
+# The text is so long that preparation is still at work when its first file is there.
+tiny_study stopped
+sed -i '/^corpus:/s/documents: [0-9]*/documents: 20000/' stopped/study.yaml
+interrupted () {
+  flm-study prepare stopped &
+  until test -e stopped/.prepared-new/study.yaml || ! kill -0 $!; do sleep 0.01; done
+  kill -HUP $!
+  wait $!
+  test $? = 129 && test "$(find stopped -mindepth 1 | LC_ALL=C sort | xargs)" = 'stopped/.lock stopped/study.yaml'
+}
+if sh -c 'kill -HUP $$' 2>/dev/null; then
+  skip "a signal" "SIGHUP is ignored here"
+else
+  check "a signal leaves nothing of a preparation" interrupted
 fi
 
 # Debian's serial OpenBLAS takes the place of the threaded one, and lacks some of its functions.

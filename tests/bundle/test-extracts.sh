@@ -60,12 +60,14 @@ check "the whole sources are packed on request" on_request
 printf 'pre,post\n' >edges.csv
 seq 0 119 | awk '{ print "n" $1 % 24 ",n" ($1 % 24 + 1 + int($1 / 24)) % 24 }' >>edges.csv
 seq 0 23 | sed 's/.*/n&,SECRET/; 1i id,type' >neurons.csv
-tiny_study g 'seeds: [1]' 'graph: graph.npz'
+tiny_study g 'seeds: [1]' 'graph: graph.npz' contrasts: 'conditions: {full: {}, mine: {nulls: nulls}}'
 flm-study graph import edges.csv --neurons neurons.csv --unweighted --signs excitatory --pools 4 -o own.npz >&2
-LC_ALL=C sed 's/annotation\./unheard_of./g; s/labels\./secret./g' own.npz >g/graph.npz
+flm-study graph rewire own.npz --seed 1 -o null.npz >&2
+estrange () { LC_ALL=C sed 's/annotation\./unheard_of./g; s/labels\./secret./g' "$1" >"$2"; }
+mkdir g/nulls && estrange own.npz g/graph.npz && estrange null.npz g/nulls/one.npz
 flm-study prepare g >&2
 arrays () {
-  exits 0 flm-audit bundle g -o g.tar && unpacked g.tar && grep -q unheard_of g/graph.npz &&
+  exits 0 flm-audit bundle g -o g.tar && unpacked g.tar && grep -q unheard_of g/nulls/one.npz &&
     ! grep -r unheard_of tiny && exits 0 flm-audit verify g.tar --level rescore --tap &&
     grep -x 'ok [0-9]* - sources.graph (P1)' out
 }
