@@ -20,7 +20,9 @@ enum
 {
   EDGE_BYTES = 20,
   MOST_SAMPLER_STATES = 200000, /* in an identity, at some 450 bytes each */
-  SYNTHETIC_DOCUMENT_BYTES = 1000
+  SYNTHETIC_DOCUMENT_BYTES = 1000,
+  ORACLE_SLOWNESS = 4, /* in scoring, against the tuned model */
+  REPLAYED_INTERVALS = 2
 };
 
 static bool
@@ -134,12 +136,14 @@ flm_prepare_room_for_runs (FlmPreparation *preparation, GError **error)
 typedef struct
 {
   uint32_t runs;
-  double seconds; /* on one core */
+  double seconds, audit_seconds, replay_seconds; /* on one core */
   double bytes;
 } Totals;
 
 /** Scoring a token costs a third of training on it, and a checkpoint holds each
-    parameter and two moments for each that is connected.  */
+    parameter and two moments for each that is connected.  An audit scores everything again, and the
+    selected checkpoint with the oracle.  By default it replays two intervals of each run, adopted
+    or not.  */
 
 static void
 add_run (const FlmPreparation *preparation, const FlmRun *run, Totals *totals)
@@ -155,13 +159,20 @@ add_run (const FlmPreparation *preparation, const FlmRun *run, Totals *totals)
                             ? preparation->probe_passes
                                   * fmin (test, preparation->study->declaration->probes.tokens)
                             : 0;
-  const double scored = (checkpoints + 1) * (double)identity->validation.tokens + test + probed;
-  const double updates
-      = spec->training.updates + scored / (3.0 * spec->training.batch * spec->training.sequence);
-  const FlmCost cost
-      = flm_run_cost (spec, flm_prepared_graph (preparation, spec), preparation->study->text);
-  totals->seconds
-      += updates * cost.update_flops * preparation->seconds_per_flop[spec->model.architecture];
+  const double validation = (double)identity->validation.tokens;
+  const double seconds
+      = flm_run_cost (spec, flm_prepared_graph (preparation, spec), preparation->study->text)
+            .update_flops
+        * preparation->seconds_per_flop[spec->model.architecture];
+  const double training = seconds * spec->training.updates;
+  const double per_token = seconds / (3.0 * spec->training.batch * spec->training.sequence);
+  const double rescoring
+      = per_token * (checkpoints * validation + probed + ORACLE_SLOWNESS * (validation + test));
+  totals->audit_seconds += rescoring + training * fmin (1, REPLAYED_INTERVALS / checkpoints);
+  totals->replay_seconds += rescoring + training;
+  if (run->adopted)
+    return;
+  totals->seconds += training + per_token * ((checkpoints + 1) * validation + test + probed);
   totals->bytes += checkpoints * sizeof (float)
                    * (double)(inventory->total.allocated + 2 * inventory->total.connected);
 }
@@ -175,14 +186,16 @@ flm_prepare_estimate (const FlmPreparation *preparation)
     {
       const FlmRun *run = &declaration->runs[i];
       totals.runs += !run->adopted;
-      if (!run->adopted)
-        add_run (preparation, run, &totals);
+      add_run (preparation, run, &totals);
     }
   const uint32_t cores = flm_machine_cores ();
   g_autofree char *time = flm_format_duration (MAX (totals.seconds / cores, 1));
+  g_autofree char *audit = flm_format_duration (MAX (totals.audit_seconds / cores, 1));
+  g_autofree char *replay = flm_format_duration (MAX (totals.replay_seconds / cores, 1));
   g_autofree char *memory = g_format_size_full (preparation->run_memory, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *disk = g_format_size_full ((uint64_t)totals.bytes, G_FORMAT_SIZE_IEC_UNITS);
-  return g_strdup_printf ("%u %s to train: about %s on %u %s, %s of memory a run, %s of disk",
+  return g_strdup_printf ("%u %s to train: about %s on %u %s, %s of memory a run, %s of disk\n"
+                          "audit:       about %s for its report, or %s with --replay-all",
                           totals.runs, totals.runs == 1 ? "run" : "runs", time, cores,
-                          cores == 1 ? "core" : "cores", memory, disk);
+                          cores == 1 ? "core" : "cores", memory, disk, audit, replay);
 }
