@@ -6,7 +6,7 @@ doc_flm_TEXINFOS = \
   doc/manual/overview.texi doc/manual/declaration.texi doc/manual/running.texi \
   doc/manual/text.texi doc/manual/graphs.texi doc/manual/models.texi doc/manual/using.texi \
   doc/manual/statistics.texi doc/manual/audit.texi doc/manual/reports.texi \
-  doc/manual/nulls.texi doc/manual/bundle.texi \
+  doc/manual/designs.texi doc/manual/nulls.texi doc/manual/bundle.texi \
   doc/manual/formats.texi doc/manual/identity.texi doc/manual/speed.texi
 AM_MAKEINFOFLAGS = --no-split
 

@@ -38,7 +38,7 @@ model: {embedding: 96}
 training:
   updates: 6000
   batch: 16
-  sequence: 96          # tokens in a window; shorter documents take no part in training
+  sequence: 96          # tokens in a window
   burn_in: 16
   learning_rate: 2e-3
   final_learning_rate: 2e-4
@@ -47,6 +47,7 @@ training:
   clip_norm: 1
   checkpoint_every: 500
   validation_tokens: 32768
+# tune: {learning_rate: [1e-3, 3e-3, 1e-2]}   # the same search for every condition
 seeds: [1, 2, 3]
 
 conditions:
@@ -54,7 +55,7 @@ conditions:
   fixed_dynamics: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]}
   no_lateral: {lateral: false}
   no_temporal_state: {temporal: false}
-  # gru: {architecture: gru}                    # or transformer, ngram
+  # gru: {architecture: gru, match: full}       # or transformer; or ngram, without match
   # rewired: {rewire: {first: 101, count: 19}}  # a family of null graphs
 
 # Each is the first condition's bits per byte less the second's.

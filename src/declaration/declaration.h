@@ -73,6 +73,7 @@ typedef struct
   const char *name;               /* NULL for the one under "graph" */
   const FlmInput *input;          /* NULL if it is synthetic */
   uint32_t neurons, edges, pools; /* of a synthetic one */
+  bool ring;
   uint64_t seed;
 } FlmDeclaredGraph;
 

@@ -45,7 +45,8 @@ flm_declare_graph_choice (FlmDeclarationReader *reader, const FlmNode *choice)
 static void
 read_synthetic_graph (FlmYaml *yaml, const FlmNode *node, FlmDeclaredGraph *graph)
 {
-  const FlmNode *map = flm_yaml_map (yaml, node, FLM_WORDS ("neurons", "edges", "pools", "seed"));
+  const FlmNode *map
+      = flm_yaml_map (yaml, node, FLM_WORDS ("neurons", "edges", "pools", "seed", "ring"));
 
   graph->neurons
       = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "neurons"), 1, FLM_MAX_NEURONS, 1);
@@ -53,6 +54,7 @@ read_synthetic_graph (FlmYaml *yaml, const FlmNode *node, FlmDeclaredGraph *grap
   graph->edges = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "edges"), 1,
                                 (uint32_t)MIN (pairs, FLM_MAX_EDGES), 1);
   graph->pools = flm_yaml_size (yaml, flm_yaml_require (yaml, map, "pools"), 1, graph->neurons, 1);
+  graph->ring = flm_yaml_flag (yaml, flm_yaml_get (map, "ring"), false);
   graph->seed = flm_yaml_whole (yaml, flm_yaml_require (yaml, map, "seed"), 0, INT64_MAX, 0);
 }
 

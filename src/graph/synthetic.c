@@ -24,16 +24,38 @@ list_neurons (uint32_t neurons)
   return list;
 }
 
-/* Each edge goes to a random neuron that does not yet hear every neuron.  */
+/* The neurons from which one may have edges.  */
+typedef struct
+{
+  uint32_t first, count;
+} Sources;
+
+static uint32_t
+first_of_pool (const FlmGraph *graph, uint32_t pool)
+{
+  return (uint32_t)(((uint64_t)pool * graph->neurons + graph->pools - 1) / graph->pools);
+}
+
+static Sources
+sources_of (const FlmGraph *graph, bool ring, uint32_t target)
+{
+  if (!ring)
+    return (Sources){ 0, graph->neurons };
+  const uint32_t before = (graph->pool[target] + graph->pools - 1) % graph->pools;
+  const uint32_t first = first_of_pool (graph, before);
+  return (Sources){ first, first_of_pool (graph, before + 1) - first };
+}
+
+/* Each edge goes to a random neuron that has not yet all its possible sources.  */
 static uint32_t *
-draw_in_degrees (const FlmGraph *graph, FlmPcg64 *generator)
+draw_in_degrees (const FlmGraph *graph, bool ring, FlmPcg64 *generator)
 {
   uint32_t *degree = g_new0 (uint32_t, graph->neurons), open_count = graph->neurons;
   g_autofree uint32_t *open = list_neurons (graph->neurons);
   for (uint32_t e = 0; e < graph->edges; e++)
     {
       const uint32_t pick = flm_pcg64_below (generator, open_count);
-      if (++degree[open[pick]] == graph->neurons)
+      if (++degree[open[pick]] == sources_of (graph, ring, open[pick]).count)
         open[pick] = open[--open_count];
     }
   return degree;
@@ -47,15 +69,17 @@ compare_neurons (const void *first, const void *second)
 }
 
 static void
-draw_edges (FlmGraph *graph, FlmPcg64 *generator)
+draw_edges (FlmGraph *graph, bool ring, FlmPcg64 *generator)
 {
-  g_autofree uint32_t *degree = draw_in_degrees (graph, generator);
-  g_autofree uint32_t *deck = list_neurons (graph->neurons);
+  g_autofree uint32_t *degree = draw_in_degrees (graph, ring, generator);
+  g_autofree uint32_t *all = list_neurons (graph->neurons);
   for (uint32_t target = 0, e = 0; e < graph->edges; target++)
     {
+      const Sources sources = sources_of (graph, ring, target);
+      uint32_t *deck = all + sources.first;
       for (uint32_t k = 0; k < degree[target]; k++, e++)
         {
-          const uint32_t pick = k + flm_pcg64_below (generator, graph->neurons - k);
+          const uint32_t pick = k + flm_pcg64_below (generator, sources.count - k);
           graph->row[e] = target;
           graph->col[e] = deck[pick];
           graph->contacts[e] = MOST_CONTACTS / (1 + flm_pcg64_below (generator, MOST_CONTACTS));
@@ -79,12 +103,9 @@ check_size (uint32_t neurons, uint32_t edges, uint32_t pools, GError **error)
   return true;
 }
 
-FlmGraph *
-flm_graph_synthesize (uint32_t neurons, uint32_t edges, uint32_t pools, uint64_t seed,
-                      GError **error)
+static FlmGraph *
+draw_graph (uint32_t neurons, uint32_t edges, uint32_t pools, uint64_t seed, bool ring)
 {
-  if (!check_size (neurons, edges, pools, error))
-    return NULL;
   FlmGraph *graph = flm_graph_new (neurons, edges, pools);
   FlmPcg64 generator = flm_pcg64_seed (seed);
   for (uint32_t i = 0; i < neurons; i++)
@@ -92,8 +113,29 @@ flm_graph_synthesize (uint32_t neurons, uint32_t edges, uint32_t pools, uint64_t
       graph->body_ids[i] = i;
       graph->source_sign[i] = flm_pcg64_below (&generator, 5) < 3 ? 1 : -1;
     }
-  draw_edges (graph, &generator);
-  flm_graph_assign_weights (graph);
   flm_graph_assign_pools (graph);
+  draw_edges (graph, ring, &generator);
+  flm_graph_assign_weights (graph);
   return graph;
+}
+
+FlmGraph *
+flm_graph_synthesize (uint32_t neurons, uint32_t edges, uint32_t pools, uint64_t seed,
+                      GError **error)
+{
+  return check_size (neurons, edges, pools, error) ? draw_graph (neurons, edges, pools, seed, false)
+                                                   : NULL;
+}
+
+FlmGraph *
+flm_graph_synthesize_ring (uint32_t neurons, uint32_t edges, uint32_t pools, uint64_t seed,
+                           GError **error)
+{
+  return check_size (neurons, edges, pools, error)
+                 && (edges <= (uint64_t)neurons * (neurons / pools)
+                     || flm_fail (error, FLM_ERROR_INPUT,
+                                  "a ring of %u neurons in %u pools cannot have %u edges", neurons,
+                                  pools, edges))
+             ? draw_graph (neurons, edges, pools, seed, true)
+             : NULL;
 }

@@ -69,10 +69,39 @@ flm_prepare_corpus (FlmPreparation *preparation, GError **error)
   return true;
 }
 
+/** Validation scores compare only on the same passages, and those may depend on the sequence.  */
+
+static bool
+check_candidates (const FlmStudy *study, const FlmTuning *tuning, GError **error)
+{
+  const FlmCondition *condition = &study->declaration->conditions[tuning->conditions.items[0]];
+  g_autoptr (json_t) first = flm_validation_denominators (&condition->spec, study->text.validation);
+  for (uint32_t k = 1; k < tuning->candidate_count; k++)
+    {
+      const FlmCondition *candidate = flm_declaration_candidate (study->declaration, condition, k);
+      g_autoptr (json_t) own
+          = flm_validation_denominators (&candidate->spec, study->text.validation);
+      if (!json_equal (first, own))
+        {
+          g_set_error (
+              error, FLM_ERROR, FLM_ERROR_INPUT,
+              "its candidates would be validated on different documents; raise "
+              "training.validation_tokens to %ju",
+              (uintmax_t)flm_tokens_count (study->text.validation).documents
+                  * MAX (condition->spec.training.sequence, candidate->spec.training.sequence));
+          return flm_condition_blame (study->declaration, condition, error);
+        }
+    }
+  return true;
+}
+
 bool
-flm_prepare_validation (FlmPreparation *preparation, G_GNUC_UNUSED GError **error)
+flm_prepare_validation (FlmPreparation *preparation, GError **error)
 {
   const FlmStudy *study = preparation->study;
+  FLM_EACH (tuning, study->declaration->tunings)
+    if (!check_candidates (study, *tuning, error))
+      return false;
   flm_identity_count_text (preparation->identity, study->declaration, study->text.train,
                            study->text.validation, preparation->arena);
   return true;

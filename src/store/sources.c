@@ -71,7 +71,8 @@ FlmGraph *
 flm_sources_graph (const char *folder, const FlmDeclaredGraph *graph, GError **error)
 {
   if (!graph->input)
-    return flm_graph_synthesize (graph->neurons, graph->edges, graph->pools, graph->seed, error);
+    return (graph->ring ? flm_graph_synthesize_ring : flm_graph_synthesize) (
+        graph->neurons, graph->edges, graph->pools, graph->seed, error);
   g_auto (FlmResolved) file = { 0 };
   if (!flm_input_resolve (folder, graph->input, &file, error))
     return NULL;

@@ -9,3 +9,8 @@ EXTRA_DIST += tests/run/slurm-cluster.sh
 .PHONY: check-slurm
 check-slurm: $(bin_PROGRAMS)
 	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/run/slurm-cluster.sh
+
+EXTRA_DIST += tests/run/calibration.sh
+.PHONY: check-calibration
+check-calibration: $(bin_PROGRAMS)
+	$(AM_TESTS_ENVIRONMENT) prove --verbose --exec $(SHELL) $(abs_top_srcdir)/tests/run/calibration.sh

@@ -68,6 +68,8 @@ check "a graph without a cycle has no radius" refused "radius: unscaled" "graph:
 check "ports that no path joins" refused "no path leads" "graph: ../loop.npz" \
   "conditions: {full: {model: {input: id=c, readout: id=a}}}"
 check "a port of no neurons" refused "model.input" "conditions: {full: {model: {input: pool=99}}}"
+check "candidates that would see different validation text" refused "validation_tokens to" \
+  "tune: {sequence: [12, 60]}"
 check "a size that cannot be matched" refused "no size comes within 2%" \
   "conditions: {full: {}, gru: {architecture: gru, match: full, model: {embedding: 99}}}"
 

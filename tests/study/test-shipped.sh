@@ -23,4 +23,8 @@ check "and finds its effects over seeds, after correction" finds positive-contro
 check "only the full model passes the bound for one that cannot obey the digit" finds positive-control \
   '.runs | all((.bits_per_byte < 0.984) == (.condition == "full") and .bits_per_byte > 0.875)'
 
+check "the wiring control runs" runs wiring-control
+check "and its planted graph ranks first of 20" finds wiring-control \
+  '.wiring[0] | .over_graphs.rank == 1 and .over_graphs.nulls == 19 and .over_seeds.upper < 0'
+
 finish
