@@ -26,8 +26,9 @@ typedef enum
   FLM_CARD_REWIRE
 } FlmCardAuthor;
 
-/* Asks the guard of base/output.h whether AUTHOR may write a graph to PATH, and its card.  A graph is
-   an earlier output only if the card beside it is its own and by that author.  INPUTS end in NULL.  */
+/* Asks the guard of base/output.h whether AUTHOR may write a graph to PATH, and its card.  A graph
+   is an earlier output only if the card beside it is its own and by that author.  INPUTS end in
+   NULL.  */
 bool flm_card_check_destination (FlmCardAuthor author, const char *path, const char *const *inputs,
                                  bool force, GError **error);
 

@@ -2,7 +2,8 @@
 
 /** Whole numbers and folded words
 
-    Nothing here depends on the locale.  Most cells are plain digits or plain ASCII, and take a short way.  */
+    Nothing here depends on the locale.  Most cells are plain digits or plain ASCII, and take a
+    short way.  */
 
 #include "graph/cell.h"
 

@@ -2,9 +2,9 @@
 
 /** The text in a cell
 
-    The same number or word is typed in many ways.  Numbers are read digit by digit, since a
-    FlyWire id has more digits than a double.  An import reads its tables with these functions, and a
-    filter compares with them.  */
+    The same number or word is typed in many ways.  Numbers are read digit by digit, since a FlyWire
+    id has more digits than a double.  An import reads its tables with these functions, and a filter
+    compares with them.  */
 
 #pragma once
 

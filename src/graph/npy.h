@@ -42,7 +42,8 @@ int64_t flm_npy_integer (const FlmNpy *array, size_t index);
 double flm_npy_real (const FlmNpy *array, size_t index);
 char *flm_npy_text (const FlmNpy *array, size_t index);
 
-/* What precedes the elements in a file.  TYPE and SHAPE are as NumPy prints them: "<f4", "(3,)".  */
+/* What precedes the elements in a file.  TYPE and SHAPE are as NumPy prints them: "<f4",
+   "(3,)".  */
 GString *flm_npy_header (const char *type, const char *shape);
 
 /* A whole file: a vector of TEXTS, which are UTF-8.  */

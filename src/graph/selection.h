@@ -17,8 +17,8 @@
 bool flm_graph_select (const FlmGraph *graph, const char *const *filters, FlmArena *arena,
                        uint32_tList *neurons, GError **error);
 
-/* Divides the neurons by COLUMN: neuron I has LABELS->items[(*CLASS_OF)[I]].  Each class is what the
-   filter COLUMN=LABEL selects, and none is empty.  Labels are in order: numbers by value, then
+/* Divides the neurons by COLUMN: neuron I has LABELS->items[(*CLASS_OF)[I]].  Each class is what
+   the filter COLUMN=LABEL selects, and none is empty.  Labels are in order: numbers by value, then
    words.  Neurons of which nothing is known have the label "".  */
 bool flm_graph_classes (const FlmGraph *graph, const char *column, FlmArena *arena,
                         FlmStringList *labels, uint32_t **class_of, GError **error);

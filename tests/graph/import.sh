@@ -8,7 +8,7 @@ needs jq
 
 clean=
 holds () { jq -e "$1" "${2:-g.card.json}" >/dev/null; }
-wiring () { jq -r .graph.wiring_sha256 "${1:-g}.card.json"; }
+wiring () { jq -r .graph.wiring_sha256 g.card.json; }
 
 # import FORMAT OPTION...: imports the edge file that FORMAT prints.
 import () {

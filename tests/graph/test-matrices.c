@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A random matrix of signed weights, in each format, against the rule computed with the C library.  */
+/* A random matrix of signed weights, in each format, against the rule computed with the C
+   library.  */
 
 #include "base/file.h"
 #include "graph/import/import.h"

@@ -182,7 +182,8 @@ test_round_trip (void)
   flm_test_refused (&error, "3 neurons cannot fill 4 pools");
 }
 
-/* Holds graph/zip.h 1.  The digest is of the file that release 1.0 wrote with libarchive 3.6.  */
+/* The digest is of the file that release 1.0 wrote with libarchive 3.6.
+   Holds graph/zip.h 1.  */
 static void
 test_bytes (void)
 {

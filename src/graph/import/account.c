@@ -2,8 +2,8 @@
 
 /** The account of an import
 
-    The card says what was read, by what rules, and where every contact went.  The command prints from
-    it, and a report's methods are written from it.  */
+    The card says what was read, by what rules, and where every contact went.  The command prints
+    from it, and a report's methods are written from it.  */
 
 #include "graph/cell.h"
 #include "graph/import/connectome.h"

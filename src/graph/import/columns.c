@@ -3,8 +3,9 @@
 /** The usual names
 
     Neuron tables often hold several annotations of one kind, and the earliest name in a list is
-    preferred.  In an edge list, two candidates for the source, target or count are refused, unless one
-    stands after the bar: those are last resorts.  In a name, @samp{#} stands for a release's number.  */
+    preferred.  In an edge list, two candidates for the source, target or count are refused, unless
+    one stands after the bar: those are last resorts.  In a name, @samp{#} stands for a release's
+    number.  */
 
 #include "graph/import/columns.h"
 

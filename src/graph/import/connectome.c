@@ -2,7 +2,8 @@
 
 /** Taking in edge rows
 
-    Every row ends in exactly one place: among the links, or in the tally of a reason for dropping it.  */
+    Every row ends in exactly one place: among the links, or in the tally of a reason for dropping
+    it.  */
 
 #include "graph/import/connectome.h"
 
@@ -22,7 +23,8 @@ flm_connectome_add_source (FlmConnectome *connectome, const char *role, json_t *
   return entry;
 }
 
-/** An index that is still open belongs to an import that admits a neuron of which no table knows.  */
+/** An index that is still open belongs to an import that admits a neuron of which no table
+    knows.  */
 
 uint32_t
 flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron)
@@ -42,8 +44,8 @@ flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron)
   return *seen & FLM_SEEN_ELIGIBLE ? neuron : FLM_NO_NEURON;
 }
 
-/** A transmitter and a sign belong to a neuron, whatever its target, so rows to neurons that are not
-    eligible bear on them too.  */
+/** A transmitter and a sign belong to a neuron, whatever its target, so rows to neurons that are
+    not eligible bear on them too.  */
 
 static bool
 vote (FlmConnectome *connectome, FlmLink link, uint16_t transmitter, GError **error)
@@ -111,8 +113,8 @@ flm_connectome_add_row (FlmConnectome *connectome, FlmLink row, uint16_t transmi
   return true;
 }
 
-/** NumPy counts from 0, and MATLAB, R and Matrix Market from 1.  A table that counted otherwise than
-    its matrix would give each neuron its neighbour's transmitter.  */
+/** NumPy counts from 0, and MATLAB, R and Matrix Market from 1.  A table that counted otherwise
+    than its matrix would give each neuron its neighbour's transmitter.  */
 
 int64_t
 flm_connectome_first_id (const FlmConnectome *connectome, uint64_t size, int64_t usual)

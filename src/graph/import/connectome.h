@@ -2,9 +2,10 @@
 
 /** A connectome being imported
 
-    A reader of the edge file looks at its first rows, has the neuron tables read, and then hands over
-    its rows, each of which can now be judged as it arrives.  Only rows between eligible neurons are
-    held, in sixteen bytes each: a region can be cut from a table far larger than memory.
+    A reader of the edge file looks at its first rows, has the neuron tables read, and then hands
+    over its rows, each of which can now be judged as it arrives.  Only rows between eligible
+    neurons are held, in sixteen bytes each: a region can be cut from a table far larger than
+    memory.
 
     Contacts are doubles, since a file may give weights in their place.  Counts stay exact.  */
 
@@ -85,13 +86,15 @@ bool flm_connectome_read_scipy (FlmConnectome *connectome, GHashTable *arrays, G
 
 /** The readers share the following.  */
 
-/* Reads the neuron tables and the list of ids.  NAMED tells that the edge file's ids look like names.  */
+/* Reads the neuron tables and the list of ids.  NAMED tells that the edge file's ids look like
+   names.  */
 bool flm_connectome_read_neurons (FlmConnectome *connectome, bool named, GError **error);
 
 /* Adds RECORD to the card's sources, and gives the entry, which belongs to the connectome.  */
 json_t *flm_connectome_add_source (FlmConnectome *connectome, const char *role, json_t *record);
 
-/* Takes note that the edge file names NEURON.  Gives it back if it is eligible, else FLM_NO_NEURON.  */
+/* Takes note that the edge file names NEURON.  Gives it back if it is eligible, else
+   FLM_NO_NEURON.  */
 uint32_t flm_connectome_admit (FlmConnectome *connectome, uint32_t neuron);
 
 /* Each end of ROW has been through flm_connectome_admit.  Its contacts may be negative.  */
@@ -99,8 +102,8 @@ bool flm_connectome_add_row (FlmConnectome *connectome, FlmLink row, uint16_t tr
                              bool undirected, GError **error);
 void flm_connectome_drop_row (FlmConnectome *connectome, FlmDropReason reason, double value);
 
-/* The id of the first row of a matrix that has no labels and SIZE rows: USUAL, unless the neuron tables
-   or the list of ids count from 0 or up to SIZE.  */
+/* The id of the first row of a matrix that has no labels and SIZE rows: USUAL, unless the neuron
+   tables or the list of ids count from 0 or up to SIZE.  */
 int64_t flm_connectome_first_id (const FlmConnectome *connectome, uint64_t size, int64_t usual);
 
 /* Reads a number as an id, and admits its neuron.  */

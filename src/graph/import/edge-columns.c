@@ -2,9 +2,9 @@
 
 /** The columns of an edge list
 
-    The source, target and count are found by name or given by number; of up to three columns without
-    names, they are those in order.  Other columns may name the source's transmitter, the kind of synapse
-    and the region.  */
+    The source, target and count are found by name or given by number; of up to three columns
+    without names, they are those in order.  Other columns may name the source's transmitter, the
+    kind of synapse and the region.  */
 
 #include "graph/import/layout.h"
 
@@ -21,8 +21,8 @@ has_role (const FlmColumns *columns, uint32_t column)
   return false;
 }
 
-/** Unknown names may say that the target comes first, so their order counts only if the user, who has
-    seen them, gives @option{--header}.  An index, which has no name, does not count.  */
+/** Unknown names may say that the target comes first, so their order counts only if the user, who
+    has seen them, gives @option{--header}.  An index, which has no name, does not count.  */
 
 static void
 take_in_order (FlmLayout *layout, FlmColumnRole last)

@@ -2,9 +2,9 @@
 
 /** Edge lists
 
-    A list has a row for each connection or each synapse.  A row is filtered, its value and ids are read,
-    and it goes to the connectome.  The kinds of synapse are counted, so that the user learns if several
-    were summed.  */
+    A list has a row for each connection or each synapse.  A row is filtered, its value and ids are
+    read, and it goes to the connectome.  The kinds of synapse are counted, so that the user learns
+    if several were summed.  */
 
 #include "graph/import/connectome.h"
 #include "graph/import/layout.h"
@@ -128,7 +128,8 @@ read_edge (Reader *reader, FlmTableRow row, GError **error)
   return true;
 }
 
-/** Without a header, a filter knows the three main columns by their roles and the others by number.  */
+/** Without a header, a filter knows the three main columns by their roles and the others by
+    number.  */
 
 static bool
 bind_filter (const Reader *reader, GError **error)
@@ -145,8 +146,8 @@ bind_filter (const Reader *reader, GError **error)
   return false;
 }
 
-/* Shows the first ids to the index, and tells whether the first is a name.  NetworkX has the ends in
-   the same columns before its rows are expanded.  */
+/* Shows the first ids to the index, and tells whether the first is a name.  NetworkX has the ends
+   in the same columns before its rows are expanded.  */
 static bool
 sample_ids (const Reader *reader, size_t first)
 {

@@ -2,8 +2,8 @@
 
 /** Finding the labels and the sums
 
-    While the file is read, rows and columns are numbered as they stand in it.  Then the first row and
-    column either leave as labels or join the entries.  */
+    While the file is read, rows and columns are numbered as they stand in it.  Then the first row
+    and column either leave as labels or join the entries.  */
 
 #include "graph/import/grid.h"
 

@@ -2,16 +2,18 @@
 
 /** A matrix in text
 
-    A matrix may have labels above, at the left, in both places or in neither, and a last row and column
-    of sums.  Often only its whole shape tells, so it is read to the end before anything is decided.
-    What is held is the first row and column as text, and the other cells that are not zero.
+    A matrix may have labels above, at the left, in both places or in neither, and a last row and
+    column of sums.  Often only its whole shape tells, so it is read to the end before anything is
+    decided.  What is held is the first row and column as text, and the other cells that are not
+    zero.
 
     @enumerate a
-    @item A first row with a word or an empty first cell is labels.  So is one that is a cell short, as R
-    writes it, and a counting of the columns above a square.
-    @item Labels above come with labels at the left, unless what lies below them is a square of numbers.
-    @item Where the first row and the first column hold the same distinct numbers, they may be labels or a
-    symmetric matrix, and the user must say.
+    @item A first row with a word or an empty first cell is labels.  So is one that is a cell short,
+    as R writes it, and a counting of the columns above a square.
+    @item Labels above come with labels at the left, unless what lies below them is a square of
+    numbers.
+    @item Where the first row and the first column hold the same distinct numbers, they may be
+    labels or a symmetric matrix, and the user must say.
     @end enumerate  */
 
 #pragma once
@@ -35,7 +37,8 @@ typedef struct
   bool had_sums;
 } FlmGrid;
 
-/* With EXACT_NAMES, only a word such as "Total" can label sums.  Clear GRID even after a failure.  */
+/* With EXACT_NAMES, only a word such as "Total" can label sums.  Clear GRID even after a
+   failure.  */
 bool flm_grid_read (FlmTable *table, FlmHeaderChoice choice, bool exact_names, FlmGrid *grid,
                     GError **error);
 void flm_grid_clear (FlmGrid *grid);

@@ -122,8 +122,8 @@ judge (const FlmPreview *preview, size_t index)
   return number || recurs || g_hash_table_size (words) == 0 ? IS_DATA : IS_UNCLEAR;
 }
 
-/** NumPy and SNAP write a header as a comment.  Were it passed over, @samp{# post pre count} would be
-    read backwards.  */
+/** NumPy and SNAP write a header as a comment.  Were it passed over, @samp{# post pre count} would
+    be read backwards.  */
 
 static FlmTableRow
 uncomment (FlmArena *arena, FlmTableRow comment, char separator)
@@ -149,8 +149,8 @@ typedef struct
   uint32_t score;
 } Candidate;
 
-/** Prose can hold a name or two, as @samp{from A to B} does.  So a row counts for more if it is as wide
-    as the next, and a comment that is not counts only if it is little else but names.  */
+/** Prose can hold a name or two, as @samp{from A to B} does.  So a row counts for more if it is as
+    wide as the next, and a comment that is not counts only if it is little else but names.  */
 
 static void
 consider (const FlmPreview *preview, const FlmImport *import, FlmHeaderRule rule, Candidate own,

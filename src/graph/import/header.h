@@ -2,8 +2,8 @@
 
 /** Whether a table has a header
 
-    Neither mistake shows in the result: a header taken for data makes neurons of its words, and data
-    taken for a header loses an edge.  So a row is a header for one of two reasons.
+    Neither mistake shows in the result: a header taken for data makes neurons of its words, and
+    data taken for a header loses an edge.  So a row is a header for one of two reasons.
 
     @enumerate a
     @item It names the columns that are needed.  Titles above it are passed over.
@@ -11,8 +11,8 @@
     @end enumerate
 
     A first row is data if it has a number, or a word that comes again below.  With evidence of both
-    kinds, or of neither, it is refused.  So is @samp{0,1,2}, which pandas writes for columns without
-    names.  */
+    kinds, or of neither, it is refused.  So is @samp{0,1,2}, which pandas writes for columns
+    without names.  */
 
 #pragma once
 

@@ -2,8 +2,8 @@
 
 /** The course of an import
 
-    The edge file's first bytes tell its format, whatever it is called.  Its reader fills a connectome,
-    which is checked against the options, cut down to a graph, and accounted for.  */
+    The edge file's first bytes tell its format, whatever it is called.  Its reader fills a
+    connectome, which is checked against the options, cut down to a graph, and accounted for.  */
 
 #include "base/file.h"
 #include "base/stream.h"
@@ -57,7 +57,8 @@ is_scipy_array (const char *name)
   return flm_cell_find_word ("format shape data indices indptr row col", name) >= 0;
 }
 
-/* NULL if the edge file is anything but SciPy's; if it is unreadable, the table's reader says so.  */
+/* NULL if the edge file is anything but SciPy's; if it is unreadable, the table's reader says
+   so.  */
 static GHashTable *
 open_scipy (FlmTableSource source)
 {

@@ -6,7 +6,8 @@
 
     @enumerate a
     @item Rows that fail an edge filter or name no neuron are dropped.  Rows of the same pair are
-    summed, undirected ones are completed both ways, and then pairs with too few contacts are dropped.
+    summed, undirected ones are completed both ways, and then pairs with too few contacts are
+    dropped.
     @item A neuron is eligible if it passes the neuron filters and stands in the list of ids.
     @item Of those, the @code{top} with most contacts in and out among the eligible are kept, the
     lower id on a tie.  Without @code{top}, all that the edge file names are.

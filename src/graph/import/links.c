@@ -2,11 +2,12 @@
 
 /** From rows to pairs
 
-    Rows are ordered by counting sorts, so time grows with their number and no faster, and every later
-    step drops them in place.
+    Rows are ordered by counting sorts, so time grows with their number and no faster, and every
+    later step drops them in place.
 
-    A gap junction joins two neurons both ways, and files list it once or once in each direction.  So
-    undirected rows are summed by themselves, and a pair gets its reverse only if the file has none.  */
+    A gap junction joins two neurons both ways, and files list it once or once in each direction.
+    So undirected rows are summed by themselves, and a pair gets its reverse only if the file has
+    none.  */
 
 #include "graph/import/connectome.h"
 

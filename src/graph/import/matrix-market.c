@@ -2,10 +2,10 @@
 
 /** Matrix Market
 
-    A banner says how the matrix is stored, and the first row after the comments gives its size.  Then
-    come the entries with their places, from 1, or every value, column by column.  Of a symmetric matrix
-    only the lower triangle is there.  The format is the usual one for graphs, in which an entry leads
-    from its row to its column, so it needs no @option{--matrix}.  */
+    A banner says how the matrix is stored, and the first row after the comments gives its size.
+    Then come the entries with their places, from 1, or every value, column by column.  Of a
+    symmetric matrix only the lower triangle is there.  The format is the usual one for graphs, in
+    which an entry leads from its row to its column, so it needs no @option{--matrix}.  */
 
 #include "graph/import/numbered.h"
 
@@ -34,7 +34,8 @@ read_banner (const char *head, Banner *banner, GError **error)
                       line);
 }
 
-/* Divides ROW at any white space into exactly COUNT numbers.  The first WHOLE are places or sizes.  */
+/* Divides ROW at any white space into exactly COUNT numbers.  The first WHOLE are places or
+   sizes.  */
 static bool
 read_numbers (const FlmTable *table, FlmTableRow row, uint32_t count, uint32_t whole,
               int64_t *places, double *value, GError **error)

@@ -2,9 +2,9 @@
 
 /** NetworkX's edge lists
 
-    By default NetworkX writes an edge's attributes as a Python dictionary, as in
-    @samp{1 2 @{'weight': 5@}}.  Here its keys become columns after the source and the target, so the
-    rest of the reader sees an ordinary table with a header.  */
+    By default NetworkX writes an edge's attributes as a Python dictionary, as in @samp{1 2
+    @{'weight': 5@}}.  Here its keys become columns after the source and the target, so the rest of
+    the reader sees an ordinary table with a header.  */
 
 #pragma once
 

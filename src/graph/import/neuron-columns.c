@@ -2,8 +2,8 @@
 
 /** The columns of a neuron table
 
-    The ids are in the column that the user gives, or in one with a usual name, or in the two columns
-    @code{left_id} and @code{right_id}, or in the unnamed index.  */
+    The ids are in the column that the user gives, or in one with a usual name, or in the two
+    columns @code{left_id} and @code{right_id}, or in the unnamed index.  */
 
 #include "graph/import/layout.h"
 
@@ -45,8 +45,8 @@ take_index (FlmLayout *layout, GError **error)
   return true;
 }
 
-/** Of the columns with a usual name for ids, those are preferred that hold what the edge file holds,
-    numbers or names.  */
+/** Of the columns with a usual name for ids, those are preferred that hold what the edge file
+    holds, numbers or names.  */
 
 bool
 flm_layout_neurons (FlmLayout *layout, bool named, GError **error)

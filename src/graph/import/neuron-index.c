@@ -53,8 +53,8 @@ find_slot (const FlmNeuronIndex *index, int64_t id)
   return index->slots + at;
 }
 
-/** A slot is found by the highest bits of a hash, so slots that are moved in their order land in order
-    too, and growing misses no cache.  */
+/** A slot is found by the highest bits of a hash, so slots that are moved in their order land in
+    order too, and growing misses no cache.  */
 
 static void
 index_neuron (FlmNeuronIndex *index, int64_t id, uint32_t neuron)
@@ -107,7 +107,8 @@ flm_neuron_index_has (const FlmNeuronIndex *index, int64_t number)
                       : find_slot (index, number)->neuron != 0;
 }
 
-/** CAVE calls its ids @code{pt_root_id}, and keeps their level in the highest of their eight bytes.  */
+/** CAVE calls its ids @code{pt_root_id}, and keeps their level in the highest of their eight
+    bytes.  */
 
 void
 flm_neuron_index_sample (FlmNeuronIndex *index, const char *name, const char *cell)
@@ -140,7 +141,8 @@ flm_label_is_total (const char *label)
          >= 0;
 }
 
-/* NAME without what typing varies: case, the zeros that pad a number, and the mark between words.  */
+/* NAME without what typing varies: case, the zeros that pad a number, and the mark between
+   words.  */
 static char *
 plain_name (const char *name)
 {
@@ -180,8 +182,8 @@ read_name (FlmNeuronIndex *index, const char *cell, uint32_t *neuron, GError **e
   return true;
 }
 
-/** R writes 100000 as @samp{1e+05}, but only where that is exact and shorter.  A spreadsheet writes a
-    capital E, and C keeps six digits, when they round.  */
+/** R writes 100000 as @samp{1e+05}, but only where that is exact and shorter.  A spreadsheet writes
+    a capital E, and C keeps six digits, when they round.  */
 
 static bool
 is_written_by_r (const char *cell, int64_t id)
@@ -243,9 +245,9 @@ flm_neuron_index_read (FlmNeuronIndex *index, const char *cell, uint32_t *neuron
          && flm_neuron_index_find (index, key, neuron, error);
 }
 
-/** Rounded in decimal, an id of eighteen digits may be saved with zeros for those that it lost; held
-    in a double, it comes back as a multiple of 16.  One true id in fourteen looks so too, but not
-    every id of a table.  */
+/** Rounded in decimal, an id of eighteen digits may be saved with zeros for those that it lost;
+    held in a double, it comes back as a multiple of 16.  One true id in fourteen looks so too, but
+    not every id of a table.  */
 
 bool
 flm_neuron_index_end_table (FlmNeuronIndex *index, GError **error)

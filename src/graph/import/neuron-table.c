@@ -3,8 +3,9 @@
 /** Neuron tables and lists of ids
 
     Tables are joined by id.  The first to give a neuron a cell type or a transmitter stands, and
-    later ones that differ are counted.  One table that gives a neuron two is an error.  A row may be
-    about a pair of neurons, with a @code{left_id} and a @code{right_id}, which also gives their side.  */
+    later ones that differ are counted.  One table that gives a neuron two is an error.  A row may
+    be about a pair of neurons, with a @code{left_id} and a @code{right_id}, which also gives their
+    side.  */
 
 #include "graph/import/connectome.h"
 #include "graph/import/layout.h"
@@ -177,7 +178,8 @@ read_table (FlmConnectome *connectome, uint32_t index, bool named, GError **erro
 }
 
 /** A list of ids is the column under a header.  Without a header it is one column, or one row, as
-    Codex copies it.  A word above names is taken for one more name, which no other file will know.  */
+    Codex copies it.  A word above names is taken for one more name, which no other file will
+    know.  */
 
 static bool
 read_listed (Reader *reader, const char *cell, GError **error)

@@ -2,8 +2,8 @@
 
 /** Entries by number
 
-    An entry comes from a file as it is, so it is held to the matrix's shape and to the limit of a count
-    here.  */
+    An entry comes from a file as it is, so it is held to the matrix's shape and to the limit of a
+    count here.  */
 
 #include "graph/import/numbered.h"
 

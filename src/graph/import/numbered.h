@@ -2,8 +2,8 @@
 
 /** Matrices whose neurons are numbers
 
-    Matrix Market, NumPy and SciPy give a square matrix and no labels.  Their readers share this.  Only a
-    neuron that some entry names is met, so the size that a file claims takes no memory.  */
+    Matrix Market, NumPy and SciPy give a square matrix and no labels.  Their readers share this.
+    Only a neuron that some entry names is met, so the size that a file claims takes no memory.  */
 
 #pragma once
 
@@ -20,8 +20,8 @@ typedef struct
 /* Fails unless the matrix is square.  */
 bool flm_numbered_check_shape (int64_t rows, int64_t columns, GError **error);
 
-/* Has the neuron tables read, and adds RECORD to the card.  MATRIX has its connectome and size, and the
-   first id that is usual for its format.  */
+/* Has the neuron tables read, and adds RECORD to the card.  MATRIX has its connectome and size, and
+   the first id that is usual for its format.  */
 bool flm_numbered_begin (FlmNumbered *matrix, json_t *record, GError **error);
 
 /* ROW and COLUMN count from 0.  */

@@ -2,9 +2,10 @@
 
 /** NumPy's and SciPy's matrices
 
-    @code{numpy.save} writes a dense matrix.  @code{scipy.sparse.save_npz} writes its @code{format}, its
-    @code{shape} and its @code{data}, and the entries' places: as @code{row} and @code{col} (COO), or as
-    @code{indices} that @code{indptr} divides among the rows (CSR) or the columns (CSC).  */
+    @code{numpy.save} writes a dense matrix.  @code{scipy.sparse.save_npz} writes its @code{format},
+    its @code{shape} and its @code{data}, and the entries' places: as @code{row} and @code{col}
+    (COO), or as @code{indices} that @code{indptr} divides among the rows (CSR) or the columns
+    (CSC).  */
 
 #include "graph/import/numbered.h"
 #include "graph/npy.h"

@@ -2,8 +2,8 @@
 
 /** Feeding libcsv
 
-    The text is cut at the ends of lines, whichever of the three kinds they are, and each row's cells are
-    copied side by side into one buffer.  */
+    The text is cut at the ends of lines, whichever of the three kinds they are, and each row's
+    cells are copied side by side into one buffer.  */
 
 #include "graph/import/rows.h"
 
@@ -96,8 +96,8 @@ reserve (FlmRows *rows, size_t fed)
   rows->cells = g_renew (const char *, rows->cells, rows->capacity);
 }
 
-/** After @samp{#} a comment has a space, since a name or a colour may begin with that too.  Its quotation
-    marks are text.  */
+/** After @samp{#} a comment has a space, since a name or a colour may begin with that too.  Its
+    quotation marks are text.  */
 
 static bool
 begins_comment (const FlmRows *rows, const char *text, size_t size)

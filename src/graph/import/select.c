@@ -116,7 +116,8 @@ check_remainder (const FlmConnectome *connectome, uint32_t neurons, GError **err
     [FLM_DROP_NOT_TOP] = "no pair joins two of the neurons that --top keeps",
     [FLM_DROP_NO_SIGN]
     = ("no source has a transmitter with a sign; give transmitters with "
-       "--neurons or --transmitter-column, or choose --signs excitatory or --signs random --inhibitory 30 --seed 1"),
+       "--neurons or --transmitter-column, or choose --signs excitatory or --signs random "
+       "--inhibitory 30 --seed 1"),
   };
   for (int reason = FLM_DROP_REASONS - 1; connectome->links->len == 0 && reason >= 0; reason--)
     if (connectome->dropped[reason].count > 0)

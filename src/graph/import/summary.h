@@ -2,8 +2,8 @@
 
 /** What an import says
 
-    The main lines of the card, for the user to check: how each file was read, what was done to its rows,
-    and where every contact went.  */
+    The main lines of the card, for the user to check: how each file was read, what was done to its
+    rows, and where every contact went.  */
 
 #pragma once
 

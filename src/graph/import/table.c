@@ -185,8 +185,8 @@ flm_table_preview (FlmTable *table, const char *separators, char comment_mark, G
              : NULL;
 }
 
-/** A name or a note may begin with @samp{#} too.  A comment that has numbers and words just where the
-    data has them could be either, and is refused.  */
+/** A name or a note may begin with @samp{#} too.  A comment that has numbers and words just where
+    the data has them could be either, and is refused.  */
 
 static void
 check_comment (FlmTable *table, FlmTableRow comment, uint64_t line)

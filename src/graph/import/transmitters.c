@@ -2,7 +2,8 @@
 
 /** Spellings of transmitters
 
-    A cell is folded and looked up the first time that it is met, and after that found as it is written.  */
+    A cell is folded and looked up the first time that it is met, and after that found as it is
+    written.  */
 
 #include "graph/import/transmitters.h"
 
@@ -108,7 +109,7 @@ flm_transmitters_start (FlmTransmitters *set, char *const *sign_of, GError **err
   for (; sign_of && *sign_of; sign_of++)
     if (!give_sign (set, *sign_of, error))
       return false;
-  for (uint16_t i = FLM_TRANSMITTER_UNNAMED; i <= FLM_TRANSMITTER_UNCLEAR; i++)
+  for (uint16_t i = FLM_TRANSMITTER_UNNAMED; i <= (uint16_t)FLM_TRANSMITTER_UNCLEAR; i++)
     if (!flm_transmitter (set, i)->known)
       flm_transmitter (set, i)->sign = set->unknown_sign;
   return true;

@@ -3,9 +3,9 @@
 /** Transmitters
 
     Acetylcholine has the sign @math{+1}, GABA and glutamate have @math{-1}, and any other
-    transmitter has 0, unless the user says otherwise.  Spellings of one transmitter share a
-    number.  A transmitter is unknown if none is named, if it is unclear, or if its name is not in the
-    table here; the user can give all of those one sign, under the name @samp{unknown}.  */
+    transmitter has 0, unless the user says otherwise.  Spellings of one transmitter share a number.
+    A transmitter is unknown if none is named, if it is unclear, or if its name is not in the table
+    here; the user can give all of those one sign, under the name @samp{unknown}.  */
 
 #pragma once
 
