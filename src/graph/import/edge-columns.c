@@ -94,7 +94,8 @@ fail_missing (const FlmLayout *layout, FlmColumnRole role, GError **error)
       width <= 3 && header->present ? ", or --header if they stand in that order" : "");
 }
 
-/** A column that is given by number is meant for the neuron tables, if there are any.  */
+/** Transmitters whose column is given by number are meant for the neuron tables, if there are any.
+    The name @samp{0} means counts only beside real names.  */
 
 bool
 flm_layout_edges (FlmLayout *layout, GError **error)

@@ -16,6 +16,9 @@
     @item Edges are sorted by target, then source, and weighted as in @file{graph.c}.
     @end enumerate
 
+    The files that follow are in the order of the work: rows of text; the header and the roles of
+    the columns; ids and transmitters; a reader for each format; and the steps above.
+
     Whatever could be read in two ways is refused with its reason.  What is dropped is counted on
     the card: the contacts read are exactly those kept plus those dropped.  */
 
