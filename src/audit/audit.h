@@ -47,6 +47,7 @@ typedef struct
   bool outside_sources;  /* read declared sources that lie outside the folder */
   uint32_t threads;      /* at least 1 */
   FlmProgress *progress; /* or NULL */
+  const char *device;    /* for the replay, as --device names it; NULL for the CPU */
 } FlmAuditOptions;
 
 typedef enum

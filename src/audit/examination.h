@@ -22,6 +22,7 @@
 
 #include "audit/findings.h"
 #include "audit/listing.h"
+#include "model/offload.h"
 #include "store/identity.h"
 #include "store/record-file.h"
 #include "store/records.h"
@@ -118,6 +119,13 @@ typedef void (*FlmExamTask) (FlmExaminer examiner, size_t index, uint32_t thread
 void flm_exam_run_tasks (FlmExaminer examiner, size_t count, uint64_t memory, const char *activity,
                          FlmExamTask task);
 
+/* The same for each run, which TASK is to train for about UPDATES[run].  QUEUE is its share of a
+   device, or NULL.  */
+typedef void (*FlmExamTraining) (FlmExaminer examiner, size_t run, uint32_t threads,
+                                 FlmQueue *queue);
+void flm_exam_train_runs (FlmExaminer examiner, const double *updates, const char *activity,
+                          FlmExamTraining task);
+
 /** A run's model at its seeded start is what its checkpoints are held to.  */
 
 typedef struct
@@ -136,6 +144,10 @@ FlmCost flm_initial_model_cost (const FlmExamination *exam, const FlmRunSpec *de
 
 /* The most that training any declared model needs.  */
 uint64_t flm_initial_model_memory (const FlmExamination *exam);
+
+/* Offers JOB, for a run of SPEC, to a device if its model can be built.  */
+void flm_initial_model_offer (FlmExaminer examiner, const FlmRunSpec *spec, FlmJob *job,
+                              FlmOffload *offload);
 
 /* The tensors of a run's checkpoint.  DIGEST and METADATA are set as far as it can be read.  */
 FlmTensors *flm_exam_checkpoint (FlmExaminer examiner, const FlmRun *run,

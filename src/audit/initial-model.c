@@ -43,6 +43,24 @@ flm_initial_model_memory (const FlmExamination *exam)
   return most;
 }
 
+/* What is wrong with a null's file is found when its run reads it.  */
+void
+flm_initial_model_offer (FlmExaminer examiner, const FlmRunSpec *spec, FlmJob *job,
+                         FlmOffload *offload)
+{
+  const FlmExamination *exam = examiner.exam;
+  if (job->work == 0 || !flm_traits (spec).reads_graph)
+    return;
+  g_autoptr (FlmFindings) repeated = flm_findings_new (examiner.findings);
+  g_autoptr (FlmGraph) null_graph
+      = spec->null ? flm_exam_graph ((FlmExaminer){ exam, repeated }, spec->graph, spec->null)
+                   : NULL;
+  const FlmGraph *graph = spec->null ? null_graph : exam->graphs->pdata[spec->graph];
+  const FlmRunSpec whole = complete (exam, *spec);
+  if (graph)
+    flm_offload_offer (offload, job, &whole, graph);
+}
+
 FlmInitialModel
 flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec)
 {

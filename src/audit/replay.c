@@ -15,6 +15,8 @@
 
 #include "audit/interval.h"
 
+#include <math.h>
+
 #define OTHER_BUILD "a build whose bits this one does not repeat"
 
 #define LEAST_UPDATE_FLOPS 1e7 /* below which an update is no quicker */
@@ -70,7 +72,7 @@ obstacle_to (const FlmRunFacts *facts)
 }
 
 static void
-replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
+replay_run (FlmExaminer examiner, size_t index, uint32_t threads, FlmQueue *queue)
 {
   const FlmExamination *exam = examiner.exam;
   const FlmRun *run = exam->runs[index].run;
@@ -85,7 +87,7 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads)
     }
   const FlmAuditedCheckpoint *all = &g_array_index (audited->checkpoints, FlmAuditedCheckpoint, 0);
   g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
-  if (!initial.learner)
+  if (!initial.learner || !flm_learner_attach (initial.learner, queue, NULL))
     return;
   const uint32_t selected = decisive_update (&exam->runs[index]), picked = pick (exam, index);
   for (guint i = 0; i < audited->checkpoints->len; i++)
@@ -179,5 +181,11 @@ flm_check_by_replay (FlmExaminer examiner)
   if (exam->identity)
     flm_exam_run_tasks (examiner, exam->identity->preflight.count + exam->identity->trials.count,
                         memory, "trials", replay_trial);
-  flm_exam_run_tasks (examiner, exam->declaration->run_count, memory, "replaying", replay_run);
+  g_autofree double *updates = g_new (double, exam->declaration->run_count);
+  for (size_t i = 0; i < exam->declaration->run_count; i++)
+    updates[i]
+        = MIN (exam->runs[i].logged_updates,
+               exam->audit->replay_all ? INFINITY
+                                       : 2.0 * exam->runs[i].run->spec.training.checkpoint_every);
+  flm_exam_train_runs (examiner, updates, "replaying", replay_run);
 }

@@ -80,7 +80,7 @@ flm_learner_attach (FlmLearner *learner, FlmQueue *queue, GError **error)
 {
   if (!queue)
     return true;
-  flm_model_attach (learner->model, queue);
+  flm_model_attach (learner->model, learner->queue = queue);
   g_autoptr (FlmTrainer) old = g_steal_pointer (&learner->trainer);
   return !old
          || (start_training (learner, 1, error)

@@ -30,6 +30,7 @@ typedef struct
   FlmModel *model; /* of a network */
   FlmTrainer *trainer;
   FlmSampler *sampler;
+  FlmQueue *queue; /* or NULL, on the CPU */
   FlmNgram *ngram; /* or the counts */
 } FlmLearner;
 

@@ -10,6 +10,8 @@
 #include "kernel/opencl/stages.h"
 #include "model/network.h"
 
+#include <math.h>
+
 static void
 own_set (FlmNeuronSet *set)
 {
@@ -38,25 +40,38 @@ declare_model (const FlmModelSpec *spec, const FlmGraph *graph)
   return model;
 }
 
-/** A port comes from an identity, which anyone may have edited, and the kernels index by it.  */
-
 static bool
-check_port (FlmNeuronSet port, const FlmGraph *graph, GError **error)
+check_set (const char *name, FlmNeuronSet set, FlmNames filters, const FlmGraph *graph,
+           GError **error)
 {
-  for (size_t i = 0; graph && i < port.count; i++)
-    if (port.items[i] >= graph->neurons || (i > 0 && port.items[i] <= port.items[i - 1]))
+  if (filters && set.count == 0)
+    return flm_fail (error, FLM_ERROR_INPUT, "the %s has filters, but no neurons", name);
+  for (size_t i = 0; i < set.count; i++)
+    if (set.items[i] >= graph->neurons || (i > 0 && set.items[i] <= set.items[i - 1]))
       return flm_fail (error, FLM_ERROR_INPUT,
-                       "a port lists the neuron %u out of order, or beyond the graph's %u",
-                       port.items[i], graph->neurons);
+                       "the neurons of the %s are not a rising list of the graph's %u", name,
+                       graph->neurons);
   return true;
+}
+
+/* These come from an identity, which may be damaged.  */
+static bool
+check_design (const FlmConnectomeSettings *design, const FlmGraph *graph, GError **error)
+{
+  if (design->lateral && design->radius > 0 && !(design->rho > 0 && isfinite (design->rho)))
+    return flm_fail (error, FLM_ERROR_INPUT,
+                     "a graph with the spectral radius %g cannot be scaled to another",
+                     design->rho);
+  return check_set ("input", design->input_neurons, design->input, graph, error)
+         && check_set ("readout", design->readout_neurons, design->readout, graph, error)
+         && check_set ("lesion", design->lesion, NULL, graph, error);
 }
 
 FlmModel *
 flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic,
                uint32_t seed, GError **error)
 {
-  if (!check_port (spec->flm.input_neurons, graph, error)
-      || !check_port (spec->flm.readout_neurons, graph, error))
+  if (spec->architecture == FLM_ARCHITECTURE_FLM && !check_design (&spec->flm, graph, error))
     return NULL;
   const FlmInstructionSet *set = flm_instruction_set_choose (error);
   g_autoptr (FlmModel) model = declare_model (spec, graph);

@@ -17,7 +17,7 @@ typedef struct FlmQueue FlmQueue;
 
 /* The model at its seeded start.  GRAPH must outlive it, and is NULL for an
    architecture without one.  Fails if a frozen name is no tensor, if nothing
-   is left to train, or if a size cannot be initialised.  */
+   is left to train, if a size cannot be initialised, or if the ports or the radius do not fit the graph.  */
 FlmModel *flm_model_new (const FlmModelSpec *spec, const FlmGraph *graph, FlmArithmetic arithmetic,
                          uint32_t seed, GError **error);
 void flm_model_free (FlmModel *model);

@@ -10,7 +10,6 @@
 #include "model/offload.h"
 
 #include "base/machine.h"
-#include "model/core.h"
 #include "model/device-test.h"
 
 #define LEAST_FLOPS_FOR_A_CORE 2e12 /* about a quarter of a minute */
@@ -199,17 +198,16 @@ flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **error)
 }
 
 bool
-flm_offload_model (FlmOffload *offload, FlmModel *model, const FlmRunSpec *spec, double tokens,
-                   FlmPoolOptions pool, GError **error)
+flm_offload_learner (FlmOffload *offload, FlmLearner *learner, const FlmGraph *graph, double tokens,
+                     FlmPoolOptions pool, GError **error)
 {
-  if (!model || !flm_device_choice_is_open (pool.device))
+  const FlmRunSpec *spec = &learner->spec;
+  if (!learner->model || !flm_device_choice_is_open (pool.device))
     return true;
-  const FlmCost cost = flm_model_cost (&model->spec, model->graph, &spec->training);
+  const FlmCost cost = flm_model_cost (&spec->model, graph, &spec->training);
   FlmJob job
       = { .work = cost.update_flops * flm_scoring_updates (&spec->training, MAX (tokens, 1)) };
-  flm_offload_offer (offload, &job, spec, model->graph);
-  if (!flm_offload_start (offload, &pool, error))
-    return false;
-  flm_model_attach (model, pool.queues ? pool.queues->pdata[0] : NULL);
-  return true;
+  flm_offload_offer (offload, &job, spec, graph);
+  return flm_offload_start (offload, &pool, error)
+         && flm_learner_attach (learner, pool.queues ? pool.queues->pdata[0] : NULL, error);
 }

@@ -15,7 +15,7 @@
 #pragma once
 
 #include "base/pool.h"
-#include "model/model.h"
+#include "model/learner.h"
 
 /* Declare it as "g_auto (FlmOffload) offload = { 0 }", to last as long as its queues are used.  */
 typedef struct
@@ -41,9 +41,9 @@ void flm_offload_offer (FlmOffload *offload, FlmJob *job, const FlmRunSpec *spec
 /* Opens what the device of POOL asks for, says so, and gives POOL the queues, if any.  */
 bool flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **error);
 
-/* Both, for one MODEL outside a pool, which is then attached.  It may be NULL.  */
-bool flm_offload_model (FlmOffload *offload, FlmModel *model, const FlmRunSpec *spec, double tokens,
-                        FlmPoolOptions pool, GError **error);
+/* Both, for one LEARNER on GRAPH that is to score TOKENS outside a pool.  It is then attached.  */
+bool flm_offload_learner (FlmOffload *offload, FlmLearner *learner, const FlmGraph *graph,
+                          double tokens, FlmPoolOptions pool, GError **error);
 void flm_offload_clear (FlmOffload *offload);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmOffload, flm_offload_clear)

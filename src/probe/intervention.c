@@ -26,6 +26,7 @@ flm_lesioned_learner (const FlmLearner *learner, const FlmGraph *graph, FlmNeuro
   spec.model.flm.lesion = lesion;
   g_autoptr (FlmLearner) copy = flm_learner_new (&spec, graph, learner->text, error);
   return copy && flm_learner_load (copy, flm_learner_parameters (learner), learner->update, error)
+                 && flm_learner_attach (copy, learner->queue, error)
              ? g_steal_pointer (&copy)
              : NULL;
 }
@@ -98,6 +99,8 @@ score_in_context (const FlmLearner *learner, uint32_t context, const FlmPassages
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
   g_autofree double *nll = g_new0 (double, passages->count);
   slide (&(Block){ learner->model, context, threads, windows, places, nll, by_token }, passages);
+  if (!flm_model_finish (learner->model, error))
+    return NULL;
   g_autoptr (FlmScores) scores = flm_scores_new ();
   for (size_t i = 0; i < passages->count; i++)
     {

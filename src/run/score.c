@@ -120,7 +120,7 @@ score_run (FlmWorker *worker, size_t index, void *data, GError **error)
   const FlmRun *run = &scoring->study->declaration->runs[index];
   g_autoptr (FlmLedger) ledger = flm_ledger_read (scoring->study, run, error);
   g_autoptr (FlmFitted) fitted = ledger ? flm_checkpoint_open_best (ledger, error) : NULL;
-  if (!fitted)
+  if (!fitted || !flm_learner_attach (fitted->learner, flm_worker_queue (worker), error))
     return false;
   g_autofree char *name = flm_score_file_name (run);
   g_autofree char *path = flm_study_path (scoring->study, name);
@@ -167,8 +167,8 @@ keep_results (const FlmStudy *study, const FlmResults *results, GError **error)
 
 /* Takes the study's lock only if something is left to write.  */
 static bool
-plan (const FlmStudy *study, const FlmSelection *selection, FlmProgress *progress, GArray *jobs,
-      FlmLock **lock, GError **error)
+plan (const FlmStudy *study, const FlmSelection *selection, double tokens, FlmProgress *progress,
+      GArray *jobs, FlmLock **lock, GError **error)
 {
   g_autoptr (FlmAdmissions) admissions = flm_admissions_new (study, progress);
   bool finished = flm_study_has (study, FLM_RESULTS_FILE);
@@ -180,7 +180,8 @@ plan (const FlmStudy *study, const FlmSelection *selection, FlmProgress *progres
       const bool due = !flm_run_is_scored (study, run) || flm_probes_are_due (study, run);
       finished = finished && !due;
       if ((due && !flm_admit (admissions, run, error))
-          || !flm_schedule_run (study, run, due, jobs, error))
+          || !flm_schedule_run (study, run, due * flm_scoring_updates (&run->spec.training, tokens),
+                                jobs, error))
         return false;
     }
   g_autofree char *folder = flm_study_path (study, FLM_SCORES_FOLDER);
@@ -201,7 +202,9 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
   scoring.results.selection_sha256 = stored.digest;
   g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (FlmJob));
   g_autoptr (FlmLock) lock = NULL;
-  if (!test || !plan (study, &selection, pool->progress, jobs, &lock, error))
+  if (!test
+      || !plan (study, &selection, (double)flm_tokens_count (test).tokens, pool->progress, jobs,
+                &lock, error))
     return NULL;
   g_autoptr (FlmPassages) passages = flm_passages_whole (test);
   g_autoptr (GPtrArray) scores = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_scores_free);
@@ -212,7 +215,7 @@ flm_study_score (const FlmStudy *study, const FlmPoolOptions *pool, GError **err
   scoring.scores = (FlmScores **)scores->pdata;
   scoring.results.runs
       = (FlmRunResultList){ flm_arena_allocate (&arena, count, sizeof (FlmRunResult)), count };
-  if (!flm_pool_run (jobs, pool, score_run, &scoring, error))
+  if (!flm_schedule_jobs (study, jobs, pool, score_run, &scoring, error))
     return NULL;
   list_runs (study, &selection, &scoring.results.runs);
   return flm_results_compare (study->declaration, scoring.scores, &scoring.results, &arena, error)

@@ -8,6 +8,7 @@
 #include "use/evaluate.h"
 
 #include "base/quote.h"
+#include "model/offload.h"
 #include "run/gate.h"
 #include "use/seal.h"
 #include "use/states.h"
@@ -166,6 +167,12 @@ evaluate_texts (const FlmFitted *fitted, const GArray *texts, const char *const 
     }
   const FlmPassages passages = { texts->len, sequences, (char **)names, tokens, .bytes = bytes };
   if (request->states && !write_states (fitted, request, &passages, error))
+    return false;
+  g_auto (FlmOffload) offload = { 0 };
+  const FlmPoolOptions pool
+      = { .progress = request->progress, .cores = request->threads, .device = request->device };
+  if (!flm_offload_learner (&offload, fitted->learner, fitted->graph,
+                            (double)ids->len * MAX (request->intervention.context, 1), pool, error))
     return false;
   g_autoptr (FlmScores) scores
       = flm_intervention_score (fitted->learner, fitted->graph, request->intervention, &passages,

@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "base/progress.h"
 #include "probe/intervention.h"
 #include "store/fitted.h"
 
@@ -26,6 +27,8 @@ typedef struct
   uint32_t threads;
   FlmIntervention intervention;
   const char *states; /* a file for the neurons' states, unless there is a context; or NULL */
+  const char *device; /* as --device names it */
+  FlmProgress *progress;
 } FlmEvaluation;
 
 /* SOURCES is an array of FlmDocuments.  TOTALS are over all of them.  */

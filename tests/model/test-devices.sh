@@ -45,6 +45,7 @@ same () { stored "$1" | cmp - expected; }
 
 check "a study runs on the device" exits 0 flm-study run device --device "$device"
 check "  with its three runs of FLM at once" says "^using $device .*, 3 runs at a time"
+check "  for training and for scoring" test "$(grep -c "^using $device" err)" = 2
 check "  and gives the CPU's bytes" same device
 
 # move DEVICE UPDATE...: trains there, and then takes those checkpoints away again.
@@ -62,6 +63,16 @@ alike () {
   exits 0 "$@" --device cpu && mv out wanted && exits 0 "$@" --device "$device" && test -s out && cmp out wanted
 }
 check "generated text is the same" alike flm-study generate cpu ported-s1 --tokens 12
+echo 'the cat saw a small dog by the river' >text.txt
+check "and so is other text's score, with a lesion and a context" \
+  alike flm-study eval cpu ported-s1 text.txt --by token --lesion pool=1 --context 3
+check "  which the device computed" says "^using $device"
+
+check "the CPU's study is replayed on the device" \
+  exits 0 flm-audit verify cpu --replay-all --device "$device"
+check "  which says so" says "^using $device .*, 3 runs at a time"
+check "an absent device gives no opinion" refuses 1 'no opinion: there is no OpenCL device' \
+  without_drivers flm-audit verify cpu --replay-all --device opencl
 
 tiny_study wild contrasts: bootstrap: 'seeds: [1]' 'conditions: {full: {}}' \
   'training: {updates: 40, checkpoint_every: 40, batch: 2, sequence: 4, burn_in: 0, warmup_updates: 30, learning_rate: 10, final_learning_rate: 10, weight_decay: 20, validation_tokens: 20}'

@@ -295,6 +295,17 @@ test_refusals (void)
   g_assert_false (flm_model_load (model, offered, &error));
   flm_test_refused (&error, "entry 3 of the tensor input.bias is not finite");
 
+  FlmModelSpec unfit = spec;
+  unfit.flm.readout_neurons = (FlmNeuronSet){ (uint32_t[]){ 2, 9 }, 2 };
+  g_assert_null (flm_model_new (&unfit, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  flm_test_refused (&error, "the neurons of the readout are not a rising list of the graph's 9");
+  unfit.flm.input_neurons = (FlmNeuronSet){ (uint32_t[]){ 2, 2 }, 2 };
+  g_assert_null (flm_model_new (&unfit, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  flm_test_refused (&error, "the neurons of the input");
+  unfit.flm.radius = 0.9;
+  g_assert_null (flm_model_new (&unfit, graph, FLM_ARITHMETIC_EXACT, 1, &error));
+  flm_test_refused (&error, "spectral radius 0 cannot be scaled");
+
   spec.embedding = 7;
   g_assert_null (flm_model_new (&spec, graph, FLM_ARITHMETIC_EXACT, 1, &error));
   flm_test_refused (&error, "readout.weight would have 14 entries");

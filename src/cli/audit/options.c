@@ -16,7 +16,7 @@
 
 typedef struct
 {
-  char *level, *identity, *replay_seed, *threads, *roots;
+  char *level, *identity, *replay_seed, *threads, *roots, *device;
   gboolean replay_all, outside_sources;
 } Given;
 
@@ -28,6 +28,7 @@ clear_given (Given *given)
   g_free (given->replay_seed);
   g_free (given->threads);
   g_free (given->roots);
+  g_free (given->device);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, clear_given)
@@ -52,6 +53,7 @@ parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditLevel level, Given 
       "Read declared sources that lie outside the folder", NULL },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &given->threads, "Use N threads (default: all cores)",
       "N" },
+    flm_device_option (&given->device),
   };
   g_autoptr (GArray) entries = g_array_new (TRUE, TRUE, sizeof (GOptionEntry));
   for (; own && own->long_name; own++)
@@ -85,6 +87,7 @@ flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditL
   if (!parse (call, own, level, &given, error) || !choose_level (&given, &level, error)
       || !flm_command_integer ("--threads", given.threads, 1, FLM_MOST_THREADS, &threads, error)
       || !flm_command_integer ("--replay-seed", given.replay_seed, 0, INT64_MAX, &seed, error)
+      || !flm_command_device (&given.device, error)
       || (given.roots && !flm_token_check_roots (given.roots, error)))
     return false;
   request->options = (FlmAuditOptions){ .level = level,
@@ -94,7 +97,8 @@ flm_command_audit_parse (FlmInvocation *call, const GOptionEntry *own, FlmAuditL
                                         .replay_all = given.replay_all,
                                         .small_study = given.replay_seed ? 0 : FLM_SMALL_STUDY,
                                         .outside_sources = given.outside_sources,
-                                        .threads = (uint32_t)threads };
+                                        .threads = (uint32_t)threads,
+                                        .device = g_intern_string (given.device) };
   return !given.identity || flm_digest_parse (g_strstrip (given.identity), &request->identity)
          || flm_fail (error, FLM_ERROR_USAGE,
                       "--identity takes the 64 hexadecimal digits of a SHA-256, not '%s'",

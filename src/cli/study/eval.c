@@ -18,7 +18,7 @@ static const char *const row_names[] = { "document", "token", "total", NULL };
 
 typedef struct
 {
-  char *by, *format, *documents, *field, *member, *threads, *context, *states;
+  char *by, *format, *documents, *field, *member, *threads, *context, *states, *device;
   char **lesion;
   gboolean force;
 } Options;
@@ -34,6 +34,7 @@ clear_options (Options *options)
   g_free (options->threads);
   g_free (options->context);
   g_free (options->states);
+  g_free (options->device);
   g_strfreev (options->lesion);
 }
 
@@ -199,6 +200,7 @@ run (FlmInvocation *call, GError **error)
       "Write every neuron's states after every token", "OUT.npz" },
     FLM_OPTION_FORCE (&options.force),
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &options.threads, "Use N threads", "N" },
+    flm_device_option (&options.device),
     G_OPTION_ENTRY_NULL,
   };
   uint32_t rows = FLM_ROWS_BY_DOCUMENT;
@@ -207,10 +209,13 @@ run (FlmInvocation *call, GError **error)
       || !flm_command_choice ("--by", options.by, row_names, &rows, error)
       || !flm_command_integer ("--threads", options.threads, 1, FLM_MOST_THREADS, &threads, error)
       || !flm_command_integer ("--context", options.context, 1, FLM_MOST_CONTEXT, &context, error)
+      || !flm_command_device (&options.device, error)
       || !check_states_file (&options, call->arguments + 2, error))
     return false;
+  g_autoptr (FlmProgress) progress = flm_progress_new (stderr);
   const FlmEvaluation request
-      = { rows, (uint32_t)threads, { .context = (uint32_t)context }, options.states };
+      = { rows,           (uint32_t)threads, { .context = (uint32_t)context },
+          options.states, options.device,    progress };
   return evaluate (call->arguments, &options, request, error);
 }
 

@@ -40,8 +40,8 @@ generate (char *const *operands, const FlmGeneration *request, const char *devic
   /* A token at a time is no work for a GPU, so the text's length is not offered to auto.  */
   g_auto (FlmOffload) offload = { 0 };
   if (!fitted || !flm_check_prompt (study, request->prompt, error)
-      || !flm_offload_model (&offload, fitted->learner->model, &named->spec, 1,
-                             (FlmPoolOptions){ .device = device }, error))
+      || !flm_offload_learner (&offload, fitted->learner, fitted->graph, 1,
+                               (FlmPoolOptions){ .device = device }, error))
     return false;
   g_autoptr (GTimer) timer = g_timer_new ();
   uint64_t drawn;
