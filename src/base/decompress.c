@@ -258,7 +258,8 @@ expand (FlmBuffer *buffer, char *into, size_t room)
   while (done < room && !buffer->failure && (decoder->in_member || begin_member (buffer)))
     {
       const bool has_input = flm_buffer_need (source, 1);
-      Window window = { (char *)source->next, into + done, source->held, room - done };
+      char *const out = into + done;
+      Window window = { (char *)source->next, out, source->held, room - done };
       const Step step = decoder->codec->step (&decoder->state, &window);
       const bool starved = !has_input && window.out_size == room - done;
       take (decoder, source->held - window.in_size);

@@ -76,7 +76,6 @@ suit_environment (G_GNUC_UNUSED int count, char **arguments, char **environment)
   suited[kept++] = one_thread;
   suited[kept] = NULL;
   if (bound || (threaded && flm_machine_address_space () < UINT64_MAX))
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     execve ((const char *)getauxval (AT_EXECFN), arguments, suited);
 }
 

@@ -62,7 +62,7 @@ flm_bundle_recognize (const char *path)
   static const char label[] = "\n" FLM_BUNDLE_LABEL ": ";
   g_autoptr (FlmBuffer) archive = open_archive (path, NULL);
   const char *name = archive ? flm_archive_next (archive) : NULL;
-  if (g_strcmp0 (name ? strchr (name, '/') : NULL, "/bagit.txt") != 0)
+  if (!name || g_strcmp0 (strchr (name, '/'), "/bagit.txt") != 0)
     return false;
   while ((name = flm_archive_next (archive))
          && g_strcmp0 (strchr (name, '/'), "/bag-info.txt") != 0)

@@ -64,6 +64,7 @@ note_wait (uint32_t milliseconds, void *data)
 
 /* The linker sends the library's locks here.  */
 static int lock_errno;
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 __typeof__ (flock) __real_flock, __wrap_flock;
 
 int

@@ -12,8 +12,10 @@
 
 /* Paths and contents by turns.  The linker sends the library's reads and its count of cores here.  */
 static const char *const *files;
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __typeof__ (g_file_get_contents) __wrap_g_file_get_contents;
 __typeof__ (omp_get_num_procs) __wrap_omp_get_num_procs;
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 gboolean
 __wrap_g_file_get_contents (const char *path, char **text, G_GNUC_UNUSED gsize *size,

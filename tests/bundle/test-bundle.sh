@@ -101,6 +101,8 @@ percent () (
     && sed 's/%25/%/g' manifest-sha256.txt | sha256sum --quiet -c
 )
 check "a percent sign is encoded" percent
+odd_names () { exits 0 flm-audit bundle away/tiny -o c.zip && exits 0 flm-audit verify c.zip; }
+check "and such names come back out of a zip file" odd_names
 
 mv copy/s/texts/one.txt one.txt && ln -s "$PWD/one.txt" copy/s/texts
 linked () { bundles copy/s && grep 'corpus.train: left out' err && test ! -e away/tiny/data/texts; }
