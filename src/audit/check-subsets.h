@@ -2,7 +2,8 @@
 
 /** Results by source, and without overlap
 
-    The declaration says which subsets there must be, and the test cache which documents each has.  */
+    The declaration says which subsets there must be, and the test cache which documents each
+    has.  */
 
 #pragma once
 

@@ -39,7 +39,8 @@ bool flm_cut_records (FlmCutter *cutter, const char *field, GError **error);
 /* Whether LINE is one JSON object and nothing else.  */
 bool flm_is_record (FlmText line);
 
-/* Whether TEXT begins with an object that has FIELD, or with an array of which that is the first.  */
+/* Whether TEXT begins with an object that has FIELD, or with an array of which that is the
+   first.  */
 bool flm_begins_with_field (FlmText text, const char *field);
 
 /* In misread.c.  The first fails for the bytes of a table or a PDF; the second for plain text that

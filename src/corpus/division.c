@@ -95,9 +95,9 @@ flm_divide (const FlmDocuments *documents, const FlmDivision *division, const ch
             FlmCopyCount *copies, GError **error)
 {
   const size_t count = flm_documents_count (documents);
-  g_autofree uint32_t *groups
-      = division->groups_copies ? flm_copies_group (documents) : g_new (uint32_t, count);
-  for (uint32_t i = 0; !division->groups_copies && i < count; i++)
+  const bool grouped = division->groups_copies && count >= FLM_SPLIT_COUNT; /* fewer are refused */
+  g_autofree uint32_t *groups = grouped ? flm_copies_group (documents) : g_new (uint32_t, count);
+  for (uint32_t i = 0; !grouped && i < count; i++)
     groups[i] = i;
   g_autofree uint32_t *sizes = count_groups (groups, count, copies);
   const size_t largest = largest_drawn (count, division, *copies);

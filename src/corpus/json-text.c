@@ -4,10 +4,11 @@
 
     A file is a series of objects, usually one on each line, or one array of them.  One member of
     each is a document, and is held to JSON's rules.  The others are only passed over, by their
-    quotes and brackets, so nothing in them can refuse a record: not @code{NaN}, a repeated key, half
-    a surrogate pair or another encoding.  A JSON library would have to accept them all first.
+    quotes and brackets, so nothing in them can refuse a record: not @code{NaN}, a repeated key,
+    half a surrogate pair or another encoding.  A JSON library would have to accept them all first.
 
-    A string cannot hold a raw line feed.  That keeps a truncated record from swallowing the next.  */
+    A string cannot hold a raw line feed.  That keeps a truncated record from swallowing the
+    next.  */
 
 #include "corpus/cutter.h"
 #include "corpus/unicode.h"

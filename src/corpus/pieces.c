@@ -2,8 +2,9 @@
 
 /** Pieces and merges
 
-    A tokenizer is two lexicons: of its pieces' bytes, and of the pairs that merge, numbered by rank.
-    Every word starts as single bytes, so their pairs also have a table that needs no hashing.  */
+    A tokenizer is two lexicons: of its pieces' bytes, and of the pairs that merge, numbered by
+    rank.  Every word starts as single bytes, so their pairs also have a table that needs no
+    hashing.  */
 
 #include "corpus/pieces.h"
 

@@ -2,11 +2,11 @@
 
 /** The sampler
 
-    Every window of @math{T + 1} ids inside a document is equally likely, among the documents of more
-    than @math{T + 1} ids.  That passes over shorter documents, and sees little of those that are
-    barely longer.  So if the shorter ones hold over a ten-thousandth of all ids, the documents are
-    read end to end instead, with their boundaries, and every window of that is equally likely.  Each
-    document is then read in proportion to its length.
+    Every window of @math{T + 1} ids inside a document is equally likely, among the documents of
+    more than @math{T + 1} ids.  That passes over shorter documents, and sees little of those that
+    are barely longer.  So if the shorter ones hold over a ten-thousandth of all ids, the documents
+    are read end to end instead, with their boundaries, and every window of that is equally likely.
+    Each document is then read in proportion to its length.
 
     The stream depends on the
     cache, the batch, @math{T} and the seed, and on no model, so all conditions

@@ -3,7 +3,8 @@
 /** The table of classes
 
     Each list holds, in turn, the first code point of a range and the first after it.  They are
-    expanded to a byte for each code point when the program starts, so a look-up needs no search.  */
+    expanded to a byte for each code point when the program starts, so a look-up needs no
+    search.  */
 
 #include "corpus/unicode.h"
 

@@ -3,9 +3,9 @@
 /** Hashing text without its white space
 
     Copies are found by comparing the @dfn{visible} bytes of texts, which are all but ASCII white
-    space, so that wrapping a text anew hides nothing.  The hash of the bytes
-    @math{b_1 @dots{} b_n} is @math{\sum_i (b_i + 1) F^{n+1-i}} modulo @math{2^{64}}.  It can roll:
-    a window moves on by one byte for one multiplication.  Its high bits are the well-mixed ones.  */
+    space, so that wrapping a text anew hides nothing.  The hash of the bytes @math{b_1 @dots{} b_n}
+    is @math{\sum_i (b_i + 1) F^{n+1-i}} modulo @math{2^{64}}.  It can roll: a window moves on by
+    one byte for one multiplication.  Its high bits are the well-mixed ones.  */
 
 #pragma once
 

@@ -149,7 +149,7 @@ read_source_names (FlmYaml *yaml, const FlmNode *node, FlmDeclaredCorpus *corpus
   const FlmNode *map = flm_yaml_map (yaml, node, NULL);
   if (map && (map->count == 0 || map->count > FLM_MOST_SOURCES))
     flm_yaml_refuse (yaml, map, "expected 1 to %d sources, each under its name", FLM_MOST_SOURCES);
-  *count = yaml->error ? 0 : map->count;
+  *count = map && !yaml->error ? map->count : 0;
   const FlmNode **entries = flm_arena_allocate (yaml->arena, *count + 1, sizeof (const FlmNode *));
   const char **names = flm_arena_allocate (yaml->arena, *count + 1, sizeof *names);
   for (size_t i = 0; i < *count; i++)

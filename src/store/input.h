@@ -63,7 +63,8 @@ char *flm_input_declared_path (const char *folder, const FlmInput *input);
 /* Relative to the study's folder.  */
 char *flm_input_bundled_name (const FlmInput *input);
 
-/* The same of the extract that a bundle holds in place of an input with parts that were not read.  */
+/* The same of the extract that a bundle holds in place of an input with parts that were not
+   read.  */
 char *flm_input_extract_name (const FlmInput *input);
 
 /* Whether that extract is there, and the input itself is not.  */

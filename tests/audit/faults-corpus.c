@@ -84,7 +84,8 @@ static const char *
 capped_study (void)
 {
 #define CAPPED                                                                                     \
-  "training: {updates: 2, batch: 2, sequence: 12, burn_in: 2, warmup_updates: 0, validation_tokens: 24}\nseeds: [1]\nconditions: {full: {}}\ncontrasts:\ninventory:\n"
+  "training: {updates: 2, batch: 2, sequence: 12, burn_in: 2, warmup_updates: 0,"                  \
+  " validation_tokens: 24}\nseeds: [1]\nconditions: {full: {}}\ncontrasts:\ninventory:\n"
   static char *folder;
   if (folder)
     return folder;

@@ -74,7 +74,8 @@ test_boilerplate (void)
   assert_groups (documents, 40);
 }
 
-/* An edited text and an excerpt join their original.  What two texts both quote does not tie them.  */
+/* An edited text and an excerpt join their original.  What two texts both quote does not tie
+   them.  */
 static void
 test_edits_and_quotations (void)
 {

@@ -113,8 +113,8 @@ check "which are those of their documents" jq -e --slurpfile results named/resul
      | (map(.nll) | add) / (map(.bytes) | add) / (2 | log) - $results[0].subsets[4].runs[0].bits_per_byte
      | fabs < 1e-12' named/scores/full-s1.json
 flm-audit compare named/scores/full-s1.json named/scores/count.json --seed 3 --draws 100 --json >compared
-check "compare draws within sources too" test "$(jq .upper compared)" \
-  = "$(jq '.contrasts[0].seeds[0].upper' named/results.json)"
+check "compare draws within sources too" jq -en --slurpfile compared compared \
+  'input.contrasts[0].seeds[0].upper | numbers == $compared[0].upper' named/results.json
 check "and it verifies" exits 0 flm-audit verify named --level rescore --outside-sources
 
 study drawn "format: text, documents: line, sources: {a: ../talk.dev, b: ../short.txt}, $split"

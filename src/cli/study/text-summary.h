@@ -2,7 +2,8 @@
 
 /** The text, as @command{prepare} shows it
 
-    Tables of the splits and of any named sources, and an account of every document that was read.  */
+    Tables of the splits and of any named sources, and an account of every document that was
+    read.  */
 
 #pragma once
 
