@@ -180,27 +180,40 @@ derive_family (const FlmExamination *exam, const FlmContrastFamily *family, json
                          flm_json_finite (adjusted[i]));
 }
 
-/* SCORES comes to hold what the family points to.  */
 static FlmFamily
-gather (const FlmExamination *exam, const FlmWiringTest *test, GArray *scores)
+gather (const FlmExamination *exam, const FlmWiringTest *test, FlmArena *arena)
 {
+  g_autoptr (GArray) scores = g_array_new (FALSE, FALSE, sizeof (double));
   append_scores (exam, test->measured, scores);
   for (size_t i = 0; i < test->null_count; i++)
     append_scores (exam, &test->nulls[i], scores);
   const size_t seeds = exam->declaration->seed_count;
-  return (FlmFamily){ test->null_count, seeds, &g_array_index (scores, double, 0),
-                      &g_array_index (scores, double, seeds) };
+  const double *table = flm_arena_take (arena, g_array_steal (scores, NULL));
+  return (FlmFamily){ test->null_count, seeds, table, table + seeds };
 }
 
-/* The effect of wiring on FIRST or, if SECOND is not NULL, their interaction.  */
-static json_t *
-derive_effect (const FlmExamination *exam, const FlmWiringTest *first, const FlmWiringTest *second)
+/* Those of wiring, and then the interactions.  */
+static const FlmWiringEffect *
+derive_effects (const FlmExamination *exam, FlmArena *arena)
 {
-  g_autoptr (GArray) first_scores = g_array_new (FALSE, FALSE, sizeof (double));
-  g_autoptr (GArray) second_scores = g_array_new (FALSE, FALSE, sizeof (double));
-  const FlmFamily one = gather (exam, first, first_scores);
-  const FlmFamily other = second ? gather (exam, second, second_scores) : one;
-  const FlmWiringEffect effect = second ? flm_interaction (&one, &other) : flm_wiring_effect (&one);
+  const FlmInference *inference = &exam->declaration->inference;
+  FLM_LIST (FlmFamily) families = { 0 };
+  for (size_t i = 0; i < inference->wiring_count; i++)
+    *FLM_APPEND (arena, families) = gather (exam, &inference->wiring[i], arena);
+  for (size_t i = 0; i < inference->interaction_count; i++)
+    {
+      const FlmFamily first = gather (exam, inference->interactions[i].first, arena);
+      const FlmFamily second = gather (exam, inference->interactions[i].second, arena);
+      *FLM_APPEND (arena, families) = flm_family_difference (&first, &second, arena);
+    }
+  return flm_wiring_effects (&inference->ranks, families.items, arena);
+}
+
+/* The entry for the EFFECT of wiring on FIRST or, if SECOND is not NULL, for their interaction.  */
+static json_t *
+derive_entry (const FlmExamination *exam, const FlmWiringTest *first, const FlmWiringTest *second,
+              FlmWiringEffect effect)
+{
   json_t *entry = flm_record_to_json (FLM_SCHEMA (FlmWiringEffect), &effect);
   add_equivalence (entry, &effect.over_seeds, exam->declaration->inference.equivalence_margin);
   const FlmWiringTest *const tests[] = { first, second, NULL };
@@ -237,13 +250,16 @@ check_effects (FlmExaminer examiner)
 {
   const FlmExamination *exam = examiner.exam;
   const FlmInference *inference = &exam->declaration->inference;
+  g_auto (FlmArena) arena = { 0 };
+  const FlmWiringEffect *effect = derive_effects (exam, &arena);
   g_autoptr (json_t) wiring = json_array ();
   g_autoptr (json_t) interactions = json_array ();
   for (size_t i = 0; i < inference->wiring_count; i++)
-    json_array_append_new (wiring, derive_effect (exam, &inference->wiring[i], NULL));
+    json_array_append_new (wiring, derive_entry (exam, &inference->wiring[i], NULL, *effect++));
   for (size_t i = 0; i < inference->interaction_count; i++)
-    json_array_append_new (interactions, derive_effect (exam, inference->interactions[i].first,
-                                                        inference->interactions[i].second));
+    json_array_append_new (interactions,
+                           derive_entry (exam, inference->interactions[i].first,
+                                         inference->interactions[i].second, *effect++));
   const FlmSite site = FLM_SITE (examiner, INFERENCE, FLM_RESULTS_FILE);
   json_t *results = exam->audit->results;
   expect_tests (site, "wiring", wiring, json_object_get (results, "wiring"));

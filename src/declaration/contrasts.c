@@ -32,10 +32,8 @@ read_pair (FlmDeclarationReader *reader, const FlmNode *node, Pair *pair)
 static bool
 have_same_nulls (const FlmConditionGroup *first, const FlmConditionGroup *second)
 {
-  bool same = first->count == second->count;
-  for (size_t i = 0; same && i < first->count; i++)
-    same = flm_null_equal (first->members[i].spec.null, second->members[i].spec.null);
-  return same;
+  return first->count == second->count
+         && flm_declare_same_nulls (first->members, second->members, first->count);
 }
 
 /** A condition against a family is set against each member.  Two families are
@@ -211,7 +209,7 @@ flm_declare_inference (FlmDeclarationReader *reader)
   FlmInference *inference = &declaration->inference;
   const FlmNode *map = flm_yaml_map (
       yaml, flm_yaml_get (reader->root, "inference"),
-      FLM_WORDS ("seed_interval", "holm", "equivalence_margin", "wiring", "interactions"));
+      FLM_WORDS ("seed_interval", "holm", "equivalence_margin", "wiring", "interactions", "ranks"));
   const FlmNode *interval = flm_yaml_get (map, "seed_interval");
   const FlmNode *margin = flm_yaml_get (map, "equivalence_margin");
   inference->seed_interval = flm_yaml_flag (yaml, interval, false);
@@ -228,4 +226,6 @@ flm_declare_inference (FlmDeclarationReader *reader)
     flm_yaml_refuse (yaml, inference->seed_interval ? interval : margin,
                      "a test over seeds needs at least %d, and the study has %zu", FLM_LEAST_SEEDS,
                      declaration->seed_count);
+  if (!yaml->error)
+    flm_declare_ranks (reader);
 }

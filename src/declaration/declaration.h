@@ -21,6 +21,7 @@
 #include "corpus/corpus.h"
 #include "declaration/probes.h"
 #include "spec/spec.h"
+#include "stats/ranks.h"
 
 #define FLM_DECLARATION_FILE "study.yaml"
 
@@ -125,6 +126,7 @@ typedef struct FlmCondition
   FlmRunSpec spec;                  /* that of its first run */
   uint32_t run_count;
   const char *family;                         /* "rewired" for its member "rewired-101"; or NULL */
+  const char *title;                          /* for print; or NULL */
   const FlmAdoption *adoption;                /* or NULL */
   const uint64_t *inventory[FLM_COUNT_KINDS]; /* each NULL unless it is declared */
 } FlmCondition;
@@ -175,6 +177,7 @@ typedef struct
   size_t wiring_count;
   FlmInteraction *interactions;
   size_t interaction_count;
+  FlmRankPlan ranks; /* a test for each of wiring, and then for each interaction */
 } FlmInference;
 
 typedef struct FlmDeclaration

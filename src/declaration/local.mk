@@ -15,5 +15,6 @@ libflm_a_SOURCES += \
   src/declaration/graphs.c \
   src/declaration/probes.h src/declaration/probes.c \
   src/declaration/contrasts.c \
+  src/declaration/ranks.h src/declaration/ranks.c \
   src/declaration/extend.h src/declaration/extend.c \
   src/declaration/lookup.c

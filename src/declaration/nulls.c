@@ -101,6 +101,9 @@ list_folder (FlmDeclarationReader *reader, const FlmNode *node, const char *fold
   return files;
 }
 
+/** The audit reads no folder of nulls.  Where it finds no identity either, it has nothing to check
+    them against, and one member stands for the family.  */
+
 static FlmStringList
 recall_folder (FlmDeclarationReader *reader, const FlmNode *node)
 {
@@ -111,8 +114,10 @@ recall_folder (FlmDeclarationReader *reader, const FlmNode *node)
   for (size_t i = 0; i < json_array_size (names); i++)
     *FLM_APPEND (yaml->arena, files)
         = flm_arena_format (yaml->arena, "%s", json_string_value (json_array_get (names, i)) ?: "");
+  if (!reader->defaults)
+    *FLM_APPEND (yaml->arena, files) = "*.npz";
   if (files.count == 0)
-    flm_yaml_refuse (yaml, node, "no identity lists the files of this folder");
+    flm_yaml_refuse (yaml, node, "the identity does not list the files of this folder");
   return files;
 }
 
@@ -193,6 +198,15 @@ flm_declare_nulls (FlmDeclarationReader *reader, const FlmNode *condition)
       *FLM_APPEND (yaml->arena, nulls.members) = null;
     }
   return nulls;
+}
+
+bool
+flm_declare_same_nulls (const FlmCondition *first, const FlmCondition *second, size_t count)
+{
+  bool same = true;
+  for (size_t i = 0; same && i < count; i++)
+    same = flm_null_equal (first[i].spec.null, second[i].spec.null);
+  return same;
 }
 
 const FlmInput *

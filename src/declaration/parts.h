@@ -41,6 +41,7 @@ void flm_declare_runs (FlmDeclarationReader *reader);
 void flm_declare_inputs (FlmDeclarationReader *reader);
 void flm_declare_contrasts (FlmDeclarationReader *reader);
 void flm_declare_inference (FlmDeclarationReader *reader);
+void flm_declare_ranks (FlmDeclarationReader *reader); /* as the end of that */
 void flm_declare_probes (FlmDeclarationReader *reader);
 
 /* NODE is a map, or a path alone.  The input joins the declaration's list.  */
@@ -56,6 +57,9 @@ typedef struct
 } FlmDeclaredNulls;
 
 FlmDeclaredNulls flm_declare_nulls (FlmDeclarationReader *reader, const FlmNode *condition);
+
+/* Whether two arrays of COUNT conditions have the same nulls, in the same order.  */
+bool flm_declare_same_nulls (const FlmCondition *first, const FlmCondition *second, size_t count);
 
 /* OTHERS, and the keys that this reads, ending in NULL.  */
 FlmNames flm_declare_null_keys (FlmYaml *yaml, FlmNames others);

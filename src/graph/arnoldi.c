@@ -2,7 +2,7 @@
 
 /** Arnoldi's method with thick restarts
 
-    The eigenvalues of a random graph crowd the rim of a disc, in complex pairs, where the power
+    The eigenvalues of a random graph lie thick on the rim of a disc, in complex pairs, where the power
     method does not settle.  Arnoldi's method keeps orthonormal vectors @math{v_0, @dots{}, v_m} and
     a small matrix @math{H} with
 

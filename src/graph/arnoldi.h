@@ -2,7 +2,8 @@
 
 /** The largest eigenvalue of a real matrix
 
-    Only its modulus is wanted.  */
+    The matrix is known only by its products with vectors, so it can be sparse, or a power of another.
+    Only the eigenvalue's modulus is wanted.  A small matrix goes to GSL's dense solver instead.  */
 
 #pragma once
 

@@ -2,7 +2,8 @@
 
 /** Tarjan's search
 
-    The search walks edges backwards, which gives the same components.  It keeps its own path, since
+    One depth-first search finds every component: a neuron closes its own when nothing below it reaches
+    an earlier neuron that is still open.  The search walks edges backwards, which gives the same components.  It keeps its own path, since
     a path through a whole brain is deeper than a call stack.  */
 
 #include "graph/components.h"

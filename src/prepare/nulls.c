@@ -19,10 +19,7 @@ read_supplied (const FlmStudy *study, const FlmGraph *measured, const FlmNull *n
   g_autoptr (FlmGraph) supplied = flm_sources_graph (study->folder, &file, error);
   FlmGraph *graph = supplied ? flm_null_admit (measured, supplied, error) : NULL;
   if (supplied && !graph)
-    g_prefix_error (error,
-                    "%s: a null must have the measured graph's neurons, in their order, and "
-                    "as many edges, but ",
-                    null->source);
+    g_prefix_error (error, "%s: ", null->source);
   return graph;
 }
 
@@ -35,8 +32,8 @@ prepare_null (FlmPreparation *preparation, const FlmRunSpec *spec, GError **erro
   *record = (FlmNullRecord){ flm_null_kind_name (null->kind), null->seed, null->keep,
                              .source = null->source };
   g_autofree char *label = flm_null_label (null);
-  flm_progress_say (preparation->progress, "prepare: %s the null %s",
-                    null->source ? "reading" : "making", label);
+  flm_progress_detail (preparation->progress, "prepare: %s the null %s",
+                       null->source ? "reading" : "making", label);
   g_autoptr (FlmGraph) graph
       = null->source ? read_supplied (preparation->study, measured, null, error)
                      : flm_null_make (measured, null, preparation->arena, &record->making, error);
@@ -89,6 +86,12 @@ bool
 flm_prepare_nulls (FlmPreparation *preparation, GError **error)
 {
   FlmDeclaration *declaration = preparation->study->declaration;
+  for (size_t i = 0; i < declaration->condition_count; i++)
+    if (declaration->conditions[i].spec.null)
+      {
+        flm_progress_say (preparation->progress, "prepare: making the nulls");
+        break;
+      }
   g_autoptr (json_t) files = json_object ();
   g_autoptr (GHashTable) sources = g_hash_table_new (g_str_hash, g_str_equal); /* by wiring */
   for (size_t i = 0; i < declaration->condition_count; i++)

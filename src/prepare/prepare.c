@@ -7,6 +7,7 @@
 
 #include "prepare/prepare.h"
 
+#include "declaration/ranks.h"
 #include "prepare/preparation.h"
 #include "prepare/version-control.h"
 #include "store/build.h"
@@ -22,6 +23,12 @@ preparation_clear (FlmPreparation *preparation)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmPreparation, preparation_clear)
+
+static bool
+check_ranks (FlmPreparation *preparation, GError **error)
+{
+  return flm_declaration_check_ranks (preparation->study->declaration, error);
+}
 
 static bool
 begin_identity (FlmPreparation *preparation, GError **error)
@@ -57,12 +64,25 @@ static bool
 take_steps (FlmPreparation *preparation, GError **error)
 {
   static bool (*const steps[]) (FlmPreparation *, GError **) = {
-    flm_prepare_defaults,  flm_prepare_room_for_inputs, begin_identity,
-    flm_staging_begin,     flm_prepare_extension,       flm_prepare_graphs,
-    flm_prepare_corpus,    flm_prepare_ports,           flm_prepare_probes,
-    flm_prepare_matches,   flm_prepare_room_for_runs,   flm_prepare_validation,
-    flm_prepare_sampler,   flm_prepare_nulls,           flm_prepare_models,
-    flm_prepare_adoptions, flm_prepare_preflight,       check_unchanged,
+    check_ranks,
+    flm_prepare_defaults,
+    flm_prepare_room_for_inputs,
+    begin_identity,
+    flm_staging_begin,
+    flm_prepare_extension,
+    flm_prepare_graphs,
+    flm_prepare_corpus,
+    flm_prepare_ports,
+    flm_prepare_probes,
+    flm_prepare_matches,
+    flm_prepare_room_for_runs,
+    flm_prepare_validation,
+    flm_prepare_sampler,
+    flm_prepare_nulls,
+    flm_prepare_models,
+    flm_prepare_adoptions,
+    flm_prepare_preflight,
+    check_unchanged,
     flm_staging_commit,
   };
   size_t taken = 0;

@@ -120,11 +120,9 @@ gather_family (const Evidence *evidence, const FlmWiringTest *test)
 }
 
 static FlmWiringResult
-test_wiring (const Evidence *evidence, const FlmWiringTest *test)
+record_wiring (const Evidence *evidence, const FlmWiringTest *test, FlmWiringEffect effect)
 {
-  const FlmFamily family = gather_family (evidence, test);
-  FlmWiringResult result
-      = { test->measured->name, test->family, .effect = flm_wiring_effect (&family) };
+  FlmWiringResult result = { test->measured->name, test->family, .effect = effect };
   for (size_t i = 0; i < test->null_count; i++)
     *FLM_APPEND (evidence->arena, result.nulls) = test->nulls[i].name;
   name_wiring_failures (evidence, test, &result.failed_runs);
@@ -133,11 +131,10 @@ test_wiring (const Evidence *evidence, const FlmWiringTest *test)
 }
 
 static FlmInteractionResult
-test_interaction (const Evidence *evidence, const FlmInteraction *interaction)
+record_interaction (const Evidence *evidence, const FlmInteraction *interaction,
+                    FlmWiringEffect effect)
 {
   const FlmWiringTest *first = interaction->first, *second = interaction->second;
-  const FlmFamily one = gather_family (evidence, first), other = gather_family (evidence, second);
-  const FlmWiringEffect effect = flm_interaction (&one, &other);
   FlmStringList failed = { 0 };
   name_wiring_failures (evidence, first, &failed);
   name_wiring_failures (evidence, second, &failed);
@@ -148,6 +145,30 @@ test_interaction (const Evidence *evidence, const FlmInteraction *interaction)
                                  failed,
                                  effect,
                                  test_equivalence (evidence, &effect.over_seeds) };
+}
+
+/** Ranks may be corrected together, so all tests over graphs are made at once.  */
+
+static void
+test_wiring (const Evidence *evidence, FlmResults *results)
+{
+  const FlmInference *inference = &evidence->declaration->inference;
+  const size_t count = inference->wiring_count;
+  g_autofree FlmFamily *families = g_new (FlmFamily, inference->ranks.tests.count);
+  for (size_t i = 0; i < count; i++)
+    families[i] = gather_family (evidence, &inference->wiring[i]);
+  for (size_t i = 0; i < inference->interaction_count; i++)
+    families[count + i] = flm_family_difference (
+        &families[inference->interactions[i].first - inference->wiring],
+        &families[inference->interactions[i].second - inference->wiring], evidence->arena);
+  const FlmWiringEffect *effects
+      = flm_wiring_effects (&inference->ranks, families, evidence->arena);
+  for (size_t i = 0; i < count; i++)
+    *FLM_APPEND (evidence->arena, results->wiring)
+        = record_wiring (evidence, &inference->wiring[i], effects[i]);
+  for (size_t i = 0; i < inference->interaction_count; i++)
+    *FLM_APPEND (evidence->arena, results->interactions)
+        = record_interaction (evidence, &inference->interactions[i], effects[count + i]);
 }
 
 bool
@@ -165,11 +186,6 @@ flm_results_compare (const FlmDeclaration *declaration, FlmScores *const *scores
   for (size_t i = 0; i < declaration->family_count; i++)
     if (!compare_family (&evidence, &declaration->families[i], results, error))
       return false;
-  const FlmInference *inference = &declaration->inference;
-  for (size_t i = 0; i < inference->wiring_count; i++)
-    *FLM_APPEND (arena, results->wiring) = test_wiring (&evidence, &inference->wiring[i]);
-  for (size_t i = 0; i < inference->interaction_count; i++)
-    *FLM_APPEND (arena, results->interactions)
-        = test_interaction (&evidence, &inference->interactions[i]);
+  test_wiring (&evidence, results);
   return true;
 }

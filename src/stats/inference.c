@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The tests  */
+/** The tests over seeds
+
+    Each is the textbook's formula on one difference for each seed.  Sums run in the order of the
+    seeds, so a mean is the same on every machine.  */
 
 #include "stats/inference.h"
-
-#include "stats/scores.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
@@ -32,12 +33,6 @@ chance_above (const FlmPairedT *test, double t)
   return gsl_cdf_tdist_Q (t, (double)(test->seeds - 1));
 }
 
-/** Differences of scores carry rounding errors near @math{10^{-16}} bits per
-    byte, and no two runs that really differ agree to @math{10^{-12}}.  A spread
-    below that is none, and dividing by it would make a finding out of rounding.  */
-
-static const double least_deviation = 1e-12;
-
 FlmPairedT
 flm_paired_t (const double *differences, size_t seeds)
 {
@@ -62,7 +57,7 @@ flm_paired_t (const double *differences, size_t seeds)
   for (size_t i = 0; i < seeds; i++)
     squares += (differences[i] - test.mean) * (differences[i] - test.mean);
   const double deviation = sqrt (squares / (double)(seeds - 1));
-  if (deviation < least_deviation)
+  if (deviation < FLM_LEAST_DEVIATION)
     {
       test.no_test = "the difference is the same for every seed";
       return test;
@@ -107,21 +102,8 @@ flm_equivalence (const FlmPairedT *test, double margin)
                            .equivalent = p <= FLM_TEST_LEVEL };
 }
 
-FlmRank
-flm_rank (double measured, const double *nulls, size_t count)
-{
-  FlmRank result = { .nulls = count, .rank = 1, .smallest_p = 1 / (double)(count + 1) };
-  for (size_t i = 0; i < count; i++)
-    {
-      result.rank += !(nulls[i] > measured);
-      result.ties += nulls[i] == measured;
-    }
-  result.p = (double)result.rank / (double)(count + 1);
-  return result;
-}
-
-FlmWiringEffect
-flm_wiring_effect (const FlmFamily *family)
+static FlmPairedT
+test_over_seeds (const FlmFamily *family)
 {
   const size_t seeds = family->seeds;
   g_autofree double *differences = g_new0 (double, seeds);
@@ -131,29 +113,49 @@ flm_wiring_effect (const FlmFamily *family)
         differences[seed] += family->measured[seed] - family->null[graph * seeds + seed];
       differences[seed] /= (double)family->nulls;
     }
-  g_autofree double *means = g_new (double, family->nulls);
+  return flm_paired_t (differences, seeds);
+}
+
+/* The measured graph's first.  */
+static double *
+average_over_seeds (const FlmFamily *family, FlmArena *arena)
+{
+  double *means = flm_arena_allocate (arena, family->nulls + 1, sizeof *means);
+  means[0] = flm_mean (family->measured, family->seeds);
   for (size_t graph = 0; graph < family->nulls; graph++)
-    means[graph] = flm_mean (&family->null[graph * seeds], seeds);
-  return (FlmWiringEffect){
-    .over_seeds = flm_paired_t (differences, seeds),
-    .over_graphs = flm_rank (flm_mean (family->measured, seeds), means, family->nulls),
-  };
+    means[graph + 1] = flm_mean (&family->null[graph * family->seeds], family->seeds);
+  return means;
+}
+
+FlmWiringEffect *
+flm_wiring_effects (const FlmRankPlan *plan, const FlmFamily *families, FlmArena *arena)
+{
+  const size_t count = plan->tests.count;
+  g_autofree const double **means = g_new (const double *, count);
+  for (size_t i = 0; i < count; i++)
+    means[i] = average_over_seeds (&families[i], arena);
+  g_autofree FlmRank *ranks = g_new (FlmRank, count);
+  flm_ranks_test (plan, means, ranks);
+  FlmWiringEffect *effects = flm_arena_allocate (arena, count, sizeof *effects);
+  for (size_t i = 0; i < count; i++)
+    effects[i] = (FlmWiringEffect){ test_over_seeds (&families[i]), ranks[i] };
+  return effects;
 }
 
 static double *
-subtract (const double *first, const double *second, size_t count)
+subtract (const double *first, const double *second, size_t count, FlmArena *arena)
 {
-  double *differences = g_new0 (double, count);
+  double *differences = flm_arena_allocate (arena, count, sizeof *differences);
   for (size_t i = 0; i < count; i++)
     differences[i] = first[i] - second[i];
   return differences;
 }
 
-FlmWiringEffect
-flm_interaction (const FlmFamily *first, const FlmFamily *second)
+FlmFamily
+flm_family_difference (const FlmFamily *first, const FlmFamily *second, FlmArena *arena)
 {
   g_assert (first->nulls == second->nulls && first->seeds == second->seeds);
-  g_autofree double *measured = subtract (first->measured, second->measured, first->seeds);
-  g_autofree double *null = subtract (first->null, second->null, first->nulls * first->seeds);
-  return flm_wiring_effect (&(FlmFamily){ first->nulls, first->seeds, measured, null });
+  return (FlmFamily){ first->nulls, first->seeds,
+                      subtract (first->measured, second->measured, first->seeds, arena),
+                      subtract (first->null, second->null, first->nulls * first->seeds, arena) };
 }

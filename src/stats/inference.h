@@ -4,7 +4,7 @@
 
     The bootstrap holds two checkpoints fixed.  These methods ask what would
     happen with other seeds, or with other graphs of the same kind.  Every score
-    here is in bits per byte, so lower is better, and every level is 5%.
+    here is in bits per byte, so lower is better.  Tests over seeds have the level 5%.
 
     A score is NaN if its run failed.  No such run is left out: a test over seeds declines, and a rank
     counts the run against the measured graph.
@@ -15,14 +15,18 @@
 
 #pragma once
 
-#include "base/record.h"
-
-#define FLM_TEST_LEVEL 0.05
+#include "stats/ranks.h"
 
 enum
 {
   FLM_LEAST_SEEDS = 3
 };
+
+/** Differences of scores carry rounding errors near @math{10^{-16}} bits per byte, and no two runs
+    that really differ agree to @math{10^{-12}}.  A standard deviation below that is none, and dividing
+    by it would make a finding out of rounding.  */
+
+#define FLM_LEAST_DEVIATION 1e-12
 
 /* Summed in order.  COUNT is at least 1.  */
 double flm_mean (const double *values, size_t count);
@@ -64,22 +68,6 @@ FLM_RECORD (FlmEquivalence,
 
 FlmEquivalence flm_equivalence (const FlmPairedT *test, double margin);
 
-/** If the measured graph is just one more draw from its nulls, each rank among
-    them is as likely as any other.  So with @math{k} of @math{n} nulls at least
-    as good, @math{p = (k + 1) / (n + 1)}.  The test is one-sided, and a tie
-    counts against the measured graph.  */
-
-/* clang-format off */
-FLM_RECORD (FlmRank,
-  (uint64_t, nulls, ONE),
-  (uint64_t, rank, ONE), /* k + 1; the best is 1 */
-  (uint64_t, ties, ONE), /* nulls with the very same score */
-  (double, p, ONE),
-  (double, smallest_p, ONE))
-/* clang-format on */
-
-FlmRank flm_rank (double measured, const double *nulls, size_t count);
-
 /** A family is the measured graph and its nulls, each trained with every seed.  */
 
 typedef struct
@@ -95,11 +83,12 @@ FLM_RECORD (FlmWiringEffect,
   (FlmRank, over_graphs, ONE)) /* by each graph's mean over seeds */
 /* clang-format on */
 
-FlmWiringEffect flm_wiring_effect (const FlmFamily *family);
+/** Wiring and trainability interact if the effect of wiring differs between two families on the same
+    graphs and seeds, such as learned and fixed dynamics.  That is the effect of wiring on their
+    difference: negative if the measured graph gains more from the first than its nulls do.  */
 
-/** Wiring and trainability interact if the effect of wiring differs between
-    two families on the same graphs and seeds, such as learned and fixed
-    dynamics.  That is the effect of wiring on their difference: negative if the
-    measured graph gains more from FIRST than its nulls do.  */
+FlmFamily flm_family_difference (const FlmFamily *first, const FlmFamily *second, FlmArena *arena);
 
-FlmWiringEffect flm_interaction (const FlmFamily *first, const FlmFamily *second);
+/* FAMILIES and the result have an entry for each test of PLAN.  */
+FlmWiringEffect *flm_wiring_effects (const FlmRankPlan *plan, const FlmFamily *families,
+                                     FlmArena *arena);

@@ -17,6 +17,10 @@ static const Fault faults[] = {
     .edit = { "results.json", "contrasts 1 holm_p", "1e-15" } },
   { "better-rank", "results.inference", RECORDS, WIDE,
     .edit = { "results.json", "interactions 0 over_graphs p", "0.01" } },
+  { "smaller-corrected-rank", "results.inference", RECORDS, WIDE,
+    .edit = { "results.json", "wiring 1 over_graphs corrected p", "0.01" } },
+  { "uncorrected-rank", "results.inference", RECORDS, WIDE,
+    .edit = { "results.json", "wiring 0 over_graphs corrected", NULL } },
 };
 
 FAULTS (faults)

@@ -90,7 +90,8 @@ forge_wide_study (void)
         "references: {full: {study: ../small, seeds: [1]}}\n"
         "contrasts: {primary: [[full, flat], [full, gru]], other: [[transformer, ngram]]}\n"
         "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1,"
-        " wiring: [[full, rewired], [fast, fast-rewired]], interactions: [[rewired, fast-rewired]]}",
+        " wiring: [[full, rewired], [fast, fast-rewired]], interactions: [[rewired, fast-rewired]],"
+        " ranks: {correct: true, level: 0.5}}",
         FLM_TEST_SCORED);
   return folder;
 }

@@ -17,3 +17,4 @@ dist_check_SCRIPTS += \
   tests/graph/test-output.sh
 
 EXTRA_DIST += tests/graph/import.sh
+dist_check_SCRIPTS += tests/graph/test-study-nulls.sh

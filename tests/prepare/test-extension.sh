@@ -10,7 +10,7 @@ needs jq
 
 outcome () { jq -c '[.runs[] | del(.score_sha256)], .contrasts, .wiring' "$1/results.json"; }
 design () {
-  tiny_study "$1" "graph: 'my: graph.npz'" "seeds: [$2]" "inference: {wiring: [[full, null]]}" \
+  tiny_study "$1" "graph: 'my: graph.npz'" "seeds: [$2]" "inference: {wiring: [[full, null]], ranks: {level: 0.5}}" \
     "conditions: {full: {}, null: {rewire: [$3]}, gru: {architecture: gru, tune: {learning_rate: [$4]}}, wild: {training: {weight_decay: 1000}}}" \
     "contrasts: [[full, gru]]"
   printf 'pre,post,weight\n' >edges.csv

@@ -22,7 +22,7 @@ audit_a_study (void)
       "warmup_updates: 1, validation_tokens: 30}\n"
       "contrasts: {primary: [[full, fixed]], nulls: [[full, null]]}\n"
       "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.01, "
-      "wiring: [[full, null]]}",
+      "wiring: [[full, null]], ranks: {level: 0.5}}",
       FLM_TEST_SCORED);
   audit = flm_audit_study (study->folder, &(FlmAuditOptions){ .threads = 1 }, NULL);
   g_assert_cmpint (audit->opinion, ==, FLM_OPINION_QUALIFIED);

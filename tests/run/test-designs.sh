@@ -16,7 +16,7 @@ near () { test $((50 * ($1 - $2))) -le "$2" && test $((50 * ($2 - $1))) -le "$2"
 tiny_study many graph: "seeds: [1]" \
   "graphs: {small: $(synthetic 21 90), unused: nowhere.npz, large: $(synthetic 40 200)}" \
   "conditions: {small: {}, large: {graph: large}, null: {graph: large, rewire: [7]}, longer: {training: {updates: 12}, model: {radius: 1.1}}, ported: {model: {input: pool=0, readout: [pool=3, pool=4], steps: 2}}, gru: {architecture: gru, match: large}, transformer: {architecture: transformer, match: large}}" \
-  "contrasts: [[small, large], [small, longer], [large, gru]]" "inference: {wiring: [[large, null]]}"
+  "contrasts: [[small, large], [small, longer], [large, gru]]" "inference: {wiring: [[large, null]], ranks: {level: 0.5}}"
 check "a study with several graphs" exits 0 flm-study run many
 check "verifies" sound many
 check "and is reported" exits 0 flm-audit report many --no-pdf -o report
@@ -31,7 +31,7 @@ check "and a Transformer" near "$(connected many transformer)" "$(connected many
 
 tiny_study tuned "tune: {learning_rate: [1e-3, 2e-2, 3e-3], hidden: [3, 9]}" \
   "conditions: {full: {}, null: {rewire: [5, 6]}, gru: {architecture: gru}, own: {training: {learning_rate: 0.01}}, count: {architecture: ngram}}" \
-  "contrasts: [[full, gru], [full, own], [full, null]]" "inference: {wiring: [[full, null]]}"
+  "contrasts: [[full, gru], [full, own], [full, null]]" "inference: {wiring: [[full, null]], ranks: {level: 0.5}}"
 check "a tuned study" exits 0 flm-study run tuned
 check "verifies" sound tuned
 check "and is reported" exits 0 flm-audit report tuned --no-pdf -o report
@@ -49,7 +49,7 @@ check "only winners reach the test set" test "$(cd tuned/scores && echo full*)" 
 check "results go by the declared names" jq -e \
   '[.conditions[].condition] == ["full", "null-5", "null-6", "gru", "own", "count"]
      and (.runs | length) == 11 and .wiring[0].measured == "full"' tuned/results.json
-tiny_study plain "conditions: {full: {}, null: {rewire: [5, 6]}}" contrasts: "inference: {wiring: [[full, null]]}"
+tiny_study plain "conditions: {full: {}, null: {rewire: [5, 6]}}" contrasts: "inference: {wiring: [[full, null]], ranks: {level: 0.5}}"
 flm-study run plain >/dev/null 2>&1
 check "and are those of a study that declares the winner" \
   test "$(jq -c .wiring tuned/results.json)" = "$(jq -c .wiring plain/results.json)"

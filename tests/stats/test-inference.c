@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Inference against SciPy's ttest_1samp, against hand calculations, and in seeded simulations.  */
+/* Inference against SciPy's ttest_1samp (one-sided, for equivalence) and NumPy, against worked
+   examples, and in seeded simulations.  */
 
 #include "stats/inference.h"
 #include "support/support.h"
@@ -92,17 +93,20 @@ test_holm (void)
       g_assert_true (isnan (adjusted[i]));
     else
       assert_near (adjusted[i], expected[i]);
+
+  /* NumPy's maximum.accumulate over the sorted products.  */
+  flm_holm ((double[]){ 0.012, 0.3, 0.0004, 0.019, 0.0101 }, 5, adjusted);
+  for (size_t i = 0; i < 5; i++)
+    assert_near (adjusted[i], (double[]){ 0.0404, 0.3, 0.002, 0.0404, 0.0404 }[i]);
 }
 
-static void
-test_rank (void)
+static FlmWiringEffect
+effect_of (const FlmFamily *family)
 {
-  const double nulls[] = { 3, 1, 2, 2 };
-  const FlmRank best = flm_rank (0, nulls, 4), tied = flm_rank (2, nulls, 4);
-  g_assert_true (best.rank == 1 && best.ties == 0 && best.p == 1.0 / 5
-                 && best.smallest_p == best.p);
-  g_assert_true (tied.rank == 4 && tied.ties == 2 && tied.p == 4.0 / 5);
-  g_assert_cmpfloat (flm_rank (2, nulls + 2, 2).p, ==, 1);
+  g_auto (FlmArena) arena = { 0 };
+  const FlmRankPlan plan
+      = { false, FLM_TEST_LEVEL, { &(FlmRankTest){ .nulls = family->nulls }, 1 } };
+  return *flm_wiring_effects (&plan, family, &arena);
 }
 
 /* Learning gains the measured graph 5, 7, 9 and its nulls 1, 2, 3 and 3, 2, 1.  */
@@ -111,12 +115,14 @@ test_interaction (void)
 {
   const FlmFamily learned = { 2, 3, (double[]){ 15, 14, 13 }, (double[]){ 9, 9, 9, 27, 29, 31 } };
   const FlmFamily fixed = { 2, 3, (double[]){ 20, 21, 22 }, (double[]){ 10, 11, 12, 30, 31, 32 } };
-  const FlmWiringEffect wiring = flm_wiring_effect (&learned);
+  const FlmWiringEffect wiring = effect_of (&learned);
   assert_near (wiring.over_seeds.mean, -5);
   g_assert_cmpuint (wiring.over_graphs.rank, ==, 2);
-  g_assert_nonnull (flm_wiring_effect (&fixed).over_seeds.no_test);
+  g_assert_nonnull (effect_of (&fixed).over_seeds.no_test);
 
-  const FlmWiringEffect interaction = flm_interaction (&learned, &fixed);
+  g_auto (FlmArena) arena = { 0 };
+  const FlmFamily difference = flm_family_difference (&learned, &fixed, &arena);
+  const FlmWiringEffect interaction = effect_of (&difference);
   assert_near (interaction.over_seeds.mean, -5);
   assert_near (interaction.over_seeds.standard_error, 2 / sqrt (3));
   g_autoptr (json_t) record = flm_record_to_json (FLM_SCHEMA (FlmWiringEffect), &interaction);
@@ -202,7 +208,7 @@ rank_findings (double effect, double grain)
                   * round ((by_seed[seed] + by_graph + gsl_ran_exponential (generator, 1)) / grain);
         }
       const FlmFamily family = { NULLS, SEEDS, scores, scores + SEEDS };
-      findings += flm_wiring_effect (&family).over_graphs.p <= FLM_TEST_LEVEL;
+      findings += effect_of (&family).over_graphs.p <= FLM_TEST_LEVEL;
     }
   return findings;
 }
@@ -223,7 +229,6 @@ main (int count, char **arguments)
   g_test_add_func ("/inference/equivalence", test_equivalence);
   g_test_add_func ("/inference/declined", test_declined);
   g_test_add_func ("/inference/holm", test_holm);
-  g_test_add_func ("/inference/rank", test_rank);
   g_test_add_func ("/inference/interaction", test_interaction);
   g_test_add_func ("/inference/simulation/coverage", test_coverage);
   g_test_add_func ("/inference/simulation/holm", test_holm_level);

@@ -31,7 +31,7 @@ check "and then verifies" exits 0 flm-audit verify stored
 mkdir heir && cp original/text.txt heir
 sed -e 's|^references: .*|references: {gru: ../original, rewired: ../original}|' \
   -e 's|^model:|&\n  time_constants: ordered\n  radius: unscaled|' \
-  original/study.yaml >heir/study.yaml
+  -e 's|^inference: {|&ranks: {level: 0.5}, |' original/study.yaml >heir/study.yaml
 check "its runs are adopted" exits 0 flm-study prepare heir
 
 finish

@@ -11,5 +11,6 @@
 
 extern const FlmCommand flm_verify_command;
 extern const FlmCommand flm_compare_command;
+extern const FlmCommand flm_power_command;
 extern const FlmCommand flm_report_command;
 extern const FlmCommand flm_bundle_command;

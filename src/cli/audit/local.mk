@@ -6,6 +6,7 @@ flm_audit_SOURCES += \
   src/cli/audit/options.h src/cli/audit/options.c \
   src/cli/audit/verify.c \
   src/cli/audit/report.c \
+  src/cli/audit/power.c \
   src/cli/audit/compare.c \
   src/cli/audit/bundle.c
 

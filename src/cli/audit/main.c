@@ -11,7 +11,8 @@ int
 main (G_GNUC_UNUSED int count, char **arguments)
 {
   static const FlmCommand *const commands[] = {
-    &flm_verify_command, &flm_report_command, &flm_compare_command, &flm_bundle_command, NULL,
+    &flm_verify_command, &flm_report_command, &flm_compare_command,
+    &flm_power_command,  &flm_bundle_command, NULL,
   };
   return flm_command_main ("flm-audit", "Check a study from its files, and report on it.", commands,
                            arguments);

@@ -4,7 +4,7 @@
 
     The columns are the graph's first eight annotations that group its neurons, and any others that
     the null keeps.  So the nulls of one graph are measured alike, and can be read as a ladder.  A
-    column groups the neurons if it has several values, and at least two neurons for each.  */
+    column groups the neurons if it has several values, and on average two neurons or more for each.  */
 
 #include "graph/nulls/comparison.h"
 
@@ -50,6 +50,19 @@ add_share (const FlmGraph *measured, const FlmGraph *graph, const char *column, 
                            share_within (measured, class_of), share_within (graph, class_of) };
 }
 
+/* An import may keep one column under two names.  Labels are numbered as they first appear.  */
+static bool
+groups_anew (const FlmGraph *graph, uint32_t index)
+{
+  const FlmAnnotation *annotation = flm_graph_annotation (graph, index);
+  bool anew = annotation->labels->len > 1 && annotation->labels->len <= graph->neurons / 2;
+  for (uint32_t i = 0; anew && i < index; i++)
+    anew = memcmp (flm_graph_annotation (graph, i)->label_of, annotation->label_of,
+                   graph->neurons * sizeof *annotation->label_of)
+           != 0;
+  return anew;
+}
+
 static double
 correlate (const FlmGraph *measured, const FlmGraph *graph, FlmNeuronTotal total)
 {
@@ -71,11 +84,8 @@ flm_null_compare (const FlmGraph *measured, const FlmGraph *graph, const FlmNull
   };
   FlmClassShareList *shares = &comparison.within_classes;
   for (uint32_t i = 0; i < measured->annotations->len && shares->count < MOST_COLUMNS; i++)
-    {
-      const FlmAnnotation *annotation = flm_graph_annotation (measured, i);
-      if (annotation->labels->len > 1 && annotation->labels->len <= measured->neurons / 2)
-        add_share (measured, graph, annotation->name, arena, shares);
-    }
+    if (groups_anew (measured, i))
+      add_share (measured, graph, flm_graph_annotation (measured, i)->name, arena, shares);
   FLM_EACH (what, null->keep)
     if (flm_keep_is_column (*what))
       add_share (measured, graph, *what, arena, shares);

@@ -2,7 +2,8 @@
 
 /** The promises under @code{keep}
 
-    Each is checked by counting the thing itself in both graphs.  */
+    A rewiring may promise reciprocity, blocks or strength beside its degrees.  Each is checked by
+    counting the thing itself in both graphs.  */
 
 #pragma once
 
