@@ -6,12 +6,20 @@
 
 #include "oracle/wide.h"
 
+enum
+{
+  CACHE_LINE = 64 /* bytes; a vector that straddles two costs double */
+};
+
 gsl_matrix *
 flm_oracle_unset_matrix (size_t rows, size_t columns)
 {
-  gsl_matrix *matrix = gsl_matrix_alloc (rows, columns);
-  if (!matrix)
+  gsl_block *block = gsl_block_alloc (rows * columns + CACHE_LINE / sizeof (double));
+  if (!block)
     g_error ("no memory for a matrix of %zu by %zu", rows, columns);
+  const size_t offset = -(uintptr_t)block->data % CACHE_LINE / sizeof (double);
+  gsl_matrix *matrix = gsl_matrix_alloc_from_block (block, offset, rows, columns, columns);
+  matrix->owner = 1;
   return matrix;
 }
 
