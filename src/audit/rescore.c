@@ -4,7 +4,7 @@
 
     Digests show that nothing changed since a record was written, but not that it
     was true.  The selected checkpoint is therefore scored again, on both splits,
-    by the reference model, which shares no arithmetic with the one that made the
+    by the oracle, which shares no arithmetic with the one that made the
     record.  Its rivals and the seeded start are validated again too, since a
     selection can be bent by making a rival look worse.  For those the tuned
     scorer is enough, and it is many times faster.  */
@@ -40,7 +40,7 @@ typedef struct
 typedef double *(*Scorer) (const Rescoring *job, const Claim *claim, GError **error);
 
 static double *
-by_reference_ngram (const Rescoring *job, const Claim *claim, GError **error)
+by_oracle_ngram (const Rescoring *job, const Claim *claim, GError **error)
 {
   g_autoptr (GPtrArray) prefixes
       = flm_passages_decode (claim->passages, job->examiner.exam->tokenizer);
@@ -52,7 +52,7 @@ by_reference_ngram (const Rescoring *job, const Claim *claim, GError **error)
 }
 
 static double *
-by_reference (const Rescoring *job, const Claim *claim, GError **error)
+by_oracle (const Rescoring *job, const Claim *claim, GError **error)
 {
   g_autoptr (FlmOracle) oracle
       = flm_oracle_new (&job->initial->spec.model, job->initial->graph, claim->tensors, error);
@@ -102,10 +102,10 @@ static double *
 explain (const Rescoring *job, const Claim *claim, double found)
 {
   g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (claim->tensors, 0);
-  Claim twin = *claim;
-  twin.tensors = disturbed;
+  Claim shifted = *claim;
+  shifted.tensors = disturbed;
   g_autofree double *tuned = by_tuned_model (job, claim, NULL);
-  g_autofree double *moved = by_tuned_model (job, &twin, NULL);
+  g_autofree double *moved = by_tuned_model (job, &shifted, NULL);
   return tuned && moved && flm_rounding_explains (found, excess (claim->passages, tuned, moved))
              ? g_steal_pointer (&tuned)
              : NULL;
@@ -160,8 +160,8 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
   if (!tensors || !checkpoint->validation)
     return;
   const bool selected = checkpoint->update == facts->best.update;
-  const Scorer scorer = !flm_traits (&facts->run->spec).is_network ? by_reference_ngram
-                        : selected                                 ? by_reference
+  const Scorer scorer = !flm_traits (&facts->run->spec).is_network ? by_oracle_ngram
+                        : selected                                 ? by_oracle
                                                                    : by_tuned_model;
 
   g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);

@@ -10,7 +10,7 @@
 #include <time.h>
 
 #define CBLAS_BOUND 1e-4
-#define AFFORDABLE_FLOPS 2.4e10 /* of an update */
+#define AFFORDABLE_FLOPS 1.2e10 /* of an update */
 #define GENTLE_RATE 1e-3        /* under which no weight decay can overflow */
 
 enum

@@ -32,7 +32,7 @@ typedef struct
 /* What is tried for runs like SPEC.  The WHOLE model has its measured graph and nothing switched off.  */
 FlmRunSpec flm_trial_spec (const FlmRunSpec *spec, bool whole);
 
-/* SPEC, with windows and a validation quota that cost at most a few times the published model's.  */
+/* SPEC, with windows and a validation quota that cost at most about twice the published model's.  */
 FlmRunSpec flm_trial_affordable (const FlmRunSpec *spec, const FlmGraph *graph);
 
 /* Halves the windows and lowers a high rate.  False if neither can go further.  */

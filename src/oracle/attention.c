@@ -25,8 +25,8 @@ typedef struct
   gsl_matrix q, k, v;
 } Head;
 
-/* Turns the chunk's queries and keys in ROWS, which is laid out like SEEN; or, with the
-   DIRECTION -1, turns their gradients back.  */
+/* Rotates the chunk's queries and keys in ROWS, which is laid out like CACHE; or, with the
+   DIRECTION -1, rotates their gradients back.  */
 static void
 rotate (const FlmOracleAttention *attention, gsl_matrix *rows, double direction)
 {
@@ -54,25 +54,25 @@ rotate (const FlmOracleAttention *attention, gsl_matrix *rows, double direction)
 
 /* Keeps what the window still reaches, and appends the chunk.  */
 static void
-remember (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChunk chunk)
+extend_cache (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChunk chunk)
 {
   const size_t old_span = attention->past + attention->chunk.steps;
   const size_t past = MIN (old_span, attention->window - 1), span = past + chunk.steps;
   const size_t row_size = qkv->size2 * sizeof (double);
-  gsl_matrix *seen = flm_oracle_matrix (chunk.lanes * span, qkv->size2);
+  gsl_matrix *cache = flm_oracle_matrix (chunk.lanes * span, qkv->size2);
   for (size_t lane = 0; lane < chunk.lanes; lane++)
     {
       if (past > 0)
-        memcpy (flm_oracle_row (seen, lane * span),
-                flm_oracle_row (attention->seen, (lane + 1) * old_span - past), past * row_size);
-      memcpy (flm_oracle_row (seen, lane * span + past), flm_oracle_row (qkv, lane * chunk.steps),
+        memcpy (flm_oracle_row (cache, lane * span),
+                flm_oracle_row (attention->cache, (lane + 1) * old_span - past), past * row_size);
+      memcpy (flm_oracle_row (cache, lane * span + past), flm_oracle_row (qkv, lane * chunk.steps),
               chunk.steps * row_size);
     }
   attention->start += attention->chunk.steps;
   attention->chunk = chunk;
   attention->past = past;
-  flm_oracle_keep (&attention->seen, seen);
-  rotate (attention, seen, 1);
+  flm_oracle_keep (&attention->cache, cache);
+  rotate (attention, cache, 1);
 }
 
 static size_t
@@ -81,7 +81,7 @@ queries_in (const FlmOracleAttention *attention, Band band)
   return MIN (BAND, attention->chunk.steps - band.step);
 }
 
-/* Views into ROWS, which is laid out like SEEN.  Keys and queries end together.  */
+/* Views into ROWS, which is laid out like CACHE.  Keys and queries end together.  */
 static Head
 head_in (const FlmOracleAttention *attention, const gsl_matrix *rows, Band band)
 {
@@ -125,13 +125,13 @@ probabilities (const FlmOracleAttention *attention, const Head *head)
 gsl_matrix *
 flm_oracle_attend (FlmOracleAttention *attention, const gsl_matrix *qkv, FlmChunk chunk)
 {
-  remember (attention, qkv, chunk);
+  extend_cache (attention, qkv, chunk);
   gsl_matrix *mixed = flm_oracle_matrix (qkv->size1, attention->width);
   for (size_t lane = 0; lane < chunk.lanes; lane++)
     for (size_t index = 0; index < attention->heads; index++)
       for (Band band = { lane, index, 0 }; band.step < chunk.steps; band.step += BAND)
         {
-          const Head head = head_in (attention, attention->seen, band);
+          const Head head = head_in (attention, attention->cache, band);
           g_autoptr (gsl_matrix) p = probabilities (attention, &head);
           gsl_matrix result = result_in (attention, mixed, band);
           gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, p, &head.v, 0, &result);
@@ -170,7 +170,7 @@ flm_oracle_attend_backward (const FlmOracleAttention *attention, const gsl_matri
     for (size_t index = 0; index < attention->heads; index++)
       for (Band band = { lane, index, 0 }; band.step < attention->chunk.steps; band.step += BAND)
         {
-          const Head head = head_in (attention, attention->seen, band);
+          const Head head = head_in (attention, attention->cache, band);
           const gsl_matrix d_result = result_in (attention, d_mixed, band);
           head_backward (attention, &head, &d_result, head_in (attention, d_qkv, band));
         }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** What the reference models share
+/** What the oracle's models share
 
     Several sequences, the @dfn{lanes}, advance side by side through a
     @dfn{chunk} of steps.  Every activation is a matrix with a row for each

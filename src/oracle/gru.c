@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference GRU
+/** The oracle's GRU
 
     Two affine layers, on the embedded token and on the state @math{h}, each
     give three parts: @math{x_r, x_z, x_n} and @math{h_r, h_z, h_n}.  Then
@@ -107,9 +107,9 @@ forward (void *opaque, const gsl_matrix *embedded, FlmChunk chunk)
 }
 
 /* Replaces the parts X and H of one lane by their gradients, and D_STATE, the gradient of the
-   new state, by what it owes the OLD one directly.  */
+   new state, by the part that goes straight to the OLD one.  */
 static void
-retreat (double *x, double *h, const double *old, double *d_state, size_t width)
+step_backward (double *x, double *h, const double *old, double *d_state, size_t width)
 {
   for (size_t i = 0; i < width; i++)
     {
@@ -137,8 +137,8 @@ backward (void *opaque, const gsl_matrix *embedded, const gsl_matrix *d_features
       g_autoptr (gsl_matrix) h = flm_oracle_affine (pass->from_state, &before);
       gsl_matrix_add (d_state, &d_feature);
       for (size_t lane = 0; lane < chunk.lanes; lane++)
-        retreat (flm_oracle_row (&x, lane), flm_oracle_row (h, lane),
-                 flm_oracle_row (&before, lane), flm_oracle_row (d_state, lane), pass->width);
+        step_backward (flm_oracle_row (&x, lane), flm_oracle_row (h, lane),
+                       flm_oracle_row (&before, lane), flm_oracle_row (d_state, lane), pass->width);
       g_autoptr (gsl_matrix) d_before = flm_oracle_affine_backward (pass->from_state, &before, h);
       gsl_matrix_add (d_state, d_before);
     }

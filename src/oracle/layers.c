@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference layers  */
+/** The oracle's layers
+
+    Each layer stands beside its backward pass, and every product is one call of BLAS.  */
 
 #include "oracle/core.h"
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference n-gram  */
+/** The oracle's n-gram
+
+    It reads a checkpoint's counts and applies the model's formula to them, byte by byte.  It counts
+    nothing itself: the audit checks the counts by replay.  */
 
 #pragma once
 

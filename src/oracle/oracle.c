@@ -2,7 +2,7 @@
 
 /** Making an oracle
 
-    The architecture's twin declares its tensors, and each is widened from the given float32 values as
+    The architecture's core declares its tensors, and each is widened from the given float32 values as
     it is declared.  The first that is missing or misshapen is the error.  */
 
 #include "oracle/core.h"
@@ -11,8 +11,8 @@ FlmOracle *
 flm_oracle_new (const FlmModelSpec *spec, const FlmGraph *graph, const FlmTensors *parameters,
                 GError **error)
 {
-#define TWIN(NAME, name) &flm_oracle_##name,
-  static const FlmOracleCore *const cores[] = { FLM_NETWORKS (TWIN) };
+#define CORE(NAME, name) &flm_oracle_##name,
+  static const FlmOracleCore *const cores[] = { FLM_NETWORKS (CORE) };
   g_assert (spec->architecture < G_N_ELEMENTS (cores));
   g_autoptr (FlmOracle) oracle = g_new (FlmOracle, 1);
   *oracle = (FlmOracle){ .spec = *spec,

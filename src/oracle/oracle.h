@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference models
+/** The oracle
 
-    Every model is written a second time: plainly, in double precision, on GSL
+    Every model is written a second time, as the @dfn{oracle}: plainly, in double precision, on GSL
     BLAS and the C library, from its definition.  Preflight, the audit and the
     tests hold the tuned code to it, which means something only because the two
-    share no arithmetic.  */
+    share no arithmetic.  Messages and the manual call it the reference model.  */
 
 #pragma once
 
@@ -31,12 +31,15 @@ double flm_oracle_differentiate (FlmOracle *oracle, const FlmTraining *training,
                                  const uint32_t *windows);
 const FlmTensors *flm_oracle_gradients (const FlmOracle *oracle);
 
-/* The next step of AdamW, from whatever those gradients then hold.  Gives the step's length.  */
-double flm_oracle_step (FlmOracle *oracle, const FlmTraining *training);
+typedef struct
+{
+  double gradient_norm; /* before clipping */
+  double learning_rate;
+  double length; /* of the change in all parameters */
+} FlmOracleStep;
 
-/* Both together.  */
-FlmUpdate flm_oracle_update (FlmOracle *oracle, const FlmTraining *training,
-                             const uint32_t *windows);
+/* The next step of AdamW, from whatever those gradients then hold.  */
+FlmOracleStep flm_oracle_step (FlmOracle *oracle, const FlmTraining *training);
 
 /* Sets NLL[i] to the sum, in nats, over the targets of DOCUMENTS[i] that are no boundary.  */
 void flm_oracle_score (const FlmOracle *oracle, const FlmSequence *documents, size_t count,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reference scoring
+/** The oracle's scoring
 
     Documents are sorted by falling length and read eight at a time, so that
     those which end first are the last lanes and simply drop off.  Nothing is

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference models' parameters
+/** The oracle's parameters
 
     Names, shapes and connection are stated here afresh and not taken from the
     tuned model, so a checkpoint that loads has passed a second opinion on

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Reference training
+/** The oracle's training
 
     Windows are independent, so a batch is taken in as many parts as keep the
     history of its states within a gibibyte.  Only very large graphs need more
@@ -76,7 +76,7 @@ zeros_like (const FlmTensors *tensors)
   return zeros;
 }
 
-double
+FlmOracleStep
 flm_oracle_step (FlmOracle *oracle, const FlmTraining *training)
 {
   if (oracle->updates++ == 0)
@@ -108,15 +108,5 @@ flm_oracle_step (FlmOracle *oracle, const FlmTraining *training)
           squares += move * move;
         }
     }
-  return sqrt (squares);
-}
-
-FlmUpdate
-flm_oracle_update (FlmOracle *oracle, const FlmTraining *training, const uint32_t *windows)
-{
-  const double loss = flm_oracle_differentiate (oracle, training, windows);
-  flm_oracle_step (oracle, training);
-  return (FlmUpdate){ .loss = loss,
-                      .gradient_norm = joint_norm (oracle->gradients),
-                      .learning_rate = learning_rate (training, oracle->updates) };
+  return (FlmOracleStep){ norm, rate, sqrt (squares) };
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The reference Transformer
+/** The oracle's Transformer
 
     The embedding is projected to the model's width.  Each block then adds two
     terms to that stream, each computed from a normalised copy of it: attention,
@@ -110,7 +110,7 @@ end (void *opaque)
       for (LayerRole role = 0; role < LAYERS; role++)
         gsl_matrix_free (pass->blocks[i].inputs[role]);
       gsl_matrix_free (pass->blocks[i].expanded);
-      gsl_matrix_free (pass->blocks[i].attention.seen);
+      gsl_matrix_free (pass->blocks[i].attention.cache);
     }
   g_free (pass->blocks);
   gsl_matrix_free (pass->stream);
@@ -153,7 +153,7 @@ apply (Block *block, LayerRole role, gsl_matrix *input)
 }
 
 static gsl_matrix *
-unapply (const Block *block, LayerRole role, const gsl_matrix *d_output)
+apply_backward (const Block *block, LayerRole role, const gsl_matrix *d_output)
 {
   return role == NORM1 || role == NORM2
              ? flm_oracle_norm_backward (block->layers[role], block->inputs[role], d_output)
@@ -177,16 +177,16 @@ block_forward (Block *block, gsl_matrix *stream, FlmChunk chunk)
 static void
 block_backward (const Block *block, gsl_matrix *d_stream)
 {
-  g_autoptr (gsl_matrix) d_expanded = unapply (block, CONTRACT, d_stream);
+  g_autoptr (gsl_matrix) d_expanded = apply_backward (block, CONTRACT, d_stream);
   gelu_backward (block->expanded, d_expanded);
-  g_autoptr (gsl_matrix) d_second_norm = unapply (block, EXPAND, d_expanded);
-  g_autoptr (gsl_matrix) through_feed_forward = unapply (block, NORM2, d_second_norm);
+  g_autoptr (gsl_matrix) d_second_norm = apply_backward (block, EXPAND, d_expanded);
+  g_autoptr (gsl_matrix) through_feed_forward = apply_backward (block, NORM2, d_second_norm);
   gsl_matrix_add (d_stream, through_feed_forward);
 
-  g_autoptr (gsl_matrix) d_mixed = unapply (block, OUTPUT, d_stream);
+  g_autoptr (gsl_matrix) d_mixed = apply_backward (block, OUTPUT, d_stream);
   g_autoptr (gsl_matrix) d_qkv = flm_oracle_attend_backward (&block->attention, d_mixed);
-  g_autoptr (gsl_matrix) d_first_norm = unapply (block, QKV, d_qkv);
-  g_autoptr (gsl_matrix) through_attention = unapply (block, NORM1, d_first_norm);
+  g_autoptr (gsl_matrix) d_first_norm = apply_backward (block, QKV, d_qkv);
+  g_autoptr (gsl_matrix) through_attention = apply_backward (block, NORM1, d_first_norm);
   gsl_matrix_add (d_stream, through_attention);
 }
 

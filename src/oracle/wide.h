@@ -2,10 +2,10 @@
 
 /** Plain loops on wide vectors
 
-    An audit spends most of its time in three loops of the reference.  Where
+    An audit spends most of its time in a few loops of the oracle.  Where
     the compiler and the C library allow, those are compiled for each width of
     vector and call the library's own vector exponential.  Their last bits then
-    depend on the CPU, as those of BLAS do; the reference is only ever compared
+    depend on the CPU, as those of BLAS do; the oracle is only ever compared
     within a bound.  */
 
 #pragma once

@@ -163,7 +163,7 @@ flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *stat
     }
 }
 
-void
+FLM_ORACLE_WIDE void
 flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
                             const gsl_matrix *d_drive, gsl_matrix *d_state)
 {
@@ -171,15 +171,18 @@ flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
   const Bundle *h = wiring->state, *d = wiring->d_drive;
   for (size_t first = 0; first < state->size1; first += BUNDLE)
     {
-      const size_t lanes = MIN (BUNDLE, state->size1 - first);
+      Bundle counts; /* 0 for a lane that only stands in */
+      for (size_t i = 0; i < BUNDLE; i++)
+        counts.lane[i] = first + i < state->size1;
       bundle_lanes (state, first, wiring->state);
       bundle_lanes (d_drive, first, wiring->d_drive);
       for (size_t e = 0; e < graph->edges; e++)
         {
           const uint32_t target = graph->row[e], source = graph->col[e];
           double product = 0;
-          for (size_t i = 0; i < lanes; i++)
-            product += d[target].lane[i] * h[source].lane[i];
+#pragma omp simd reduction(+ : product)
+          for (size_t i = 0; i < BUNDLE; i++)
+            product += counts.lane[i] * d[target].lane[i] * h[source].lane[i];
           wiring->d_product[e] += product;
           add_multiple (&wiring->sums[source], wiring->entries[e], &d[target]);
         }

@@ -184,7 +184,7 @@ step_gap (const Comparison *work)
   const FlmTensors *exact = flm_oracle_parameters (work->oracle);
   const FlmTensors *tuned = flm_learner_parameters (work->learner);
   overwrite (flm_oracle_gradients (work->oracle), flm_trainer_gradients (work->learner->trainer));
-  const double length = flm_oracle_step (work->oracle, &work->gaps->training);
+  const double length = flm_oracle_step (work->oracle, &work->gaps->training).length;
   const double gap = distance (exact, tuned) / (length + 0x1p-14 * distance (exact, NULL));
   overwrite (exact, tuned);
   return gap;

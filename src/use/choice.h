@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Drawing the next token  */
+/** Drawing the next token
+
+    Generation draws from the model's softmax, sharpened by a temperature and cut to the likeliest
+    tokens.  The draw uses only arithmetic whose bits are fixed, so a seed gives the same text
+    everywhere.  */
 
 #pragma once
 

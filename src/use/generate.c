@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** From draws to characters  */
+/** From draws to characters
+
+    A network draws tokens and an n-gram bytes.  Either way the bytes are added to one text, which
+    is written out as far as it holds whole characters.  */
 
 #include "use/generate.h"
 
@@ -21,89 +24,89 @@ typedef struct
   const float *logits; /* of the choices */
   uint32_t count;
   float byte_logits[1 + 256];
-} Author;
+} Continuation;
 
 static void
-feed_token (Author *author, uint32_t id)
+feed_token (Continuation *state, uint32_t id)
 {
-  author->logits = flm_predictor_feed (author->predictor, id) + FLM_TOKEN_CLOSE;
+  state->logits = flm_predictor_feed (state->predictor, id) + FLM_TOKEN_CLOSE;
 }
 
 static void
-predict_byte (Author *author)
+predict_byte (Continuation *state)
 {
   double probabilities[FLM_NGRAM_SYMBOLS];
-  flm_ngram_predict (author->fitted->learner->ngram, author->text->str, author->text->len,
+  flm_ngram_predict (state->fitted->learner->ngram, state->text->str, state->text->len,
                      probabilities);
-  author->count = G_N_ELEMENTS (author->byte_logits);
-  for (uint32_t i = 0; i < author->count; i++)
-    author->byte_logits[i] = (float)flm_log (probabilities[i ? i - 1 : FLM_NGRAM_CLOSE]);
-  author->logits = author->byte_logits;
+  state->count = G_N_ELEMENTS (state->byte_logits);
+  for (uint32_t i = 0; i < state->count; i++)
+    state->byte_logits[i] = (float)flm_log (probabilities[i ? i - 1 : FLM_NGRAM_CLOSE]);
+  state->logits = state->byte_logits;
 }
 
 static void
-read_prompt (Author *author)
+read_prompt (Continuation *state)
 {
-  if (!author->predictor)
+  if (!state->predictor)
     {
-      predict_byte (author);
+      predict_byte (state);
       return;
     }
-  const FlmTokenizer *tokenizer = author->fitted->study->text.tokenizer;
+  const FlmTokenizer *tokenizer = state->fitted->study->text.tokenizer;
   g_autoptr (FlmEncoder) encoder = flm_encoder_new (tokenizer);
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  flm_encoder_encode (encoder, (FlmText){ author->text->str, author->text->len }, ids);
-  author->count = flm_tokenizer_vocabulary (tokenizer) - FLM_TOKEN_CLOSE;
-  feed_token (author, FLM_TOKEN_OPEN);
+  flm_encoder_encode (encoder, (FlmText){ state->text->str, state->text->len }, ids);
+  state->count = flm_tokenizer_vocabulary (tokenizer) - FLM_TOKEN_CLOSE;
+  feed_token (state, FLM_TOKEN_OPEN);
   for (uint32_t i = 0; i < ids->len; i++)
-    feed_token (author, g_array_index (ids, uint32_t, i));
+    feed_token (state, g_array_index (ids, uint32_t, i));
 }
 
 static void
-continue_with (Author *author, uint32_t choice)
+continue_with (Continuation *state, uint32_t choice)
 {
-  if (author->predictor)
+  if (state->predictor)
     {
       const uint32_t id = choice + FLM_TOKEN_CLOSE;
-      const FlmText piece = flm_tokenizer_decode (author->fitted->study->text.tokenizer, id);
-      g_string_append_len (author->text, piece.bytes, (gssize)piece.size);
-      feed_token (author, id);
+      const FlmText piece = flm_tokenizer_decode (state->fitted->study->text.tokenizer, id);
+      g_string_append_len (state->text, piece.bytes, (gssize)piece.size);
+      feed_token (state, id);
     }
   else
     {
-      g_string_append_c (author->text, (char)(choice - 1));
-      predict_byte (author);
+      g_string_append_c (state->text, (char)(choice - 1));
+      predict_byte (state);
     }
 }
 
 static bool
-check_finite (const Author *author, GError **error)
+check_finite (const Continuation *state, GError **error)
 {
   bool finite = true;
-  for (uint32_t i = 0; i < author->count; i++)
-    finite &= isfinite (author->logits[i]) != 0;
+  for (uint32_t i = 0; i < state->count; i++)
+    finite &= isfinite (state->logits[i]) != 0;
   return finite
          || flm_fail (error, FLM_ERROR_NUMERIC, "%s: a prediction is not finite",
-                      author->fitted->run->name);
+                      state->fitted->run->name);
 }
 
 /** A token may end inside a character.  Those bytes wait for the next token.  */
 
 static size_t
-end_of_whole_characters (const Author *author)
+end_of_whole_characters (const Continuation *state)
 {
-  const char *end = author->text->str + author->text->len;
-  const char *last = g_utf8_find_prev_char (author->text->str + author->written, end);
+  const char *end = state->text->str + state->text->len;
+  const char *last = g_utf8_find_prev_char (state->text->str + state->written, end);
   const bool cut = last && *last && g_utf8_get_char_validated (last, end - last) == (gunichar)-2;
-  return (size_t)((cut ? last : end) - author->text->str);
+  return (size_t)((cut ? last : end) - state->text->str);
 }
 
 static bool
-write_until (Author *author, size_t end, FILE *output, GError **error)
+write_until (Continuation *state, size_t end, FILE *output, GError **error)
 {
   g_autofree char *shown
-      = flm_quote_terminal (author->text->str + author->written, end - author->written);
-  author->written = end;
+      = flm_quote_terminal (state->text->str + state->written, end - state->written);
+  state->written = end;
   return (fputs (shown, output) >= 0 && fflush (output) == 0)
          || flm_fail_errno (error, "standard output", "write");
 }
@@ -115,21 +118,21 @@ flm_generate (const FlmFitted *fitted, const FlmGeneration *request, FILE *outpu
   g_autoptr (FlmPredictor) predictor
       = fitted->learner->model ? flm_predictor_new (fitted->learner->model) : NULL;
   g_autoptr (GString) text = g_string_new (request->prompt);
-  Author author = { .fitted = fitted, .predictor = predictor, .text = text };
+  Continuation state = { .fitted = fitted, .predictor = predictor, .text = text };
   FlmPcg64 generator = flm_pcg64_seed (request->seed);
-  read_prompt (&author);
+  read_prompt (&state);
   for (*drawn = 0; *drawn < request->most_tokens; ++*drawn)
     {
-      if (!write_until (&author, end_of_whole_characters (&author), output, error)
+      if (!write_until (&state, end_of_whole_characters (&state), output, error)
           || (predictor && !flm_model_finish (fitted->learner->model, error))
-          || !check_finite (&author, error))
+          || !check_finite (&state, error))
         return false;
-      const uint32_t choice = flm_choose (author.logits, author.count, request->choice, &generator);
+      const uint32_t choice = flm_choose (state.logits, state.count, request->choice, &generator);
       if (choice == 0)
         break;
-      continue_with (&author, choice);
+      continue_with (&state, choice);
     }
   if (text->len == 0 || text->str[text->len - 1] != '\n')
     g_string_append_c (text, '\n');
-  return write_until (&author, text->len, output, error);
+  return write_until (&state, text->len, output, error);
 }

@@ -197,7 +197,8 @@ test_updates (void)
   for (uint32_t i = 0; i < training.updates; i++)
     {
       g_autofree uint32_t *windows = flm_test_tokens (40, spec.vocabulary, i);
-      const FlmUpdate wanted = flm_oracle_update (oracle, &training, windows);
+      flm_oracle_differentiate (oracle, &training, windows);
+      const FlmOracleStep wanted = flm_oracle_step (oracle, &training);
       FlmUpdate found;
       g_assert_true (flm_trainer_update (trainer, windows, &found, NULL));
       g_assert_cmpfloat_with_epsilon (found.learning_rate, wanted.learning_rate, 1e-17);

@@ -290,7 +290,8 @@ static void
 test_updates (Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
   static const double rates[] = { 0.01, 0.02, 0.012, 0.004 };
-  const FlmUpdate first = flm_oracle_update (fixture->oracle, &training, fixture->windows);
+  const double first_loss = flm_oracle_differentiate (fixture->oracle, &training, fixture->windows);
+  const FlmOracleStep first = flm_oracle_step (fixture->oracle, &training);
   g_assert_cmpfloat (first.gradient_norm, >, training.clip_norm);
   const FlmTensors *parameters = flm_oracle_parameters (fixture->oracle);
   for (size_t i = 0; i < parameters->count; i++)
@@ -306,13 +307,14 @@ test_updates (Fixture *fixture, G_GNUC_UNUSED const void *data)
           g_assert_cmpfloat_with_epsilon (
               moved->f64[j], 0.999 * start[j] - copysign (rates[0], gradient->f64[j]), 1e-5);
     }
-  FlmUpdate update = first;
+  double loss = first_loss;
   for (size_t k = 1; k < G_N_ELEMENTS (rates); k++)
     {
-      update = flm_oracle_update (fixture->oracle, &training, fixture->windows);
-      g_assert_cmpfloat_with_epsilon (update.learning_rate, rates[k], 1e-15);
+      loss = flm_oracle_differentiate (fixture->oracle, &training, fixture->windows);
+      const FlmOracleStep step = flm_oracle_step (fixture->oracle, &training);
+      g_assert_cmpfloat_with_epsilon (step.learning_rate, rates[k], 1e-15);
     }
-  g_assert_cmpfloat (update.loss, <, first.loss);
+  g_assert_cmpfloat (loss, <, first_loss);
 }
 
 static void

@@ -10,6 +10,7 @@ check_PROGRAMS += tests/prepare/test-preflight
 tests_prepare_test_preflight_LDFLAGS = $(AM_LDFLAGS) \
   -Wl,--wrap=flm_oracle_differentiate,--wrap=flm_oracle_score \
   -Wl,--wrap=flm_trainer_new,--wrap=flm_trainer_gradients
+dist_check_SCRIPTS += tests/prepare/test-preflight-larva.sh
 
 # 200 varied studies in place of a few, each also with an error planted in a gradient.
 .PHONY: check-preflight

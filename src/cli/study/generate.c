@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study generate}  */
+/** The command @command{flm-study generate}
+
+    The text goes to the standard output as it is drawn, and the count and speed to the standard
+    error.  */
 
 #include "use/generate.h"
 #include "cli/study/commands.h"
