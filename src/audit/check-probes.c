@@ -10,8 +10,8 @@
 #include "audit/checks.h"
 
 #include "oracle/oracle.h"
-#include "oracle/rounding.h"
 #include "probe/measure.h"
+#include "probe/rounding.h"
 
 #include <math.h>
 

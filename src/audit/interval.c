@@ -11,7 +11,7 @@
 #include "audit/interval.h"
 
 #include "base/safetensors.h"
-#include "oracle/rounding.h"
+#include "probe/rounding.h"
 
 #include <float.h>
 #include <math.h>

@@ -14,7 +14,7 @@
 #include "model/score.h"
 #include "oracle/ngram.h"
 #include "oracle/oracle.h"
-#include "oracle/rounding.h"
+#include "probe/rounding.h"
 
 #include <math.h>
 
@@ -72,13 +72,6 @@ by_tuned_model (const Rescoring *job, const Claim *claim, GError **error)
   flm_model_score (job->initial->learner->model, claim->passages->sequences, claim->passages->count,
                    job->threads, nll, NULL);
   return nll;
-}
-
-/* A document is allowed ten tokens more than it has.  */
-double
-flm_audit_rescore_bound (double tokens, double documents)
-{
-  return 1e-5 * (tokens + 10 * documents);
 }
 
 static double

@@ -72,3 +72,10 @@ flm_opinion_name (FlmOpinion opinion)
   static const char *const names[] = { "clean", "limited", "qualified", "adverse" };
   return names[opinion];
 }
+
+/* A document is allowed ten tokens more than it has.  */
+double
+flm_audit_rescore_bound (double tokens, double documents)
+{
+  return 1e-5 * (tokens + 10 * documents);
+}

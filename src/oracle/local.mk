@@ -8,5 +8,4 @@ libflm_a_SOURCES += \
   src/oracle/gru.c \
   src/oracle/attention.h src/oracle/attention.c src/oracle/transformer.c \
   src/oracle/training.c src/oracle/scoring.c \
-  src/oracle/rounding.h src/oracle/rounding.c \
   src/oracle/ngram.h src/oracle/ngram.c

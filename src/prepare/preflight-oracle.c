@@ -34,7 +34,7 @@
 
 #include "model/score.h"
 #include "oracle/oracle.h"
-#include "oracle/rounding.h"
+#include "probe/rounding.h"
 
 #include <math.h>
 

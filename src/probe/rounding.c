@@ -5,7 +5,7 @@
     Each value moves in a direction of its own, since a common factor would cancel wherever a model
     normalises.  */
 
-#include "oracle/rounding.h"
+#include "probe/rounding.h"
 
 #include "random/pcg64.h"
 
