@@ -13,6 +13,7 @@
 enum
 {
   REDRAW_MICROSECONDS = 250000,
+  MOST_LINES = 20,   /* of jobs in the panel, so that its last line stays on the screen */
   QUIET_SECONDS = 10 /* at least, before and between the lines for a log */
 };
 
@@ -144,6 +145,7 @@ static char *
 describe (const Pool *pool, const char *activity, double seconds)
 {
   GString *panel = g_string_new (NULL);
+  uint32_t lines = 0;
   double done = pool->work_done,
          left = work_waiting (&pool->on_cores) + work_waiting (&pool->offloaded);
   for (const FlmWorker *worker = pool->workers; worker < pool->workers + pool->size; worker++)
@@ -151,7 +153,7 @@ describe (const Pool *pool, const char *activity, double seconds)
       {
         done += worker->job->work * worker->fraction;
         left += worker->job->work * (1 - worker->fraction);
-        if (worker->line)
+        if (worker->line && lines++ < MOST_LINES)
           g_string_append_printf (panel, "%s  %s\n", worker->job->name, worker->line);
       }
   if (activity)

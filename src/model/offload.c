@@ -12,7 +12,8 @@
 #include "base/machine.h"
 #include "model/device-test.h"
 
-#define LEAST_FLOPS_FOR_A_CORE 2e12 /* about a quarter of a minute */
+#define LEAST_FLOPS_FOR_A_CORE 2e12               /* about a quarter of a minute */
+#define LEAST_ADDRESS_SPACE (UINT64_C (16) << 30) /* with less, a driver may end the process */
 
 enum
 {
@@ -170,6 +171,11 @@ flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **error)
       = LEAST_FLOPS_FOR_A_CORE * (double)MIN (offload->runs, pool->cores ?: flm_machine_cores ());
   if (offload->runs == 0 || !(choice.opencl || (choice.automatic && offload->flops >= least)))
     return true;
+  if (choice.automatic && flm_machine_address_space () < LEAST_ADDRESS_SPACE)
+    {
+      flm_progress_say (pool->progress, "using the CPU; ulimit leaves no room for a GPU's driver");
+      return true;
+    }
   g_autoptr (GArray) devices = flm_driver_devices ();
   if (!keep_meant (devices, choice, error))
     return false;

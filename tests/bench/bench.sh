@@ -11,6 +11,7 @@ trap 'rm -rf "$scratch"' EXIT
 # shellcheck source=tests/bench/measure.sh
 . "${top_srcdir:?}/tests/bench/measure.sh"
 cd "$scratch"
+mkdir no-drivers
 jax=${FLM_JAX-} torch=${FLM_TORCH-}
 controls='no_lateral: {lateral: false}, no_temporal_state: {temporal: false}'
 
@@ -57,7 +58,7 @@ part_scoring () {
   heading 'Scoring and generating, one core'
   local theirs rate
   study scoring
-  flm-study train scoring >log 2>&1
+  flm-study train scoring --device cpu >log 2>&1
   flm-study freeze scoring >log 2>&1
   timed one_core flm-study score scoring
   theirs=$(peer "$torch" one_core score_tokens_per_s time_torch.py "$graph" full 1)
@@ -181,6 +182,35 @@ part_brain () {
   row '  loss of the last' "$(jq '.loss[-1]' brain/runs/*/history-000100.json)" nats
 }
 
+# gpu_ms RUNS UPDATES [LINE...]: the time of "flm-study train" for each update and run.
+gpu_ms () {
+  rm -rf gpu
+  study gpu "${@:3}" "seeds: [$(seq -s, "$1")]" "training: {updates: $2}"
+  timed all_cores flm-study train gpu --device "${FLM_DEVICE:-opencl}"
+  calc "1000 * $seconds / $1 / $2"
+}
+
+# Listing the devices also leaves the compiled kernels in the driver's cache.
+part_gpu () {
+  [ -f brain.npz ] || part_graphs
+  heading 'A GPU, for each update and run, with start, validation and checkpoints'
+  flm-study devices | sed 's/^/  /'
+  local runs updates ms
+  for runs in 120 8 1; do
+    updates=$((runs > 8 ? 2000 : 6000))
+    ms=$(gpu_ms "$runs" "$updates")
+    row "$runs at once" "$ms" ms JAX \
+      "$(peer "$jax" all_cores update_ms time_gpu.py jax "$graph" "$runs")"
+    [ "$runs" != 120 ] || row '  the same' "$ms" ms 'JAX with TF32' \
+      "$(peer "$jax" all_cores update_ms time_gpu.py jax "$graph" "$runs" tf32)"
+  done
+  ms=$(gpu_ms 1 2000 "graph: '$scratch/brain.npz'")
+  row 'the whole brain' "$ms" ms PyTorch \
+    "$(peer "$torch" all_cores update_ms time_gpu.py torch brain.npz 1)"
+}
+
+has_gpu () { flm-study devices 2>&1 | grep -c '^opencl:.* repeats the known digest$' >/dev/null; }
+
 part_demo () {
   heading 'The demonstration, two cores'
   flm-study init demo --from demo >log
@@ -191,7 +221,10 @@ part_demo () {
 }
 
 lscpu | sed -n 's/^Model name: *//p'
-[ $# -gt 0 ] || set -- demo updates scoring tokenizer runs overhead sizes graphs brain
+if [ $# = 0 ]; then
+  set -- demo updates scoring tokenizer runs overhead sizes graphs brain
+  ! has_gpu || set -- "$@" gpu
+fi
 for part in "$@"; do
   "part_$part"
 done

@@ -8,8 +8,11 @@ graph=$data/graphs/synthetic-1024.npz
 read -r first_core second_core _ < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n' |
   awk -F- '{ for (i = $1; i <= $NF; i++) printf "%d ", i } END { print "" }')
 
-one_core () { taskset -c "$first_core" "$@"; }
-two_cores () { taskset -c "$first_core,${second_core:?two cores are needed}" "$@"; }
+# These two also hide any GPU, from us and from the peers.
+on_cpu () { OCL_ICD_VENDORS=${scratch:?}/no-drivers CUDA_VISIBLE_DEVICES='' taskset -c "$@"; }
+one_core () { on_cpu "$first_core" "$@"; }
+two_cores () { on_cpu "$first_core,${second_core:?two cores are needed}" "$@"; }
+all_cores () { "$@"; }
 calc () { awk "BEGIN { print $1 }"; }
 
 # timed CORES COMMAND...: sets seconds and mebibytes; the command's output is left in out.

@@ -11,7 +11,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #define FLM_GLOBAL global
-#define INLINE static inline
+#define INLINE static inline __attribute__ ((always_inline))
 #define UNROLLED _Pragma ("unroll")
 #define uint32_t uint
 #define fabsf fabs

@@ -33,8 +33,7 @@ find_entry (global const uint *first_group, uint entries)
   const uint local_id = (uint)get_local_id (0);                                                    \
   const size_t item = (size_t)group * FLM_GROUP + local_id
 
-#define RESOLVE(pointer)                                                                           \
-  (pointer) = (__typeof__ (pointer))((ulong)(pointer) ? (ulong)heap + (ulong)(pointer) : 0)
+#define RESOLVE(pointer) (pointer) = (pointer) ? (global void *)(heap + (ulong)(pointer)) : 0
 #define RESOLVE_WEIGHT(weight) RESOLVE ((weight).value), RESOLVE ((weight).gradient)
 
 INLINE uint
