@@ -1,8 +1,8 @@
 # A made-up graph whose wiring must matter, to see the method rank it first of 20.
 #
 # Its 32 pools form a ring: every edge leads from one pool to the next. The token enters pool 0, and
-# pool 2 is read out. Three steps carry it across two edges, just in time to predict the next token.
-# A rewired graph has the same degrees and weights, but hardly a path that short between the two.
+# pool 1 is read out. Two steps carry it across one edge, just in time to predict the next token.
+# A rewired graph has the same degrees and weights, but hardly an edge between the two pools.
 
 name: wiring-control
 question: Does the method find the effect of wiring in a graph that is built to have one?
@@ -12,28 +12,29 @@ limits:
 
 corpus:
   name: stories
-  synthetic: {kind: stories, documents: 100, seed: 1}
+  synthetic: {kind: stories, documents: 50, seed: 1}
   split: {validation: 0.1, test: 0.1, seed: 2}
 tokenizer: bytes
 graph:
-  synthetic: {neurons: 256, edges: 768, pools: 32, ring: true, seed: 3}
+  synthetic: {neurons: 512, edges: 1024, pools: 32, ring: true, seed: 3}
 
-model: {embedding: 8, input: pool=0, readout: pool=2, steps: 3}
+model: {embedding: 16, input: pool=0, readout: pool=1, steps: 2}
 training:
-  updates: 100
-  batch: 8
-  sequence: 32
+  updates: 80
+  batch: 4
+  sequence: 16
   burn_in: 0
-  learning_rate: 3e-2
-  final_learning_rate: 3e-3
+  learning_rate: 2e-2
+  final_learning_rate: 1e-3
   warmup_updates: 10
-  checkpoint_every: 100
+  checkpoint_every: 80
   validation_tokens: 1000
 seeds: [1, 2, 3]
 
+# The slow state would outlast these short windows, and a learned bias can drown the signal.
 conditions:
-  planted: {}
-  rewired: {rewire: {first: 101, count: 19}}
+  planted: {slow: false, freeze: input.bias}
+  rewired: {rewire: {first: 101, count: 19}, slow: false, freeze: input.bias}
 
 inference:
   wiring: [[planted, rewired]]

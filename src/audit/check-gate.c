@@ -9,6 +9,7 @@
 #include "audit/checks.h"
 
 #include "store/choice.h"
+#include "store/fitted.h"
 
 #include <math.h>
 
@@ -108,6 +109,9 @@ check_score (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
                       exam->cache_digests[FLM_SPLIT_TEST].hex);
   facts->test = flm_check_sums (FLM_SITE (examiner, SCORE_SUMS, name),
                                 json_object_get (score, "score"), exam->test);
+  if (facts->test && !facts->audited->failure
+      && flm_is_no_better_than_guessing (&run->spec, flm_scores_totals (facts->test)))
+    facts->audited->failure = FLM_FAILURE_UNTRAINED;
 }
 
 /* Enters that the file NAME needs WHAT, of which there is COUNT of NEEDED.  */

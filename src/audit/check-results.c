@@ -85,7 +85,7 @@ check_scores (FlmExaminer examiner)
   for (size_t i = 0; i < declaration->run_count; i++)
     {
       const FlmRunFacts *facts = &exam->runs[i];
-      const FlmTotals totals = totals_of (facts);
+      const FlmTotals totals = facts->test ? flm_scores_totals (facts->test) : totals_of (facts);
       const FlmRunResult result = {
         { facts->run->name, facts->run->condition->declared, flm_spec_seed (&facts->run->spec) },
         facts->audited->failure ? facts->best.update

@@ -19,7 +19,7 @@ derive_subset (const FlmExamination *exam, const char *source, bool without_over
   g_autoptr (GPtrArray) kept = g_ptr_array_new_with_free_func ((GDestroyNotify)flm_scores_free);
   g_autoptr (json_t) runs = json_array ();
   for (size_t i = 0; i < count; i++)
-    if (facts[i].test)
+    if (facts[i].test && !facts[i].audited->failure)
       {
         facts[i].test = flm_scores_select (facts[i].test, source, without_overlap);
         g_ptr_array_add (kept, facts[i].test);

@@ -107,9 +107,13 @@ read_score (const Scoring *scoring, const FlmRun *run, const char *path, FlmTest
            = flm_score_verify (path, &record.score, scoring->passages, error)))
     return false;
   const FlmTotals totals = flm_scores_totals (scoring->scores[run->index]);
+  const bool failed = flm_is_no_better_than_guessing (&run->spec, totals);
   scoring->results.runs.items[run->index]
-      = (FlmRunResult){ flm_run_label (run),  record.subject.update,   stored.digest,
-                        totals.bits_per_byte, totals.token_perplexity, NULL };
+      = (FlmRunResult){ flm_run_label (run),     record.subject.update,
+                        stored.digest,           totals.bits_per_byte,
+                        totals.token_perplexity, failed ? FLM_FAILURE_UNTRAINED : NULL };
+  if (failed)
+    g_clear_pointer (&scoring->scores[run->index], flm_scores_free);
   return true;
 }
 

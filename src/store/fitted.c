@@ -103,3 +103,10 @@ flm_score_verify (const char *path, const FlmScore *score, const FlmPassages *pa
              ? g_steal_pointer (&scores)
              : NULL;
 }
+
+bool
+flm_is_no_better_than_guessing (const FlmRunSpec *spec, FlmTotals test)
+{
+  return spec->fails_untrained && flm_traits (spec).is_network
+         && !(test.token_perplexity < spec->model.vocabulary);
+}

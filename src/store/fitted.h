@@ -30,4 +30,7 @@ void flm_fitted_free (FlmFitted *fitted);
 FlmScores *flm_score_verify (const char *path, const FlmScore *score, const FlmPassages *passages,
                              GError **error);
 
+/* Whether a run with these TEST totals has failed, though it was scored.  */
+bool flm_is_no_better_than_guessing (const FlmRunSpec *spec, FlmTotals test);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmFitted, flm_fitted_free)

@@ -19,7 +19,9 @@
 #include "store/build.h"
 
 /** A run has @dfn{failed} if it diverged, or if its best checkpoint is no better on validation than
-    its untrained start.  It is not scored, and every result that it would enter names it.  */
+    its untrained start.  It is then not scored.  A run that is scored has failed too if it does no
+    better than a uniform guess, as when its state drifts over a whole document.  Every result that a
+    failed run would enter names it.  */
 
 #define FLM_FAILURE_DIVERGED "diverged"
 #define FLM_FAILURE_UNTRAINED "untrained"

@@ -45,6 +45,16 @@ check "the audit finds nothing" exits 0 flm-audit verify study --replay-all --ta
 check "and repeats each divergence" grep -q '^ok [^#]*replay.divergence[^#]*$' out
 check "it is reported" exits 0 flm-audit report study --no-pdf -o report
 
+tiny_study drift contrasts: "seeds: [3]" "conditions: {full: {}}" "tokenizer: bytes" \
+  "corpus: {synthetic: {kind: stories, documents: 100, seed: 1}, split: {validation: 0.1, test: 0.1, seed: 2}}" \
+  "graph: {synthetic: {neurons: 256, edges: 768, pools: 32, ring: true, seed: 3}}" \
+  "model: {embedding: 8, input: pool=0, readout: pool=2, steps: 3}" \
+  "training: {updates: 100, batch: 8, sequence: 32, burn_in: 0, learning_rate: 3e-2, final_learning_rate: 3e-3, warmup_updates: 10, validation_tokens: 1000}"
+check "a state that drifts over whole documents" exits 0 flm-study run drift
+check "fails its run, though that was scored" jq -e \
+  '[.runs[] | select(.token_perplexity > 258)] | length > 0 and all(.failure == "untrained")' drift/results.json
+check "and the audit agrees" exits 0 flm-audit verify drift
+
 rm study/runs/late-s1/divergence.json
 check "a divergence that is removed is missed" exits 1 flm-audit verify study
 
