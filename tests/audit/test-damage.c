@@ -181,13 +181,14 @@ plausible (const json_t *value)
 /* The digests are mended, so that the audit has to look at the member.  Where it cannot know
    better, the digests as they were must give the change away.  VALUE is taken over.  */
 static void
-assert_caught (const char *name, json_t *record, const char *path, json_t *value)
+assert_caught (const char *original, const char *name, json_t *record, const char *path,
+               json_t *value)
 {
   g_autoptr (json_t) held = value;
   const json_t *was = forge_at (record, path);
   if (json_equal (was, value) || (!value && json_is_null (was)))
     return;
-  g_auto (Forgery) forgery = forge_begin (study ());
+  g_auto (Forgery) forgery = forge_begin (original);
   forge_set (&forgery, name, path, json_incref (value));
   if (!is_authors_word (name, path))
     forge_reseal (&forgery);
@@ -215,7 +216,8 @@ test_members (const void *data)
   collect_paths (record, "", paths);
   for (guint i = 0; i < paths->len; i++)
     if (g_test_thorough () || g_str_hash (paths->pdata[i]) % 3 == 0)
-      assert_caught (name, record, paths->pdata[i], plausible (forge_at (record, paths->pdata[i])));
+      assert_caught (study (), name, record, paths->pdata[i],
+                     plausible (forge_at (record, paths->pdata[i])));
 
   const uint32_t all = paths->len * (uint32_t)G_N_ELEMENTS (values);
   FlmPcg64 generator = flm_pcg64_seed (g_str_hash (name));
@@ -223,9 +225,39 @@ test_members (const void *data)
     {
       const uint32_t pick = g_test_thorough () ? trial : flm_pcg64_below (&generator, all);
       const char *value = values[pick % G_N_ELEMENTS (values)];
-      assert_caught (name, record, paths->pdata[pick / G_N_ELEMENTS (values)],
+      assert_caught (study (), name, record, paths->pdata[pick / G_N_ELEMENTS (values)],
                      value ? json_loads (value, JSON_DECODE_ANY, NULL) : NULL);
     }
+}
+
+/* The records of every design that the study above lacks, with "-m thorough" only.  */
+static const char *const design_files[] = { "identity.json",       "selection.json",
+                                            "results.json",        "runs/wild-s1/divergence.json",
+                                            "scores/full-s1.json", "scores/probes/full-s1.json" };
+
+static void
+test_designs (const void *data)
+{
+  static Forgery designed;
+  if (!designed.folder)
+    designed.folder = forge_study (
+        "designed",
+        "corpus: {format: text, documents: blank_line, sources: {a: {train: train.txt, validation: validation.txt, test: test.txt}}}\n"
+        "graph:\ngraphs: {left: {path: graph.npz}, right: {synthetic: {neurons: 12, edges: 50, pools: 3, seed: 4}}}\n"
+        "training: {updates: 4, batch: 3, sequence: 12, burn_in: 2, warmup_updates: 2, learning_rate: 0.02, validation_tokens: 90}\n"
+        "conditions: {kept: {rewire: [5, 6], keep: [pool]}, full: {}, drawn: {random: [7, 8]},"
+        " ported: {graph: right, model: {input: pool=0, readout: pool=1, steps: 2}, tune: {learning_rate: [0.02, 1e-3]}},"
+        " gru: {architecture: gru, match: full}, wild: {training: {weight_decay: 1000, updates: 80, checkpoint_every: 80}}}\n"
+        "seeds: [1, 2, 3]\ninventory:\ncontrasts: {primary: [[full, ported], [full, wild]]}\n"
+        "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1, wiring: [[full, kept], [full, drawn]]}\n"
+        "probes: {lesions: sign, random_sets: 2, context: [3], tokens: 40, conditions: [full]}",
+        FLM_TEST_SCORED);
+  g_autoptr (json_t) record = forge_load (&designed, data);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  collect_paths (record, "", paths);
+  for (guint i = 0; i < paths->len; i++)
+    assert_caught (designed.folder, data, record, paths->pdata[i],
+                   plausible (forge_at (record, paths->pdata[i])));
 }
 
 static void
@@ -270,6 +302,11 @@ main (int count, char **arguments)
       g_test_add_data_func (file, files[i], test_file);
       if (!g_str_has_prefix (files[i], "prepared/") && !g_str_has_suffix (files[i], ".yaml"))
         g_test_add_data_func (members, files[i], test_members);
+    }
+  for (size_t i = 0; g_test_thorough () && i < G_N_ELEMENTS (design_files); i++)
+    {
+      g_autofree char *path = g_strconcat ("/damage/designs/", design_files[i], NULL);
+      g_test_add_data_func (path, design_files[i], test_designs);
     }
   g_test_add_func ("/damage/too-many-values", test_too_many_values);
   g_test_add_func ("/damage/absurd-declaration", test_absurd_declaration);
