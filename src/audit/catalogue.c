@@ -19,7 +19,7 @@ enum
   CHECKPOINT = DECLARATION | FLM_PART_CHECKPOINT,
   VALIDATION = DECLARATION | FLM_PART_VALIDATION,
   HISTORY = DECLARATION | FLM_PART_HISTORY,
-  REFERENCE = DECLARATION | FLM_PART_REFERENCE,
+  ADOPTION = DECLARATION | FLM_PART_ADOPTION,
   SELECTION = DECLARATION | FLM_PART_SELECTION,
   SCORE = DECLARATION | FLM_PART_SCORE,
   PROBES = DECLARATION | FLM_PART_PROBES,
@@ -116,10 +116,10 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
   = { "history.schedule", "P7", FLM_LEVEL_RECORDS, HISTORY,
       "Every history covers its interval, with the declared learning rates.", UNTRAINED },
   [FLM_CHECK_CHAIN]
-  = { "manifest.chain", "P8", FLM_LEVEL_RECORDS, MANIFEST | REFERENCE,
+  = { "manifest.chain", "P8", FLM_LEVEL_RECORDS, MANIFEST | ADOPTION,
       "The manifests of each run form an unbroken chain from the identity.", UNTRAINED },
   [FLM_CHECK_RESUMES]
-  = { "manifest.resumes", "P8", FLM_LEVEL_RECORDS, IDENTITY | MANIFEST | REFERENCE,
+  = { "manifest.resumes", "P8", FLM_LEVEL_RECORDS, IDENTITY | MANIFEST | ADOPTION,
       "Training resumed only from the last checkpoint, and under another build only after "
       "repeating the run's trial.",
       UNTRAINED },
@@ -169,16 +169,16 @@ const FlmCatalogueEntry flm_catalogue[FLM_CHECK_COUNT] = {
       SEALED },
   [FLM_CHECK_ADOPTION]
   = { "reference.run", "P12", FLM_LEVEL_RECORDS,
-      IDENTITY | REFERENCE | MANIFEST | CHECKPOINT | VALIDATION,
+      IDENTITY | ADOPTION | MANIFEST | CHECKPOINT | VALIDATION,
       "Each adopted run is complete, and was trained with this study's inputs, settings and "
       "sampler; and its earlier test score, if any, is not denied.",
       "no run is adopted" },
   [FLM_CHECK_EXTENSION]
-  = { "reference.extension", "P12", FLM_LEVEL_RECORDS, IDENTITY | REFERENCE,
+  = { "reference.extension", "P12", FLM_LEVEL_RECORDS, IDENTITY | ADOPTION,
       "An extension adopts every run of the study that it extends, and says whether that was scored.",
       "the study extends no other" },
   [FLM_CHECK_REUSE]
-  = { "reference.score", "P12", FLM_LEVEL_RECORDS, REFERENCE | SCORE,
+  = { "reference.score", "P12", FLM_LEVEL_RECORDS, ADOPTION | SCORE,
       "A reused test score is the other study's, for the same checkpoint, test cache, update, "
       "seed and parameter count.",
       "no test score is reused" },

@@ -80,7 +80,7 @@ typedef enum
   FLM_PART_CHECKPOINT = 1 << 6,
   FLM_PART_VALIDATION = 1 << 7,
   FLM_PART_HISTORY = 1 << 8,
-  FLM_PART_REFERENCE = 1 << 9, /* the records of the study that a run was adopted from */
+  FLM_PART_ADOPTION = 1 << 9, /* the records of the study that a run was adopted from */
   FLM_PART_SELECTION = 1 << 10,
   FLM_PART_SCORE = 1 << 11,
   FLM_PART_RESULTS = 1 << 12,

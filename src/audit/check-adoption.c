@@ -23,7 +23,7 @@ flm_check_origin (FlmExaminer examiner, FlmRunFacts *facts)
       return;
     }
   g_autofree char *name = flm_reference_file_name (facts->run, FLM_IDENTITY_FILE);
-  facts->origin = flm_exam_identity (examiner, name, FLM_PART_REFERENCE, &facts->adopted_identity);
+  facts->origin = flm_exam_identity (examiner, name, FLM_PART_ADOPTION, &facts->adopted_identity);
   facts->origin_digest = facts->adopted_identity.digest;
   const FlmAdoptionRecord *record = flm_identity_adoption (examiner.exam->identity, facts->run);
   facts->origin_name = record ? record->original_run : NULL;
@@ -49,7 +49,7 @@ check_settings (FlmExaminer examiner, const FlmRunFacts *facts)
   const FlmSite site = FLM_SITE (examiner, ADOPTION, name);
   FlmDigest digest;
   g_autoptr (FlmDeclaration) other
-      = flm_exam_declaration (examiner, name, facts->origin, FLM_PART_REFERENCE, &digest);
+      = flm_exam_declaration (examiner, name, facts->origin, FLM_PART_ADOPTION, &digest);
   flm_expect_text (site, "SHA-256", facts->origin->declaration.sha256.hex, digest.hex);
   if (!other || !facts->origin_name)
     return;
@@ -146,7 +146,7 @@ flm_check_reuse (FlmExaminer examiner, const FlmRunFacts *facts)
   g_autofree char *copy = flm_reference_file_name (facts->run, FLM_ADOPTED_SCORE);
   FlmDigest digest;
   g_autoptr (json_t) other
-      = flm_exam_record (examiner, copy, FLM_SCHEMA (FlmTestScore), FLM_PART_REFERENCE, &digest);
+      = flm_exam_record (examiner, copy, FLM_SCHEMA (FlmTestScore), FLM_PART_ADOPTION, &digest);
   flm_expect_text (site, "reused_sha256", digest.hex, reused);
   static const char *const keys[]
       = { "checkpoint_sha256", "test_sha256", "update", "seed", "parameters", "score" };

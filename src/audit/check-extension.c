@@ -35,10 +35,10 @@ flm_check_extension (FlmExaminer examiner)
     return;
   g_auto (FlmStored) stored = { 0 };
   const FlmIdentity *earlier
-      = flm_exam_identity (examiner, FLM_EXTENDED_IDENTITY, FLM_PART_REFERENCE, &stored);
+      = flm_exam_identity (examiner, FLM_EXTENDED_IDENTITY, FLM_PART_ADOPTION, &stored);
   FlmDigest digest;
   g_autoptr (FlmDeclaration) theirs = flm_exam_declaration (examiner, FLM_EXTENDED_DECLARATION,
-                                                            earlier, FLM_PART_REFERENCE, &digest);
+                                                            earlier, FLM_PART_ADOPTION, &digest);
   if (!earlier || !theirs)
     return;
   flm_expect_text (FLM_SITE (examiner, EXTENSION, FLM_EXTENDED_DECLARATION), "SHA-256",

@@ -4,7 +4,7 @@
 
     At the level of records, each must be where the declaration wants one, and have the outline
     that follows from the prepared test set and graph.  At that of rescoring, every number is
-    measured again by the tuned model, and the oracle repeats the intact loss and each class's
+    measured again by the float32 model, and the oracle repeats the intact loss and each class's
     lesion.  The random sets go through the same code as the classes, and are most of the work.  */
 
 #include "audit/checks.h"
@@ -120,7 +120,7 @@ typedef struct
 } Reprobing;
 
 static bool
-by_tuned_model (Reprobing *job, const FlmTensors *tensors, FlmProbeRecord *record, GError **error)
+by_float32_model (Reprobing *job, const FlmTensors *tensors, FlmProbeRecord *record, GError **error)
 {
   *record = flm_probe_outline (&job->plan, (FlmProbeRecord){ 0 }, &job->arena);
   return flm_learner_load (job->initial->learner, tensors, 0, error)
@@ -185,13 +185,13 @@ compare_time_constants (FlmSite site, const FlmProbeRecord *recorded, const FlmP
 }
 
 static bool
-rounding_explains (Reprobing *job, const FlmTensors *tensors, Losses tuned, double difference)
+rounding_explains (Reprobing *job, const FlmTensors *tensors, Losses float32, double difference)
 {
   g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (tensors, 0);
   FlmProbeRecord moved;
-  return by_tuned_model (job, disturbed, &moved, NULL)
+  return by_float32_model (job, disturbed, &moved, NULL)
          && flm_rounding_explains (difference,
-                                   largest_difference (tuned, losses_of (&moved, &job->arena)));
+                                   largest_difference (float32, losses_of (&moved, &job->arena)));
 }
 
 /** A model that magnifies rounding is treated as in rescoring: the check cannot pass, but can
@@ -203,29 +203,31 @@ judge (Reprobing *job, const FlmTensors *tensors, const FlmProbeRecord *record, 
   g_autoptr (GError) error = NULL;
   FlmProbeRecord again;
   Losses exact = { 0 };
-  if (!by_tuned_model (job, tensors, &again, &error) || !by_oracle (job, tensors, &exact, &error))
+  if (!by_float32_model (job, tensors, &again, &error) || !by_oracle (job, tensors, &exact, &error))
     {
       flm_expect_success (job->site, "the checkpoint", "one that can be probed", error);
       return;
     }
-  const Losses recorded = losses_of (record, &job->arena), tuned = losses_of (&again, &job->arena);
+  const Losses recorded = losses_of (record, &job->arena),
+               float32 = losses_of (&again, &job->arena);
   if (!flm_expect_count (job->site, "classes", again.classes.count, record->classes.count)
-      || !flm_expect_count (job->site, "losses", tuned.count, recorded.count))
+      || !flm_expect_count (job->site, "losses", float32.count, recorded.count))
     return;
   compare_time_constants (job->site, record, &again);
   const FlmTextCount text = job->plan.passages.total;
   const double bound = flm_bits_per_byte (
       flm_audit_rescore_bound ((double)text.tokens, (double)text.documents), text.bytes);
   const double difference
-      = fmax (largest_difference (recorded, tuned), largest_difference (recorded, exact));
-  const bool magnifies = difference > bound && rounding_explains (job, tensors, tuned, difference);
+      = fmax (largest_difference (recorded, float32), largest_difference (recorded, exact));
+  const bool magnifies
+      = difference > bound && rounding_explains (job, tensors, float32, difference);
   if (magnifies)
     flm_findings_omit (job->site.findings, job->site.check,
                        "a probed model magnifies rounding beyond the bound in %s", job->site.file);
   else
     compare_losses (job->site, recorded, exact, bound);
   if (!magnifies || repeats_bits)
-    compare_losses (job->site, recorded, tuned, bound);
+    compare_losses (job->site, recorded, float32, bound);
 }
 
 void

@@ -58,6 +58,11 @@ typedef struct
   const char *file;
 } FlmSite;
 
+/* What they are made of.  The first counts a comparison, and says if the second should keep its
+   evidence.  CLOSENESS is that of a difference to its bound.  */
+bool flm_findings_admit (FlmSite site, bool holds, double closeness);
+void flm_findings_keep (FlmSite site, const char *subject, const char *expected, const char *found);
+
 bool flm_expect (FlmSite site, const char *subject, bool holds, const char *expected,
                  const char *found);
 

@@ -4,7 +4,7 @@ libflm_a_SOURCES += \
   src/audit/audit.h \
   src/audit/result.c \
   src/audit/catalogue.h src/audit/catalogue.c \
-  src/audit/findings.h src/audit/findings.c \
+  src/audit/findings.h src/audit/findings.c src/audit/comparisons.c \
   src/audit/listing.h src/audit/listing.c \
   src/audit/examination.h \
   src/audit/reading.c \

@@ -87,8 +87,14 @@ replay_run (FlmExaminer examiner, size_t index, uint32_t threads, FlmQueue *queu
     }
   const FlmAuditedCheckpoint *all = &g_array_index (audited->checkpoints, FlmAuditedCheckpoint, 0);
   g_auto (FlmInitialModel) initial = flm_initial_model_make (examiner, &run->spec);
-  if (!initial.learner || !flm_learner_attach (initial.learner, queue, NULL))
+  if (!initial.learner)
     return;
+  g_autoptr (GError) error = NULL;
+  if (!flm_learner_attach (initial.learner, queue, &error))
+    {
+      flm_findings_note_failure (examiner.findings, error);
+      return;
+    }
   const uint32_t selected = decisive_update (&exam->runs[index]), picked = pick (exam, index);
   for (guint i = 0; i < audited->checkpoints->len; i++)
     if ((exam->audit->replay_all || all[i].update == selected || all[i].update == picked)
