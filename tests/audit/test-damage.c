@@ -249,7 +249,7 @@ test_designs (const void *data)
         " ported: {graph: right, model: {input: pool=0, readout: pool=1, steps: 2}, tune: {learning_rate: [0.02, 1e-3]}},"
         " gru: {architecture: gru, match: full}, wild: {training: {weight_decay: 1000, updates: 80, checkpoint_every: 80}}}\n"
         "seeds: [1, 2, 3]\ninventory:\ncontrasts: {primary: [[full, ported], [full, wild]]}\n"
-        "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1, wiring: [[full, kept], [full, drawn]]}\n"
+        "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1, ranks: {level: 0.9, correct: true, two_sided: true}, wiring: [[full, kept], [full, drawn]]}\n"
         "probes: {lesions: sign, random_sets: 2, context: [3], tokens: 40, conditions: [full]}",
         FLM_TEST_SCORED);
   g_autoptr (json_t) record = forge_load (&designed, data);

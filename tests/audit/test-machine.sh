@@ -42,6 +42,9 @@ else
   skip "too little memory gives no opinion" "this build reserves too much address space"
 fi
 
+check "an instruction set that this CPU lacks gives no opinion" \
+  refuses 1 'no opinion: FLM_ISA' env FLM_ISA=none flm-audit verify s
+
 if test "$(id -u)" != 0; then
   for name in scores/full-s1.json runs/full-s1/checkpoint-000004.safetensors runs/full-s1 prepared; do
     closed () {

@@ -39,7 +39,7 @@ flm_instruction_set_choose (GError **error)
         return set;
       g_string_append_printf (names, "%s%s", names->len ? ", " : "", set->name);
     }
-  g_set_error (error, FLM_ERROR, FLM_ERROR_SYSTEM, "FLM_ISA is '%s', but this CPU runs only %s",
+  g_set_error (error, FLM_ERROR, FLM_ERROR_MACHINE, "FLM_ISA is '%s', but this CPU runs only %s",
                wanted, names->str);
   return NULL;
 }
