@@ -33,7 +33,8 @@ check_keys (FlmYaml *yaml, const FlmNode *node, const FlmRunSpec *spec, const Fl
   const FlmNode *wiring = null ?: flm_yaml_get (node, "graph");
   if (wiring && !flm_traits (spec).reads_graph)
     flm_yaml_refuse (yaml, wiring, "the architecture %s reads no graph", architecture);
-  const FlmNames others = flm_declare_null_keys (yaml, FLM_WORDS ("graph", "tune", "match"));
+  const FlmNames others
+      = flm_declare_null_keys (yaml, FLM_WORDS ("title", "graph", "tune", "match"));
   flm_yaml_map (yaml, node, flm_declare_keys (yaml, "", others));
 }
 
@@ -43,6 +44,7 @@ read_entry (FlmDeclarationReader *reader, const FlmNode *node, GArray *condition
   FlmYaml *yaml = &reader->yaml;
   flm_declare_check_name (yaml, node, node->key);
   FlmCondition condition = { .name = node->key, .line = node->line };
+  condition.title = flm_yaml_line (yaml, flm_yaml_get (node, "title"), NULL);
   condition.spec = flm_declare_spec (yaml, node, reader->shared);
   const FlmDeclaredNulls nulls = flm_declare_nulls (reader, node);
   check_keys (yaml, node, &condition.spec, nulls.node);

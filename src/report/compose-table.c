@@ -14,7 +14,7 @@
 static void
 clear_row (void *row)
 {
-  g_ptr_array_unref (((FlmRow *)row)->cells);
+  g_ptr_array_unref (((FlmReportRow *)row)->cells);
 }
 
 static void
@@ -23,16 +23,16 @@ free_cell (void *cell)
   flm_prose_free (cell);
 }
 
-static FlmRow *
-add_row (FlmTable *table)
+static FlmReportRow *
+add_row (FlmReportTable *table)
 {
-  const FlmRow row = { .cells = g_ptr_array_new_with_free_func (free_cell) };
+  const FlmReportRow row = { .cells = g_ptr_array_new_with_free_func (free_cell) };
   g_array_append_val (table->rows, row);
-  return &g_array_index (table->rows, FlmRow, table->rows->len - 1);
+  return &g_array_index (table->rows, FlmReportRow, table->rows->len - 1);
 }
 
 static void
-add_cell (FlmRow *row, json_t *wording, FlmScope scope)
+add_cell (FlmReportRow *row, json_t *wording, FlmScope scope)
 {
   FlmProse *cell = flm_wording_say (wording, scope);
   if (!cell)
@@ -44,7 +44,7 @@ add_cell (FlmRow *row, json_t *wording, FlmScope scope)
 }
 
 static void
-fill_facts (FlmTable *table, json_t *facts, FlmScope scope)
+fill_facts (FlmReportTable *table, json_t *facts, FlmScope scope)
 {
   g_array_set_size (table->numeric, 2);
   for (size_t i = 0; i < json_array_size (facts); i++)
@@ -53,7 +53,7 @@ fill_facts (FlmTable *table, json_t *facts, FlmScope scope)
       json_t *value = json_array_get (json_array_get (facts, i), 1);
       if (!flm_wording_holds (label, scope) || !flm_wording_holds (value, scope))
         continue;
-      FlmRow *row = add_row (table);
+      FlmReportRow *row = add_row (table);
       add_cell (row, label, scope);
       add_cell (row, value, scope);
     }
@@ -61,9 +61,9 @@ fill_facts (FlmTable *table, json_t *facts, FlmScope scope)
 
 /* Goes upwards, so that each cell is compared with one that is still there.  */
 static void
-blank_repeats (FlmTable *table, guint column)
+blank_repeats (FlmReportTable *table, guint column)
 {
-  FlmRow *rows = (FlmRow *)table->rows->data;
+  FlmReportRow *rows = (FlmReportRow *)table->rows->data;
   bool any = false;
   for (guint i = table->rows->len - 1; i > 1; i--)
     {
@@ -80,7 +80,7 @@ blank_repeats (FlmTable *table, guint column)
 }
 
 static void
-add_column (FlmTable *table, json_t *column, FlmScope scope, json_t *rows)
+add_column (FlmReportTable *table, json_t *column, FlmScope scope, json_t *rows)
 {
   const char *alignment = json_string_value (json_array_get (column, 0));
   json_t *cell = json_array_get (column, 2);
@@ -92,20 +92,20 @@ add_column (FlmTable *table, json_t *column, FlmScope scope, json_t *rows)
 
   const bool numeric = g_strcmp0 (alignment, "right") == 0;
   g_array_append_val (table->numeric, numeric);
-  add_cell (&g_array_index (table->rows, FlmRow, 0), json_array_get (column, 1), scope);
+  add_cell (&g_array_index (table->rows, FlmReportRow, 0), json_array_get (column, 1), scope);
   for (size_t i = 0; i < json_array_size (rows); i++)
-    add_cell (&g_array_index (table->rows, FlmRow, i + 1), cell,
+    add_cell (&g_array_index (table->rows, FlmReportRow, i + 1), cell,
               (FlmScope){ scope.root, json_array_get (rows, i) });
   if (g_strcmp0 (alignment, "group") == 0)
     blank_repeats (table, table->numeric->len - 1);
 }
 
-FlmTable *
-flm_table_compose (json_t *entry, FlmScope scope, json_t *rows)
+FlmReportTable *
+flm_report_table_compose (json_t *entry, FlmScope scope, json_t *rows)
 {
-  FlmTable *table = g_new (FlmTable, 1);
+  FlmReportTable *table = g_new (FlmReportTable, 1);
   table->numeric = g_array_new (FALSE, TRUE, sizeof (bool));
-  table->rows = g_array_new (FALSE, FALSE, sizeof (FlmRow));
+  table->rows = g_array_new (FALSE, FALSE, sizeof (FlmReportRow));
   g_array_set_clear_func (table->rows, clear_row);
 
   json_t *columns = json_object_get (entry, "columns");
@@ -116,12 +116,12 @@ flm_table_compose (json_t *entry, FlmScope scope, json_t *rows)
   for (size_t i = 0; i < json_array_size (columns); i++)
     add_column (table, json_array_get (columns, i), scope, rows);
   if (table->rows->len < 2 || table->numeric->len == 0)
-    g_clear_pointer (&table, flm_table_free);
+    g_clear_pointer (&table, flm_report_table_free);
   return table;
 }
 
 void
-flm_table_free (FlmTable *table)
+flm_report_table_free (FlmReportTable *table)
 {
   if (!table)
     return;

@@ -3,7 +3,7 @@
 /** Following the outline
 
     An entry of the outline is a block, such as @samp{paragraph: @var{wording}},
-    or a list of entries under @code{blocks}.  With @code{each} it is repeated
+    or a list of entries, bare or under @code{blocks}; @code{items} is a list of wordings, each an item.  With @code{each} it is repeated
     for the elements of a list, and with @code{when} it needs that wording to
     hold.  A table or figure takes its @code{rows} from a list, those
     @code{where} a wording holds and at @code{most} so many; if that leaves some
@@ -62,7 +62,7 @@ clear_block (void *element)
   flm_prose_free (block->prose);
   g_free (block->number);
   g_free (block->id);
-  flm_table_free (block->table);
+  flm_report_table_free (block->table);
   flm_figure_free (block->figure);
 }
 
@@ -114,7 +114,7 @@ add_exhibit (Composer *composer, FlmBlockKind kind, const char *id, json_t *entr
   g_autoptr (json_t) rows = choose_rows (entry, scope, &abridged);
   FlmBlock block = { .kind = kind };
   if (kind == FLM_BLOCK_TABLE)
-    block.table = flm_table_compose (entry, scope, rows);
+    block.table = flm_report_table_compose (entry, scope, rows);
   else
     block.figure = flm_figure_compose (entry, scope, rows);
   if (!block.table && !block.figure)
@@ -149,6 +149,9 @@ add_entry (Composer *composer, json_t *entry, FlmScope scope)
       else if (json_is_string (value))
         add_exhibit (composer, kind, json_string_value (value), entry, scope);
     }
+  json_t *items = json_object_get (entry, "items");
+  for (size_t i = 0; i < json_array_size (items); i++)
+    add_text (composer, FLM_BLOCK_ITEM, json_array_get (items, i), scope);
   add_entries (composer, json_object_get (entry, "blocks"), scope);
 }
 
@@ -160,7 +163,9 @@ add_entries (Composer *composer, json_t *entries, FlmScope scope)
       json_t *entry = json_array_get (entries, i);
       const char *each = json_string_value (json_object_get (entry, "each"));
       json_t *elements = flm_scope_get (scope, each);
-      if (!each)
+      if (json_is_array (entry))
+        add_entries (composer, entry, scope);
+      else if (!each)
         add_entry (composer, entry, scope);
       for (size_t k = 0; k < json_array_size (elements); k++)
         add_entry (composer, entry, (FlmScope){ scope.root, json_array_get (elements, k) });
@@ -179,9 +184,11 @@ flm_report_compose (json_t *outline, json_t *facts)
 {
   const FlmScope scope = { facts, facts };
   FlmReport *report = g_new (FlmReport, 1);
-  *report = (FlmReport){ json_incref (facts), say_or_nothing (outline, "title", scope),
+  *report = (FlmReport){ json_incref (facts),
+                         say_or_nothing (outline, "title", scope),
                          say_or_nothing (outline, "subtitle", scope),
                          say_or_nothing (outline, "footer", scope),
+                         flm_member_text (facts, "label_prefix") ?: "flm",
                          g_array_new (FALSE, FALSE, sizeof (FlmBlock)) };
   g_array_set_clear_func (report->blocks, clear_block);
   Composer composer = { .report = report, .outline = outline, .appendix = "" };

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Spans, and numbers as a journal sets them  */
+/** Spans and numbers
+
+    Every string passes through @code{flm_prose_add}, which makes it harmless to any renderer.
+    Numbers are set as a journal sets them, in any locale.  */
 
 #include "report/prose.h"
 
@@ -33,11 +36,11 @@ flm_prose_free (FlmProse *prose)
 static gunichar
 harmless (gunichar character)
 {
-  const bool turns = (character >= 0x202a && character <= 0x202e)
-                     || (character >= 0x2066 && character <= 0x2069);
+  const bool reorders = (character >= 0x202a && character <= 0x202e)
+                        || (character >= 0x2066 && character <= 0x2069);
   if (g_unichar_isspace (character) && g_unichar_type (character) != G_UNICODE_SPACE_SEPARATOR)
     return ' ';
-  return turns || g_unichar_iscntrl (character) ? 0xfffd : character;
+  return reorders || g_unichar_iscntrl (character) ? 0xfffd : character;
 }
 
 void
@@ -89,6 +92,7 @@ static const NumberFormat number_formats[] = {
   { "short", 1, 4, -4, false, false, "" },      { "score", 1, 6, -6, false, false, "" },
   { "difference", 1, 6, -6, true, false, "" },  { "rough", 1, -2, -3, false, false, "" },
   { "exact", 1, -9, -3, false, true, "" },      { "percent", 100, -3, -3, false, false, "%" },
+  { "share", 100, -2, -3, false, false, "%" },
 };
 
 static void
@@ -134,6 +138,18 @@ add_number (FlmProse *prose, double value, const NumberFormat *format)
   flm_prose_add (prose, FLM_SPAN_PLAIN, format->unit);
 }
 
+void
+flm_prose_add_rounded (FlmProse *prose, double value, int decimals, bool is_change)
+{
+  add_number (prose, value, &(NumberFormat){ "", 1, decimals, INT_MIN, is_change, false, "" });
+}
+
+void
+flm_prose_add_separator (FlmProse *prose, size_t index, size_t count)
+{
+  flm_prose_add (prose, FLM_SPAN_PLAIN, index == 0 ? "" : index + 1 < count ? ", " : " and ");
+}
+
 static bool
 add_string (FlmProse *prose, const char *text, const char *format)
 {
@@ -158,7 +174,7 @@ add_list (FlmProse *prose, json_t *list, const char *format)
   const size_t count = json_array_size (list);
   for (size_t i = 0; i < count; i++)
     {
-      flm_prose_add (prose, FLM_SPAN_PLAIN, i == 0 ? "" : i + 1 < count ? ", " : " and ");
+      flm_prose_add_separator (prose, i, count);
       if (!flm_prose_add_value (prose, json_array_get (list, i), format))
         return false;
     }
@@ -178,6 +194,10 @@ flm_prose_add_value (FlmProse *prose, json_t *value, const char *format)
           = g_strdup_printf ("%" JSON_INTEGER_FORMAT, json_integer_value (value));
       return add_string (prose, digits, format);
     }
+  if (json_is_boolean (value) && !*format)
+    return add_string (prose, json_is_true (value) ? "true" : "false", format);
+  if (json_is_real (value) && !*format)
+    format = "exact";
   for (size_t i = 0; json_is_number (value) && i < G_N_ELEMENTS (number_formats); i++)
     if (strcmp (format, number_formats[i].name) == 0)
       {

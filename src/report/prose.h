@@ -21,7 +21,7 @@ typedef enum
   FLM_SPAN_PLAIN,
   FLM_SPAN_NAME, /* of a run, a file or a digest */
   FLM_SPAN_STRONG,
-  FLM_SPAN_SYMBOL, /* a variable, such as p */
+  FLM_SPAN_ITALIC, /* a variable such as p, or a title */
   FLM_SPAN_RAISED, /* an exponent */
   FLM_SPAN_LINK    /* the id of a table or figure, to be cited if the report has it */
 } FlmSpanKind;
@@ -47,6 +47,12 @@ void flm_prose_add (FlmProse *prose, FlmSpanKind kind, const char *text);
 /* Appends VALUE in the format of that name, and an array as "a, b and c".
    False if there is no such format or the value does not suit it.  */
 bool flm_prose_add_value (FlmProse *prose, json_t *value, const char *format);
+
+/* With so many DECIMALS; if IS_CHANGE, with a sign even when it is positive.  */
+void flm_prose_add_rounded (FlmProse *prose, double value, int decimals, bool is_change);
+
+/* What stands before element INDEX in such a list of COUNT.  */
+void flm_prose_add_separator (FlmProse *prose, size_t index, size_t count);
 
 /* The words alone, without links, and with an exponent after a caret.  */
 char *flm_prose_text (const FlmProse *prose);

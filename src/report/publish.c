@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The files of a report  */
+/** The files of a report
+
+    Besides the whole report in each format, every table and figure is a file of its own, in two
+    forms, and every exported list of facts a CSV file.  */
 
 #include "report/publish.h"
 
 #include "base/file.h"
+#include "base/temporary.h"
+#include "report/outline.h"
 #include "report/render/render.h"
 
 #include <glib/gstdio.h>
@@ -36,17 +41,26 @@ read_frame (const char *name, GError **error)
 static void
 add_exhibits (FlmEdition *edition, const FlmReport *report)
 {
+  static const struct
+  {
+    const char *ending;
+    FlmImageFormat format;
+    FlmFigureWidth width;
+  } images[] = { { ".svg", FLM_IMAGE_SVG, FLM_WIDTH_PAGE },
+                 { ".pdf", FLM_IMAGE_PDF, FLM_WIDTH_PAGE },
+                 { "-column.pdf", FLM_IMAGE_PDF, FLM_WIDTH_COLUMN } };
   for (guint i = 0; i < report->blocks->len; i++)
     {
       const FlmBlock *block = &g_array_index (report->blocks, FlmBlock, i);
       if (block->table)
-        add_text (edition, "tables/", block->id, ".tex", flm_render_latex_table (report, block));
-      if (!block->figure)
-        continue;
-      g_tree_insert (edition, g_strconcat ("figures/", block->id, ".svg", NULL),
-                     flm_figure_draw (block->figure, FLM_IMAGE_SVG));
-      g_tree_insert (edition, g_strconcat ("figures/", block->id, ".pdf", NULL),
-                     flm_figure_draw (block->figure, FLM_IMAGE_PDF));
+        {
+          add_text (edition, "tables/", block->id, ".tex", flm_render_latex_table (report, block));
+          add_text (edition, "tables/", block->id, "-tabular.tex",
+                    flm_render_latex_tabular (report, block));
+        }
+      for (size_t k = 0; block->figure && k < G_N_ELEMENTS (images); k++)
+        g_tree_insert (edition, g_strconcat ("figures/", block->id, images[k].ending, NULL),
+                       flm_figure_draw (block->figure, images[k].format, images[k].width));
     }
   const char *list = NULL;
   json_t *rows = NULL;
@@ -57,8 +71,7 @@ add_exhibits (FlmEdition *edition, const FlmReport *report)
 FlmEdition *
 flm_edition_make (json_t *facts, GError **error)
 {
-  g_autofree char *path = flm_data_path ("audit/outline.yaml");
-  g_autoptr (json_t) outline = flm_wording_read (path, error);
+  g_autoptr (json_t) outline = flm_outline_installed (error);
   g_autofree char *page = outline ? read_frame ("audit/frame.html", error) : NULL;
   g_autofree char *article = page ? read_frame ("audit/frame.tex", error) : NULL;
   if (!article)
@@ -103,16 +116,25 @@ typeset_in (FlmEdition *edition, const char *folder, GError **error)
   for (GTreeNode *file = g_tree_node_first (edition); file; file = g_tree_node_next (file))
     {
       const char *name = g_tree_node_key (file);
-      if (!g_str_has_suffix (name, ".tex") && !g_str_has_suffix (name, ".pdf"))
+      if (!g_regex_match_simple ("(?<!-tabular)\\.tex$|(?<!-column)\\.pdf$", name, 0, 0))
         continue;
       g_autofree char *path = g_build_filename (folder, name, NULL);
       g_autofree char *parent = g_path_get_dirname (path);
       GBytes *bytes = g_tree_node_value (file);
+      if (!g_file_test (parent, G_FILE_TEST_IS_DIR))
+        flm_temporary_add (parent);
+      flm_temporary_add (path);
       g_mkdir (parent, 0700);
       if (!g_file_set_contents_full (path, g_bytes_get_data (bytes, NULL),
                                      (gssize)g_bytes_get_size (bytes), G_FILE_SET_CONTENTS_NONE,
                                      0600, error))
         return false;
+    }
+  static const char *const products[] = { "aux", "log", "out", "pdf", "toc" };
+  for (size_t i = 0; i < G_N_ELEMENTS (products); i++)
+    {
+      g_autofree char *product = g_strconcat (folder, "/report.", products[i], NULL);
+      flm_temporary_add (product);
     }
   for (int pass = 0; pass < 3; pass++)
     if (!run_latex (folder, error))
@@ -133,7 +155,9 @@ flm_edition_typeset (FlmEdition *edition, GError **error)
   g_autofree char *folder = g_dir_make_tmp ("flm-report-XXXXXX", error);
   if (!folder)
     return false;
+  flm_temporary_add (folder);
   const bool done = typeset_in (edition, folder, error);
   flm_folder_remove (folder, NULL);
+  flm_temporary_forget (folder);
   return done;
 }

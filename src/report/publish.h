@@ -13,7 +13,7 @@
 /* The bytes of each file, under a relative name such as "tables/means.tex".  */
 typedef GTree FlmEdition;
 
-/* Composes DOSSIER by the installed outline, and renders all but the PDF.  */
+/* Composes FACTS by the installed outline, and renders all but the PDF.  */
 FlmEdition *flm_edition_make (json_t *facts, GError **error);
 
 /* Adds report.pdf by running pdflatex, which may not be installed.  */

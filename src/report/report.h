@@ -3,8 +3,8 @@
 /** The report
 
     A report is made in three steps, each of which knows nothing of the next.
-    The @dfn{facts} is the facts of an audit, as JSON.  The @dfn{outline},
-    @file{audit/outline.yaml}, says what is to be told of such facts and in
+    The @dfn{facts} are all that is known of a study, as JSON.  The @dfn{outline}
+    says what is to be told of such facts and in
     which words.  Composing the two gives the report: a flat list of blocks,
     which every renderer walks.  So no two formats can disagree.  */
 
@@ -30,13 +30,13 @@ typedef struct
 {
   GPtrArray *cells; /* of FlmProse */
   bool opens_group; /* a little space goes above it */
-} FlmRow;
+} FlmReportRow;
 
 typedef struct
 {
   GArray *numeric; /* of bool: for each column, whether it is set flush right */
-  GArray *rows;    /* of FlmRow: the headings, then at least one more */
-} FlmTable;
+  GArray *rows;    /* of FlmReportRow: the headings, then at least one more */
+} FlmReportTable;
 
 typedef struct
 {
@@ -44,7 +44,7 @@ typedef struct
   FlmProse *prose; /* the text or the caption */
   char *number;    /* of a section, appendix, table or figure: "3", "B" or "B2" */
   char *id;        /* of those: lower-case letters, digits and hyphens, from the outline alone */
-  FlmTable *table;
+  FlmReportTable *table;
   FlmFigure *figure;
 } FlmBlock;
 
@@ -52,8 +52,9 @@ typedef struct
 {
   json_t *facts;
   FlmProse *title, *subtitle;
-  FlmProse *footer; /* of each printed page */
-  GArray *blocks;   /* of FlmBlock */
+  FlmProse *footer;         /* of each printed page */
+  const char *label_prefix; /* of every LaTeX label, so that two studies can share a paper */
+  GArray *blocks;           /* of FlmBlock */
 } FlmReport;
 
 FlmReport *flm_report_compose (json_t *outline, json_t *facts);
@@ -74,8 +75,8 @@ bool flm_report_has_item (const FlmReport *report, guint index);
 /** A table or figure is composed from its entry in the outline and an array of
     rows of the facts.  It is @code{NULL} if it would show nothing.  */
 
-FlmTable *flm_table_compose (json_t *entry, FlmScope scope, json_t *rows);
+FlmReportTable *flm_report_table_compose (json_t *entry, FlmScope scope, json_t *rows);
 FlmFigure *flm_figure_compose (json_t *entry, FlmScope scope, json_t *rows);
-void flm_table_free (FlmTable *table);
+void flm_report_table_free (FlmReportTable *table);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmReport, flm_report_free)

@@ -1,23 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Filling phrases with facts  */
+/** Filling phrases with facts
+
+    A phrase is appended to the prose as it is read.  When one of its places cannot be filled, the
+    prose is cut back to where the phrase began.  */
 
 #include "report/wording.h"
-
-#include "base/file.h"
-#include "base/yaml.h"
-
-json_t *
-flm_wording_read (const char *path, GError **error)
-{
-  g_autoptr (GBytes) text = flm_file_read (path, FLM_JSON_LIMIT, error);
-  g_auto (FlmArena) arena = { 0 };
-  FlmYaml yaml = { path, &arena, NULL };
-  const FlmNode *root = text ? flm_yaml_parse (&yaml, text) : NULL;
-  if (yaml.error)
-    g_propagate_error (error, yaml.error);
-  return root ? flm_yaml_to_json (root) : NULL;
-}
 
 json_t *
 flm_scope_get (FlmScope scope, const char *path)
@@ -51,6 +39,43 @@ add_count (FlmProse *prose, json_t *value, const char *nouns)
   return true;
 }
 
+/* NAMES is a condition's name, or a list of them.  A title is set as KIND.  */
+static bool
+add_titles (FlmProse *prose, json_t *names, FlmSpanKind kind, FlmScope scope)
+{
+  const size_t count = json_array_size (names);
+  for (size_t i = 0; i < count; i++)
+    {
+      flm_prose_add_separator (prose, i, count);
+      if (!add_titles (prose, json_array_get (names, i), kind, scope))
+        return false;
+    }
+  if (!json_is_string (names))
+    return count > 0;
+  json_t *title = json_object_get (flm_scope_get (scope, "/_titles"), json_string_value (names));
+  flm_prose_add (prose, title ? kind : FLM_SPAN_NAME, json_string_value (title ?: names));
+  return true;
+}
+
+static bool
+add_formatted (FlmProse *prose, json_t *value, const char *format, FlmScope scope)
+{
+  if (g_str_equal (format, "title") || g_str_equal (format, "label"))
+    return add_titles (prose, value, *format == 't' ? FLM_SPAN_ITALIC : FLM_SPAN_PLAIN, scope);
+  if (g_str_equal (format, "length"))
+    {
+      g_autoptr (json_t) length = json_integer ((json_int_t)json_array_size (value));
+      return json_is_array (value) && flm_prose_add_value (prose, length, "count");
+    }
+  if (!g_str_equal (format, "estimate") && !g_str_equal (format, "change"))
+    return flm_prose_add_value (prose, value, format);
+  json_t *decimals = flm_scope_get (scope, "_decimals") ?: flm_scope_get (scope, "/_decimals");
+  if (json_is_number (value))
+    flm_prose_add_rounded (prose, json_number_value (value), (int)json_integer_value (decimals),
+                           *format == 'c');
+  return json_is_number (value);
+}
+
 /* PLACE is what stood between the braces.  */
 static bool
 fill_place (FlmProse *prose, const char *place, FlmScope scope)
@@ -68,14 +93,14 @@ fill_place (FlmProse *prose, const char *place, FlmScope scope)
     return is_true (value, *rest ? rest + 1 : NULL) == (*place == '?');
   if (*rest == '|')
     return add_count (prose, value, rest + 1);
-  return flm_prose_add_value (prose, value, *rest ? rest + 1 : "");
+  return add_formatted (prose, value, *rest ? rest + 1 : "", scope);
 }
 
 static bool
 fill_phrase (FlmProse *prose, const char *phrase, FlmScope scope)
 {
   static const char openings[] = "`*${", *const closings[] = { "`", "*", "$", "}" };
-  static const FlmSpanKind kinds[] = { FLM_SPAN_NAME, FLM_SPAN_STRONG, FLM_SPAN_SYMBOL };
+  static const FlmSpanKind kinds[] = { FLM_SPAN_NAME, FLM_SPAN_STRONG, FLM_SPAN_ITALIC };
   while (*phrase)
     {
       const char *mark = strchr (openings, *phrase);
@@ -92,29 +117,80 @@ fill_phrase (FlmProse *prose, const char *phrase, FlmScope scope)
   return true;
 }
 
-/* Punctuation and citations cling to the phrase before them.  */
+/* Punctuation and citations cling to the phrase before them, and any phrase to an opening
+   parenthesis or a space.  A phrase of guards alone says nothing.  */
 static bool
-wants_space (const char *phrase)
+wants_space (const FlmProse *prose, const char *phrase)
 {
+  if (prose->len == 0)
+    return false;
+  const char *before = g_array_index (prose, FlmProseSpan, prose->len - 1).text;
   while ((g_str_has_prefix (phrase, "{?") || g_str_has_prefix (phrase, "{!"))
          && strchr (phrase, '}'))
     phrase = strchr (phrase, '}') + 1;
-  return !strchr (".,;:)", *phrase) && !g_str_has_prefix (phrase, "{@");
+  return !g_str_has_suffix (before, " (") && !g_str_equal (before, "(")
+         && !g_str_has_suffix (before, " ") && !strchr (".,;:)", *phrase)
+         && !g_str_has_prefix (phrase, "{@");
+}
+
+static bool add_wording (FlmProse *prose, json_t *wording, FlmScope scope);
+
+enum
+{
+  MOST_LISTED = 6 /* in a sentence */
+};
+
+static bool
+add_each (FlmProse *prose, json_t *wording, FlmScope scope)
+{
+  json_t *elements = flm_scope_get (scope, flm_member_text (wording, "each"));
+  json_t *said = json_object_get (wording, "say");
+  const char *join = flm_member_text (wording, "join");
+  g_autoptr (json_t) chosen = json_array ();
+  for (size_t i = 0; i < json_array_size (elements); i++)
+    if (flm_wording_holds (said, (FlmScope){ scope.root, json_array_get (elements, i) }))
+      json_array_append (chosen, json_array_get (elements, i));
+  const size_t count = json_array_size (chosen);
+  const size_t listed = !join && count > MOST_LISTED + 1 ? MOST_LISTED : count;
+  for (size_t i = 0; i < listed; i++)
+    {
+      if (!join)
+        flm_prose_add_separator (prose, i, count);
+      else if (i > 0)
+        flm_prose_add (prose, FLM_SPAN_PLAIN, join);
+      add_wording (prose, said, (FlmScope){ scope.root, json_array_get (chosen, i) });
+    }
+  g_autofree char *rest = g_strdup_printf (" and %zu more", count - listed);
+  flm_prose_add (prose, FLM_SPAN_PLAIN, listed < count ? rest : "");
+  return count > 0;
+}
+
+static bool
+add_parts (FlmProse *prose, json_t *wording, FlmScope scope)
+{
+  json_t *all = json_object_get (wording, "all"), *first = json_object_get (wording, "first");
+  json_t *parts = all ?: first ?: wording;
+  bool any = false;
+  for (size_t i = 0; i < json_array_size (parts) && !(first && any); i++)
+    {
+      const bool said = add_wording (prose, json_array_get (parts, i), scope);
+      if (all && !said)
+        return false;
+      any |= said;
+    }
+  return any;
 }
 
 static bool
 add_wording (FlmProse *prose, json_t *wording, FlmScope scope)
 {
-  bool said = false;
-  for (size_t i = 0; i < json_array_size (wording); i++)
-    said |= add_wording (prose, json_array_get (wording, i), scope);
-  const char *phrase = json_string_value (wording);
-  if (!phrase)
-    return said;
   const guint before = prose->len;
-  if (before > 0 && wants_space (phrase))
+  const char *phrase = json_string_value (wording);
+  if (phrase && wants_space (prose, phrase))
     flm_prose_add (prose, FLM_SPAN_PLAIN, " ");
-  said = fill_phrase (prose, phrase, scope);
+  const bool said = phrase                             ? fill_phrase (prose, phrase, scope)
+                    : json_object_get (wording, "say") ? add_each (prose, wording, scope)
+                                                       : add_parts (prose, wording, scope);
   if (!said)
     g_array_set_size (prose, before);
   return said;

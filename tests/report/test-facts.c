@@ -2,11 +2,13 @@
 
 /* What a report says of given results, and that no record can crash it.  */
 
-#include "base/file.h"
 #include "report/facts.h"
+#include "report/outline.h"
 #include "report/publish.h"
 #include "report/render/render.h"
 #include "support/study.h"
+
+#include <math.h>
 
 static FlmAudit *audit;
 static json_t *outline;
@@ -26,8 +28,7 @@ audit_a_study (void)
       FLM_TEST_SCORED);
   audit = flm_audit_study (study->folder, &(FlmAuditOptions){ .threads = 1 }, NULL);
   g_assert_cmpint (audit->opinion, ==, FLM_OPINION_QUALIFIED);
-  g_autofree char *path = flm_data_path ("audit/outline.yaml");
-  outline = flm_wording_read (path, NULL);
+  outline = flm_outline_installed (NULL);
   g_assert_nonnull (outline);
 }
 
@@ -52,68 +53,73 @@ assert_told (const char *path, const char *changes, const char *said, const char
   g_autofree char *text = tell (path, changes);
   if (!strstr (text, said))
     g_error ("with %s the report does not say '%s'", changes, said);
-  if (strstr (text, unsaid))
+  if (unsaid && strstr (text, unsaid))
     g_error ("with %s the report says '%s'", changes, unsaid);
 }
+
+#define SEED(lower, upper) "{\"lower\": " #lower ", \"upper\": " #upper "}"
+#define UNTESTED "\"over_seeds\": null, \"holm_p\": null, "
+#define CLEAR "\"mean\": -0.25, \"seeds\": [" SEED (-3, -0.1) "]"
+#define RANK(nulls, rank, p, least)                                                                \
+  "\"over_graphs\": {\"nulls\": " #nulls ", \"rank\": " #rank ", \"p\": " #p                       \
+  ", \"smallest_p\": " #least "}"
+#define BETTER "**predicted the test text better** than"
+#define WIRING_WINS "own wiring predicted better"
 
 static void
 test_order_needs_every_interval (void)
 {
   assert_told (
       "contrasts.0",
-      "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": -3, \"upper\": -0.1}]}",
-      "`full` predicted the test text better than `fixed`, by 0.25", "Neither `full`");
-  assert_told ("contrasts.0", "{\"mean\": 0.25, \"seeds\": [{\"lower\": 0.1, \"upper\": 3}]}",
-               "`fixed` predicted the test text better than `full`", "Neither `full`");
-  assert_told (
-      "contrasts.0",
-      "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": -3, \"upper\": 0}]}",
-      "1 favoured the first, 0 the second and 1 neither", "predicted the test text better");
-  assert_told (
-      "contrasts.0",
-      "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}, {\"lower\": 0.1, \"upper\": 1}]}",
-      "1 favoured the first, 1 the second", "predicted the test text better");
-  assert_told ("contrasts.0", "{\"mean\": -0.25, \"seeds\": [{\"lower\": null, \"upper\": null}]}",
-               "too few test documents", "predicted the test text better");
+      "{" UNTESTED "\"mean\": -0.25, \"seeds\": [" SEED (-3, -0.1) ", " SEED (-3, -0.1) "]}",
+      "`full` " BETTER " `fixed` (1\u00a0frozen tensor), by 0.2", "No difference is shown");
+  assert_told ("contrasts.0", "{" UNTESTED "\"mean\": 0.25, \"seeds\": [" SEED (0.1, 3) "]}",
+               BETTER " `full`", "No difference is shown");
+  assert_told ("contrasts.0",
+               "{" UNTESTED "\"mean\": -0.25, \"seeds\": [" SEED (-3, -0.1) ", " SEED (-3, 0) "]}",
+               "**No difference is shown** between `full`", BETTER);
+  assert_told ("contrasts.0",
+               "{" UNTESTED "\"mean\": -0.25, \"seeds\": [" SEED (-3, -0.1) ", " SEED (0.1, 1) "]}",
+               "No difference is shown", BETTER);
+  assert_told ("contrasts.0", "{" UNTESTED "\"mean\": -0.25, \"seeds\": [" SEED (null, null) "]}",
+               "too few test documents", BETTER);
 }
 
 static void
 test_declared_tests (void)
 {
-  assert_told ("contrasts.0", "{\"over_seeds\": {\"p\": 0.01}, \"holm_p\": 0.03}",
-               "finds a difference (*p*\u00a0=\u00a00.030 after Holm", "does not find");
-  assert_told ("contrasts.0", "{\"over_seeds\": {\"p\": 0.03}, \"holm_p\": 0.06}",
-               "does not find a difference (*p*\u00a0=\u00a00.060 after Holm",
-               "finds a difference");
-  assert_told ("wiring.0",
-               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 1, \"p\": 0.05, \"smallest_p\": 0.05}}",
-               "predicts better than these nulls", "No advantage");
-  assert_told ("wiring.0",
-               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 2, \"p\": 0.1, \"smallest_p\": 0.05}}",
-               "No advantage", "predicts better than these nulls");
-  assert_told ("wiring.0",
-               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 20, \"p\": 1.0, \"smallest_p\": 0.05}}",
-               "It ranks last", "predicts better than these nulls");
-  assert_told (
-      "wiring.0",
-      "{\"over_graphs\": {\"nulls\": 19, \"rank\": 19, \"p\": 0.95, \"smallest_p\": 0.05}}",
-      "No advantage", "It ranks last");
+#define TEST(p) "\"over_seeds\": {\"p\": 0.01, \"lower\": -0.4, \"upper\": -0.1}, \"holm_p\": " #p
+  assert_told ("contrasts.0", "{" CLEAR ", " TEST (0.03) "}",
+               "0.10 to 0.40, *p*\u00a0=\u00a00.030 after Holm", "does not find");
+  assert_told ("contrasts.0", "{" CLEAR ", " TEST (0.06) "}", "does not find a difference", BETTER);
+  assert_told ("contrasts.0", "{\"mean\": -0.25, \"seeds\": [" SEED (-3, 1) "], " TEST (0.03) "}",
+               "scored better on average", BETTER);
+  assert_told ("wiring.0", "{" RANK (19, 1, 0.05, 0.05) "}", WIRING_WINS, "no advantage");
+  assert_told ("wiring.0", "{" RANK (19, 2, 0.1, 0.05) "}", "no advantage", WIRING_WINS);
+  assert_told ("wiring.0", "{" RANK (19, 20, 1.0, 0.05) "}", "ranks last", WIRING_WINS);
+  assert_told ("wiring.0", "{" RANK (19, 19, 0.95, 0.05) "}", "no advantage", "ranks last");
   assert_told ("",
-               "{\"interactions\": [{\"first\": \"full\", \"second\": \"fixed\", \"over_graphs\": "
-               "{\"nulls\": 19, \"rank\": 1, \"p\": 0.05, \"smallest_p\": 0.05}}]}",
-               "one of 2\u00a0rank tests", "does not show that the declared graph gains");
-  assert_told ("wiring.0",
-               "{\"over_graphs\": {\"nulls\": 3, \"rank\": 1, \"p\": 0.25, \"smallest_p\": 0.25}}",
-               "cannot give a *p* below 0.25", "No advantage");
+               "{\"interactions\": [{\"first\": \"full\", \"second\": \"fixed\", " RANK (
+                   19, 1, 0.05, 0.05) "}]}",
+               "are not corrected** for their number", "not shown to matter more");
+#define TWO_SIDED(more)                                                                            \
+  "{\"over_graphs\": {\"nulls\": 39, \"p\": 0.05, \"smallest_p\": 0.05, " more "}}"
+  assert_told ("wiring.0", TWO_SIDED ("\"rank\": 40, \"tail\": \"worse\""),
+               "own wiring predicted worse", WIRING_WINS);
+  assert_told ("wiring.0", TWO_SIDED ("\"rank\": 1, \"corrected\": {\"p\": 0.075}"),
+               "0.075 after correction", WIRING_WINS);
+  assert_told ("wiring.0", TWO_SIDED ("\"rank\": 1, \"level\": 0.01"), "Too few null graphs",
+               WIRING_WINS);
+  assert_told ("wiring.0", "{" RANK (3, 1, 0.25, 0.25) "}", "Too few null graphs", WIRING_WINS);
 }
 
 static void
 test_only_a_rank_speaks_of_wiring (void)
 {
   assert_told ("wiring.0",
-               "{\"over_graphs\": {\"nulls\": 19, \"rank\": 9, \"p\": 0.45, \"smallest_p\": 0.05},"
-               " \"over_seeds\": {\"mean\": -2, \"lower\": -3, \"upper\": -1, \"p\": 0.001}}",
-               "graphs fixed and is no test of wiring).", "predicts better than these nulls");
+               "{" RANK (19, 9, 0.45, 0.05) ", \"over_seeds\": {\"mean\": -2, \"lower\": -3, "
+                                            "\"upper\": -1, \"p\": 0.001}}",
+               "no advantage is shown", WIRING_WINS);
   assert_told ("contrasts.0", "{}", "Only a declared rank", "One null graph");
 }
 
@@ -122,29 +128,133 @@ test_equivalence_needs_its_test (void)
 {
   assert_told ("contrasts.0",
                "{\"equivalence\": {\"margin\": 0.5, \"p\": 0.01, \"equivalent\": true}}",
-               "shown to lie within the declared margin of ±0.5", "margin of ±0.5 is not shown");
+               "shown to lie within the declared margin of ±0.5", NULL);
   assert_told ("contrasts.0",
                "{\"equivalence\": {\"margin\": 0.5, \"p\": 0.2, \"equivalent\": false}}",
-               "margin of ±0.5 is not shown", "within the declared margin of ±0.5,");
+               "| 0.20 | not shown |", "within the declared margin of ±0.5");
+}
+
+static void
+test_failure_allows_no_claim (void)
+{
+  assert_told ("contrasts.0", "{" UNTESTED CLEAR ", \"failed_runs\": [\"full-s1\"]}",
+               "cannot be compared", BETTER);
+  assert_told ("wiring.0", "{" RANK (19, 1, 0.05, 0.05) ", \"failed_runs\": [\"null-1-s1\"]}",
+               "cannot be ranked", WIRING_WINS);
 }
 
 static void
 test_adverse_concludes_nothing (void)
 {
   audit->opinion = FLM_OPINION_ADVERSE;
-  assert_told ("contrasts.0", "{\"mean\": -0.25, \"seeds\": [{\"lower\": -3, \"upper\": -0.1}]}",
-               "No conclusion is drawn", "predicted the test text better");
+  assert_told ("contrasts.0", "{" UNTESTED CLEAR "}", "No conclusion is drawn", BETTER);
   audit->opinion = FLM_OPINION_QUALIFIED;
 }
 
+/* Four contrasts that dwarf the rank, declared with the smallest first.  */
 static void
-test_crowd_waits_for_the_appendix (void)
+test_largest_effect_leads (void)
+{
+#define CONTRAST(mean)                                                                             \
+  "{\"first\": \"full\", \"second\": \"fixed\", \"mean\": " #mean                                  \
+  ", \"seeds\": [" SEED (-9, -8) "]}"
+  g_autofree char *text = tell ("", "{\"contrasts\": [" CONTRAST (-1) ", " CONTRAST (
+                                        -4) ", " CONTRAST (-3) ", " CONTRAST (-2) "]}");
+  const char *first = strstr (text, "by 4.00 bits"), *second = strstr (text, "by 3.00 bits");
+  const char *rank = strstr (text, "own wiring"),
+             *rest = strstr (text, "2\u00a0further comparisons show a");
+  g_assert_true (first && first < second && second < rank && rank < rest);
+  g_assert_true (rest < strstr (text, "Opinion on the records"));
+  g_assert_null (strstr (text, "by 2.00 bits"));
+}
+
+/* Sets the number at KEY of RECORD, and gives what it was.  */
+static double
+exchange (json_t *record, const char *key, double value)
+{
+  const double old = flm_member_number (record, key);
+  g_assert_cmpint (json_object_set_new (record, key, json_real (value)), ==, 0);
+  return old;
+}
+
+static void
+test_convergence_is_judged_by_the_effect (void)
+{
+  json_t *scores[3];
+  double kept[3];
+  for (guint i = 0; i < G_N_ELEMENTS (scores); i++)
+    {
+      const GArray *checkpoints = ((FlmAuditedRun *)audit->runs->pdata[3 + i])->checkpoints;
+      scores[i]
+          = flm_member (g_array_index (checkpoints, FlmAuditedCheckpoint, 0).validation, "score");
+      const double last = flm_member_number (
+          g_array_index (checkpoints, FlmAuditedCheckpoint, 1).validation, "score.bits_per_byte");
+      kept[i] = exchange (scores[i], "bits_per_byte", last + 0.5);
+    }
+#define ONLY(mean)                                                                                   \
+  "{\"wiring\": [], \"contrasts\": [{\"first\": \"fixed\", \"second\": \"absent\", \"mean\": " #mean \
+  "}]}"
+  assert_told ("", ONLY (0.49), "score of `fixed` fell by up to 0.50 bits", NULL);
+  assert_told ("", ONLY (0.51), "Answer", "had not converged");
+  for (guint i = 0; i < G_N_ELEMENTS (scores); i++)
+    exchange (scores[i], "bits_per_byte", kept[i]);
+}
+
+/* The model scales every graph, so its own radius threatens nothing.  */
+static void
+test_what_nulls_lose (void)
+{
+  json_t *graph = flm_member (audit->identity, "graph.description");
+  const double reciprocity = exchange (graph, "reciprocity", 0.99);
+  const double radius = exchange (graph, "spectral_radius", 7);
+  assert_told ("", "{}", "against 0.99)", "against 7.0)");
+  exchange (graph, "reciprocity",
+            flm_member_number (audit->identity, "nulls.0.description.reciprocity"));
+  assert_told ("", "{}", "Answer", "share of mutual edges");
+  exchange (graph, "reciprocity", reciprocity);
+  exchange (graph, "spectral_radius", radius);
+}
+
+/* With three seeds, SciPy's noncentral t gives the test a power of 0.8 at 3.264 standard deviations.  */
+static void
+test_least_detectable_effect (void)
+{
+  assert_told (
+      "",
+      "{\"wiring\": [], \"contrasts\": [{\"mean\": 0, \"over_seeds\": {\"standard_error\": 0.1}, "
+      "\"seeds\": [" SEED (-1, 1) ", " SEED (-1, 1) ", " SEED (-1, 1) "]}]}",
+      "four times in five only from about 0.57 bits", NULL);
+}
+
+static void
+test_paired_curve (void)
+{
+  g_autoptr (json_t) facts = flm_facts_make (audit, NULL);
+  double expected = 0, found = NAN;
+  for (guint i = 0; i < 6; i++)
+    expected += (i < 3 ? 1 : -1) / 3.0
+                * flm_member_number (
+                    g_array_index (((FlmAuditedRun *)audit->runs->pdata[i])->checkpoints,
+                                   FlmAuditedCheckpoint, 0)
+                        .validation,
+                    "score.bits_per_byte");
+  size_t index = 0;
+  json_t *point = NULL;
+  json_array_foreach (json_object_get (facts, "_curves"), index, point)
+    if (flm_member_text (point, "of.second") && !flm_member_text (point, "seed")
+        && flm_member_number (point, "update") == 2)
+      found = flm_member_number (point, "difference");
+  g_assert_cmpfloat_with_epsilon (found, expected, 1e-12);
+}
+
+static void
+test_large_family_waits_for_the_appendix (void)
 {
   g_autofree char *text = tell ("contrasts.0", "{}");
   const char *appendix = strstr (text, "\n## A. "), *member = strstr (text, "null-5");
   g_assert_nonnull (appendix);
   g_assert_true (member > appendix);
-  g_assert_nonnull (strstr (text, "![Figure 1](figures/null-distribution.svg)"));
+  g_assert_nonnull (strstr (text, "![Figure 2](figures/null-distribution.svg)"));
   g_assert_nonnull (strstr (text, "| `null` (5\u00a0graphs) |"));
 }
 
@@ -161,10 +271,11 @@ test_rows_are_alike (void)
     for (size_t i = 1; *list != '_' && i < json_array_size (rows); i++)
       {
         json_t *first = json_array_get (rows, 0), *row = json_array_get (rows, i);
-        if (json_object_size (row) != json_object_size (first))
-          g_test_fail_printf ("%s: rows 0 and %zu differ in their number of keys", list, i);
+        json_object_foreach (first, key, value)
+          if (*key != '_' && !json_object_get (row, key))
+            g_test_fail_printf ("%s: row %zu lacks '%s'", list, i, key);
         json_object_foreach (row, key, value)
-          if (!json_object_get (first, key))
+          if (*key != '_' && !json_object_get (first, key))
             g_test_fail_printf ("%s: row %zu has '%s', which row 0 lacks", list, i, key);
       }
 }
@@ -189,7 +300,7 @@ test_layout_is_not_exported (void)
 }
 
 static void
-test_crowd_counts_its_tests (void)
+test_large_family_counts_its_tests (void)
 {
   json_t *contrasts = json_object_get (audit->results, "contrasts");
   json_t *original = json_deep_copy (contrasts);
@@ -277,10 +388,18 @@ main (int count, char **arguments)
   g_test_add_func ("/facts/only-a-rank-speaks-of-wiring", test_only_a_rank_speaks_of_wiring);
   g_test_add_func ("/facts/equivalence-needs-its-test", test_equivalence_needs_its_test);
   g_test_add_func ("/facts/adverse-concludes-nothing", test_adverse_concludes_nothing);
-  g_test_add_func ("/facts/crowd-waits-for-the-appendix", test_crowd_waits_for_the_appendix);
+  g_test_add_func ("/facts/failure-allows-no-claim", test_failure_allows_no_claim);
+  g_test_add_func ("/facts/largest-effect-leads", test_largest_effect_leads);
+  g_test_add_func ("/facts/convergence-is-judged-by-the-effect",
+                   test_convergence_is_judged_by_the_effect);
+  g_test_add_func ("/facts/what-nulls-lose", test_what_nulls_lose);
+  g_test_add_func ("/facts/least-detectable-effect", test_least_detectable_effect);
+  g_test_add_func ("/facts/paired-curve", test_paired_curve);
+  g_test_add_func ("/facts/large-family-waits-for-the-appendix",
+                   test_large_family_waits_for_the_appendix);
   g_test_add_func ("/facts/rows-are-alike", test_rows_are_alike);
   g_test_add_func ("/facts/layout-is-not-exported", test_layout_is_not_exported);
-  g_test_add_func ("/facts/crowd-counts-its-tests", test_crowd_counts_its_tests);
+  g_test_add_func ("/facts/large-family-counts-its-tests", test_large_family_counts_its_tests);
   g_test_add_func ("/facts/garbled-records", test_garbled_records);
   const int status = g_test_run ();
   flm_audit_free (audit);

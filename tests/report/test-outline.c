@@ -8,9 +8,12 @@
 #include "base/file.h"
 #include "graph/card.h"
 #include "graph/import/import.h"
-#include "graph/null.h"
+#include "graph/npz.h"
+#include "graph/nulls/making.h"
+#include "graph/synthetic.h"
 #include "prepare/prepare.h"
 #include "report/facts.h"
+#include "report/outline.h"
 #include "report/wording.h"
 
 #define BRIEF                                                                                      \
@@ -23,12 +26,12 @@ enum
 };
 
 static json_t *outline;
-static json_t *places; /* whether each was filled, under its list, phrase and text */
+static json_t *places; /* whether each was filled, under its text and its phrase or list */
 
 static void
 try_place (const char *list, const char *phrase, const char *place, FlmScope scope)
 {
-  g_autofree char *key = g_strdup_printf ("{%s} of \"%s\" in '%s'", place, phrase, list);
+  g_autofree char *key = g_strdup_printf ("{%s} of \"%s\"", place, *phrase ? phrase : list);
   if (json_is_true (json_object_get (places, key)))
     return;
   /* A guard that wants a value to be false must also meet one that is true.  */
@@ -52,6 +55,10 @@ has_exhibit (json_t *node, const char *id)
 static void
 try_phrase (const char *list, const char *phrase, FlmScope scope)
 {
+  g_auto (GStrv) parts = g_strsplit (phrase, "*", 0);
+  for (size_t i = 0; parts[i]; i++)
+    if (i % 2 == 1 && strchr (parts[i], '{'))
+      g_error ("a place is not filled within the strong words of '%s'", phrase);
   for (const char *open = strchr (phrase, '{'); open; open = strchr (open + 1, '{'))
     {
       g_autofree char *place = g_strndup (open + 1, strcspn (open + 1, "}"));
@@ -77,12 +84,12 @@ walk_rows (const char *list, const char *key, json_t *node, FlmScope scope)
 static void
 walk (const char *list, const char *key, json_t *node, FlmScope scope)
 {
-  static const char *const paths[] = { "x", "y", "lower", "upper", "rows", NULL };
+  static const char *const paths[] = { "x", "y", "lower", "upper", "rows", "margin", NULL };
   static const char *const by_row[] = { "where", "marks", NULL };
   if (json_is_string (node) && g_strv_contains (paths, key))
     {
       g_autofree char *place = g_strconcat ("?", json_string_value (node), NULL);
-      try_place (list, key, place, scope);
+      try_place (list, "", place, scope);
     }
   else if (json_is_string (node))
     try_phrase (list, json_string_value (node), scope);
@@ -106,7 +113,7 @@ walk (const char *list, const char *key, json_t *node, FlmScope scope)
           walk_rows (flm_member_text (node, "rows"), "",
                      flm_member (json_array_get (member, i), "2"), scope);
         }
-    else if (strcmp (name, "shared") != 0)
+    else
       walk (list, name, member, scope);
 }
 
@@ -167,16 +174,25 @@ try_rare_records (const char *folder)
   };
   static const char *const results[][2] = {
     { "over_graphs", RANK ("0.05") },
+    { "over_graphs", "{\"p\": 0.05, \"tail\": \"worse\", \"corrected\": {\"p\": 0.05}}" },
     { "over_graphs", RANK ("0.5") },
     { "over_graphs", RANK ("1.0") },
     { "over_seeds", "{\"seeds\": 3, \"mean\": 0.0, \"no_test\": \"no spread\"}" },
     { "over_seeds", "{\"seeds\": 3, \"mean\": 1.0, \"p\": 0.01}" },
+    { "over_graphs", "{\"p\": 0.05, \"tail\": \"worse\"}" },
+    { "over_graphs", "{\"p\": 0.25, \"smallest_p\": 0.25}" },
     { "holm_p", "0.01" },
     { "holm_p", "0.5" },
     { "equivalence", "{\"margin\": 1.0, \"p\": 0.01, \"equivalent\": true}" },
     { "mean", "-1.0" },
     { "seeds", "[{\"difference\": -1.0, \"lower\": -2.0, \"upper\": -0.5}]" },
     { "seeds", "[{\"difference\": -1.0, \"lower\": -2.0, \"upper\": 0.5}]" },
+    { "seeds", "[{\"difference\": -1.0, \"lower\": -2.0, \"upper\": -0.5}]" },
+    { "over_seeds", "{\"seeds\": 3, \"mean\": 1.0, \"p\": 0.01}" },
+    { "holm_p", "null" },
+    { "seeds", "[{\"difference\": -1.0, \"lower\": -2.0, \"upper\": 0.5}]" },
+    { "over_seeds", "null" },
+    { "failed_runs", "[\"full-s1\"]" },
   };
   g_auto (Forgery) forgery = forge_begin (folder);
   g_autoptr (json_t) identity = forge_load (&forgery, "identity.json");
@@ -240,7 +256,8 @@ try_own_inputs (FlmSignRule signs)
   g_auto (Forgery) study
       = { .folder = flm_test_study_declare (
               name,
-              BRIEF "seeds: [1]\narithmetic: cblas\nquestion: Why?\nlimits: [Small.]\n"
+              BRIEF "model: {embedding: 9, radius: unscaled}\n"
+                    "seeds: [1]\narithmetic: cblas\nquestion: Why?\nlimits: [Small.]\n"
                     "credits: [Ours.]\nprior_test_access: We looked.\n"
                     "corpus: {name: own, format: text, documents: blank_line, source: text.txt,"
                     " split: {validation: 0.2, test: 0.2, seed: 1}}\n"
@@ -264,13 +281,88 @@ try_own_inputs (FlmSignRule signs)
 }
 
 static void
+change (json_t *record, const char *path, const char *members)
+{
+  g_assert_cmpint (
+      json_object_update_new (flm_member (record, path), json_loads (members, 0, NULL)), ==, 0);
+}
+
+/* Tuning, several graphs, ports, a ladder of nulls, named sources and runs that fail.  */
+static void
+try_designs (void)
+{
+#define GRAPH(neurons) "{synthetic: {neurons: " #neurons ", edges: 60, pools: 5, seed: 1}}"
+  g_auto (Forgery) study = {
+    .folder = flm_test_study_declare (
+        "designs",
+        "training: {updates: 8, checkpoint_every: 4, batch: 2, sequence: 8, burn_in: 2,"
+        " warmup_updates: 1, validation_tokens: 30, learning_rate: 0.02}\n"
+        "seeds: [1]\ngraph:\ngraphs: {a: " GRAPH (15) ", b: " GRAPH (
+            20) "}\ntokenizer: bytes\n"
+                "corpus: {format: text, documents: line, sources: {a: a.txt, b: b.txt},"
+                " split: {validation: 0.1, test: 0.3, seed: 1}}\n"
+                "conditions: {a: {title: First}, b: {graph: b}, long: {graph: b, training: {updates: 12}},"
+                " random: {random: [1, 2]}, blocks: {rewire: [1, 2], keep: [pool]}, own: {nulls: own},"
+                " ports: {model: {input: pool=0, readout: pool=3, steps: 2}},"
+                " gru: {architecture: gru, match: b, tune: {learning_rate: [0.01, 0.02], batch: [2, 3]}},"
+                " calm: {lateral: false}, fast: {slow: false}, free: {random: [3], model: {radius: unscaled}},"
+                " wild: {training: {weight_decay: 1000, updates: 80}},"
+                " worse: {training: {weight_decay: 150, final_learning_rate: 0.02}}}\n"
+                "contrasts: [[a, b], [b, gru], [a, ports], [a, wild], [a, long]]\n"
+                "probes: {lesions: pool, context: [1, 4]}\n"
+                "inference: {wiring: [[a, random], [a, blocks], [a, own]], ranks: {level: 0.5}}")
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  for (const char *const *name = (const char *const[]){ "a.txt", "b.txt", NULL }; *name; name++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      for (int i = 0; i < 20 * 30; i++)
+        g_string_append_c (text, i % 30 == 29 ? '\n' : (char)g_rand_int_range (random, 'a', 'h'));
+      forge_write (&study, *name, text->str, text->len);
+    }
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmGraph) original = flm_graph_synthesize (15, 60, 5, 1, &error);
+  g_auto (FlmArena) arena = { 0 };
+  FlmNullMaking making;
+  g_autoptr (FlmGraph) null
+      = flm_null_make (original, &(FlmNull){ FLM_NULL_REWIRE, .seed = 9 }, &arena, &making, &error);
+  g_autofree char *folder = forge_path (&study, "own"), *path = forge_path (&study, "own/1.npz");
+  g_assert_true (flm_folder_make (folder, &error) && flm_graph_write (null, path, &error));
+  flm_study_prepare (study.folder, false, NULL, NULL, &error);
+  g_assert_no_error (error);
+  try_folder (study.folder, (FlmAuditOptions){ 0 }, true);
+  forge_finish (&study, FLM_TEST_PREPARED);
+  g_autoptr (FlmAudit) audit = forge_audit (study.folder, (FlmAuditOptions){ 0 });
+  forge_assert_no_failure (audit);
+  try_audit (audit);
+
+  g_ptr_array_add (audit->litter, g_strdup ("runs/slurm-1.out"));
+  audit->timestamp = g_strdup ("2026-09-11 08:00:00 UTC");
+  change (audit->identity, "", "{\"extends\": {\"study\": \"old\", \"scored\": true}}");
+  change (audit->identity, "graph.description", "{\"spectral_radius\": 9}");
+  change (audit->identity, "sampled", "{\"documents\": 1}");
+  change (audit->identity, "corpus.sources.0", "{\"empty_documents\": 1}");
+  change (audit->identity, "corpus.splits.test", "{\"repeats_left_out\": 1}");
+  change (audit->identity, "nulls.2.comparison", "{\"mixed\": false}");
+  change (audit->identity, "nulls.2.comparison.within_classes.0", "{\"measured\": 9, \"null\": 0}");
+  change (audit->selection, "tuning.0.candidates.0", "{\"failed_runs\": 1}");
+  change (audit->results, "subsets.0.contrasts.0",
+          "{\"seeds\": [{\"difference\": 1}, {\"difference\": 2}]}");
+  change (audit->results, "contrasts.0",
+          "{\"second\": \"blocks-1\", \"mean\": 1, \"seeds\": [{\"lower\": 1, \"upper\": 2}]}");
+  audit->card = json_loads ("{\"read\": {\"fractional_rows\": 1, \"negative_rows\": 1}}", 0, NULL);
+  try_audit (audit);
+}
+
+static void
 test_every_place_is_filled (void)
 {
   try_wide_study ();
+  try_designs ();
   try_rare_records (forge_wide_study ());
   for (FlmSignRule signs = FLM_SIGNS_TRANSMITTERS; signs <= FLM_SIGNS_RANDOM; signs++)
     try_own_inputs (signs);
-  try_study ("crowd",
+  try_study ("large-family",
              BRIEF "seeds: [1, 2, 3]\ntokenizer: bytes\n"
                    "conditions: {null: {rewire: {first: 1, count: 5}}, full: {},"
                    " fixed: {freeze: [edge_log_gain]},"
@@ -278,6 +370,22 @@ test_every_place_is_filled (void)
                    "contrasts: {a: [[full, few], [fixed, few], [still, few]], b: [[full, null]]}\n"
                    "inference: {seed_interval: true, holm: [b], equivalence_margin: 1}",
              FLM_TEST_SCORED);
+  try_study (
+      "ported",
+      BRIEF
+      "model: {embedding: 9, input: pool=0, readout: pool=3, steps: 2, radius: unscaled, time_constants: ordered}\nconditions: {full: {}, null: {random: [1, 2, 3]}}\ncontrasts:\nbootstrap:\ninference: {wiring: [[full, null]], ranks: {level: 0.5, two_sided: true, correct: true}}",
+      FLM_TEST_SCORED);
+  try_study ("unopposed",
+             BRIEF "seeds: [1]\nconditions: {full: {}}\ncontrasts:\nbootstrap:", FLM_TEST_SCORED);
+  try_study (
+      "unranked",
+      BRIEF
+      "seeds: [1]\nconditions: {full: {}, null: {shuffle_weights: {first: 1, count: 5}}}\ncontrasts: [[full, null]]",
+      FLM_TEST_SCORED);
+  try_study ("begun", BRIEF "seeds: [1]", FLM_TEST_TRAINED);
+  g_autofree char *declared = flm_test_study_declare (
+      "declared", "conditions: {full: {}, fixed: {architecture: gru, match: full}}");
+  try_folder (declared, (FlmAuditOptions){ 0 }, true);
   try_study ("counted",
              "conditions: {ngram: {architecture: ngram}}\nseeds:\ncontrasts:\nbootstrap:",
              FLM_TEST_PREPARED);
@@ -297,8 +405,7 @@ int
 main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
-  g_autofree char *path = flm_data_path ("audit/outline.yaml");
-  outline = flm_wording_read (path, NULL);
+  outline = flm_outline_installed (NULL);
   places = json_object ();
   g_test_add_func ("/outline/every-place-is-filled", test_every_place_is_filled);
   const int status = g_test_run ();

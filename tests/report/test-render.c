@@ -2,13 +2,15 @@
 
 /* Composing a small outline, and a study's text in every format.  */
 
+#include "report/outline.h"
 #include "report/publish.h"
 #include "report/render/render.h"
 #include "support/support.h"
 
 #define AWKWARD "<script>\\input{x} 5% a_b|c =1+1 é & $x$ -- ^^41 `d` [e](f) *g*"
 
-static const char outline[] = "title: '{text}'\n"
+static const char outline[] = "format: 2\n"
+                              "title: '{text}'\n"
                               "abridged: Cut.\n"
                               "blocks:\n"
                               "- paragraph: 'See{@t}{@absent}.'\n"
@@ -28,7 +30,7 @@ static FlmReport *
 compose (const char *text)
 {
   g_autofree char *path = flm_test_file ("outline.yaml", outline);
-  g_autoptr (json_t) entries = flm_wording_read (path, NULL);
+  g_autoptr (json_t) entries = flm_outline_read (path, NULL);
   g_autoptr (json_t) facts = json_pack (
       "{ss s[{ss sf sb} {ss sn sb} {ss sf sb} {ss sf sb}]}", "text", text, "rows", "name", text,
       "value", -0.5, "_layout", true, "name", text, "value", "_layout", true, "name", "=1+1",
@@ -102,27 +104,31 @@ test_data (void)
   g_assert_null (strstr (json, "_layout"));
 }
 
-/* Of a forest plot of two effects, as its SVG states it.  */
+/* Of a figure of two effects, as its SVG states it.  */
 static double
-forest_height (double first, double second)
+height (FlmFigureKind kind, double first, double second)
 {
-  g_autoptr (FlmFigure) figure = flm_figure_new (FLM_FIGURE_FOREST, "Difference", "");
-  flm_figure_add (figure, "a", "seed", false,
+  g_autoptr (FlmFigure) figure = flm_figure_new (kind, "Difference", "");
+  flm_figure_add (figure, "a", "seed", FLM_WEIGHT_NORMAL,
                   (FlmMark){ .x = first, .lower = first, .upper = first });
-  flm_figure_add (figure, "b", "seed", false,
+  flm_figure_add (figure, "b", "seed", FLM_WEIGHT_NORMAL,
                   (FlmMark){ .x = second, .lower = second, .upper = second });
-  g_autoptr (GBytes) image = flm_figure_draw (figure, FLM_IMAGE_SVG);
-  const char *height = g_strstr_len (g_bytes_get_data (image, NULL),
+  g_autoptr (GBytes) image = flm_figure_draw (figure, FLM_IMAGE_SVG, FLM_WIDTH_PAGE);
+  const char *stated = g_strstr_len (g_bytes_get_data (image, NULL),
                                      (gssize)g_bytes_get_size (image), "height=\"");
-  g_assert_nonnull (height);
-  return g_ascii_strtod (height + strlen ("height=\""), NULL);
+  g_assert_nonnull (stated);
+  return g_ascii_strtod (stated + strlen ("height=\""), NULL);
 }
 
 static void
 test_small_effect_has_its_own_axis (void)
 {
-  g_assert_cmpfloat (forest_height (-0.006, 0.007), ==, forest_height (-0.12, -0.11));
-  g_assert_cmpfloat (forest_height (-0.006, -0.12), >, forest_height (-0.006, 0.007) + 20);
+  g_assert_cmpfloat (height (FLM_FIGURE_FOREST, -0.006, 0.007), ==,
+                     height (FLM_FIGURE_FOREST, -0.12, -0.11));
+  g_assert_cmpfloat (height (FLM_FIGURE_FOREST, -0.006, -0.12), >,
+                     height (FLM_FIGURE_FOREST, -0.006, 0.007) + 20);
+  g_assert_cmpfloat (height (FLM_FIGURE_STRIPS, -0.006, -0.12), ==,
+                     height (FLM_FIGURE_STRIPS, -0.006, 0.007));
 }
 
 /* The installed outline and frame, with each character of the scripts and signs

@@ -30,15 +30,18 @@ tiny_study s "name: '$awkward'" "question: '=1+1 $awkward?'" "limits: ['Own limi
   "contrasts: {'<script>': [[full, '=1+1 <b>é%_|'], [full, gram]]}"
 
 check "a study that is only declared has a report" exits 0 report s
-check "which calls it unfinished" says s/report/report.md "**Opinion: qualified.**" "has no results yet"
+check "which calls it unfinished" says s/report/report.md "**Opinion on the records: qualified.**" "not prepared"
 flm-study prepare s >/dev/null 2>&1
+check "the report of a prepared study" exits 0 report s
+check "is its registration, with the digest and every contrast" says s/report/report.md "# Registration: " \
+  "$(sha256sum <s/identity.json | cut -c -64)\` fixes" '| `full` − `gram` | bootstrap | `architecture` |'
 flm-study train s --run full-s1 >/dev/null 2>&1
 flm-study train s --run full-s2 >/dev/null 2>&1
 rm s/runs/full-s2/*-000010.*
 check "so has one that is half trained" exits 0 report s
 check "with no test score" holds '.progress.complete == 1 and .progress.scored == 0' s/report/report.json
 check "and the state of each run" says s/report/report.md "| 2 | unfinished | 2 |" "| not begun | 0 |"
-flm-study run s >/dev/null 2>&1
+flm-study run s >terminal 2>/dev/null
 
 flm-audit verify s --tap >before
 check "a finished study is replayed unless told" exits 0 flm-audit report s
@@ -49,18 +52,23 @@ check "a report changes no later audit" cmp before after
 if command -v pdflatex >/dev/null; then
   check "the PDF is made" test -s s/report/report.pdf
   {
-    printf '%s\n' '\documentclass{article}\usepackage[T1]{fontenc}' \
-      '\usepackage{lmodern,array,booktabs,longtable}\begin{document}'
-    printf '\\input{%s}\\clearpage\n' s/report/tables/*.tex
+    printf '%s\n' '\documentclass[twocolumn]{article}\usepackage[T1]{fontenc}' \
+      '\usepackage{lmodern,array,booktabs,longtable,graphicx}\begin{document}'
+    for table in s/report/tables/*-tabular.tex; do
+      printf '\\input{%s}\\clearpage\\setbox0\\hbox{\\input{%s}}\n' "${table%-tabular.tex}" "$table"
+    done
+    printf '\\noindent\\includegraphics{%s}\n\n' s/report/figures/*-column.pdf
     printf '%s\n' '\end{document}'
   } >own.tex
   check "each table can be input into another paper" \
     exits 0 pdflatex -draftmode -halt-on-error -interaction=batchmode own.tex
+  check "where tables and figures fit its two columns" lacks own.log 'Overfull \hbox'
 else
   skip "the PDF is made" "pdflatex is not installed"
   skip "each table can be input into another paper" "pdflatex is not installed"
+  skip "where tables and figures fit its two columns" "pdflatex is not installed"
 fi
-for figure in contrasts-forest document-differences validation inventory-bars; do
+for figure in condition-scores difference-curves contrasts-forest document-differences validation inventory-bars; do
   check "the figure $figure is drawn" \
     test -s "s/report/figures/$figure.svg" -a -s "s/report/figures/$figure.pdf"
 done
@@ -69,12 +77,19 @@ check "the scores and intervals are those of the results" holds --slurpfile r s/
   [.runs[].bits_per_byte] == [$r[0].runs[].bits_per_byte]
   and [.differences[] | .difference, .lower, .upper]
       == [$r[0].contrasts[].seeds[] | .difference, .lower, .upper]' s/report/report.json
+check "the terminal gave the report's answer" test \
+  "$(sed '1,/^$/d' terminal | sed '/^$/,$d' | tr -cd 'a-z0-9.')" = \
+  "$(jq -r '.text[3].text' s/report/report.json | tr -cd 'a-z0-9.')"
+check "the CSV files join on condition and run" holds '[.runs[] | [.condition, .run]] as $runs
+  | ([(.checkpoints, .documents, .differences)[] | [.condition, .run]] - $runs == [])
+    and ([(.runs, .contrasts, .tensors, .settings)[].condition] - [.conditions[].condition] == [])' \
+  s/report/report.json
 check "every document of every run is in the CSV" test "$(wc -l <s/report/csv/documents.csv)" = 61
 check "a resume is stated" says s/report/report.md "was resumed from a checkpoint" "| Resumed from |"
 check "with its boundary" holds '[.runs[].resumed_from] == [[], [8], [], [], []]' s/report/report.json
 check "every limit of P14 is stated" says s/report/report.md \
   "for the fitted checkpoints only" "share reference runs and test documents" \
-  "does not show equivalence" "differ in trainable entries (from" "the input side still learns" \
+  "does not show equivalence" "differ in trainable parameters (from" "the input side still learns" \
   "and no benchmark" "no evidence about language" "no margins of equivalence" \
   "had not been seen before" "nor about brains or understanding" "Own limit"
 check "synthetic inputs are labelled in a table's own file" \
@@ -132,7 +147,7 @@ for file in study.yaml identity.json selection.json results.json scores/full-s1.
   rm -rf bad && cp -R moved bad && rm -r bad/report
   echo '{"format": 1, "sco' >"bad/$file"
   check "with a garbled $file the exit status is 1" exits 1 report bad
-  check "and the report is adverse" says bad/report/report.md "**Opinion: adverse.**" "## 1. Findings" "$file"
+  check "and the report is adverse" says bad/report/report.md "**Opinion on the records: adverse.**" "## 1. Failed checks" "$file"
 done
 
 mkdir lost && echo 'name: [' >lost/study.yaml
@@ -144,11 +159,13 @@ flm-study run cblas >/dev/null 2>&1
 report cblas --level replay --replay-all --identity "$(sha256sum <cblas/identity.json | cut -c -64)" >/dev/null
 check "replay under cblas is called bounded, and a seen test set exploratory" \
   says cblas/report/report.md "a replay is bounded, not exact" "the study is exploratory" "We looked."
+label () { sed -n 's/.*\\label{\(.*\)}.*/\1/p' "$1/report/tables/means.tex"; }
 check "the reach of the audit is stated" says cblas/report/report.md \
   "for every interval; this audit replayed 6" "has the identity digest that the auditor was given"
 tiny_study heir "arithmetic: cblas" "prior_test_access:" "seeds: [1]" "references: {full: {study: ../cblas}}"
 flm-study run heir >/dev/null 2>&1
 report heir >/dev/null
+check "two studies of one name share no label" test -n "$(label heir)" -a "$(label heir)" != "$(label cblas)"
 check "adopted runs are listed, and undeclared access is called so" \
   says heir/report/report.md '| `full-s1` | `tiny` |' "seen before is undeclared"
 check "a reused test score makes a study exploratory" says heir/report/report.md "on this test set, so the study is exploratory"
@@ -161,6 +178,6 @@ flm-study run own >/dev/null 2>&1
 report own >/dev/null
 check "the methods tell of the import" says own/report/report.md 'imported from `edges.csv`' \
   "Signs are not measured" "keeps 35 of 38" "cuts 5.41% of" "| had too few contacts | 1 | 1 |"
-check "one null shows nothing about wiring" says own/report/report.md "One null graph cannot show"
+check "one null shows nothing about wiring" says own/report/report.md "Only a declared rank among nulls can show"
 
 finish

@@ -2,6 +2,7 @@
 
 /* Phrases, the facts that fill them, and numbers in print.  */
 
+#include "report/outline.h"
 #include "report/wording.h"
 #include "support/support.h"
 
@@ -76,6 +77,37 @@ test_paths_and_lists (void)
                "1,200\u00a0runs, 1\u00a0seed");
 }
 
+static void
+test_digits_follow_the_row (void)
+{
+  assert_says ("\"{x:estimate} {x:change}\"", "{\"_decimals\": 2, \"x\": 0.1234}", "0.12 +0.12");
+  assert_says ("\"{x:change}\"", "{\"_decimals\": 2, \"row\": {\"_decimals\": 4, \"x\": -1e-5}}",
+               "−0.0000");
+}
+
+static void
+test_joining (void)
+{
+  assert_says ("{\"first\": [\"{x}\", \"{y}\", \"neither\"]}", "{\"y\": \"y\"}", "y");
+  assert_says ("[\"a\", {\"all\": [\"(\", \"{x}\", \")\"]}, {\"all\": [\"(\", \"{y}\", \")\"]}]",
+               "{\"y\": \"y\"}", "a (y)");
+  assert_says ("[\"a\", {\"all\": [\"{?y}\", \"b\"]}]", "{\"y\": true}", "a b");
+  assert_says ("[\"of\", {\"each\": \"x\", \"say\": \"{n}\"}]",
+               "{\"x\": [{\"n\": 1}, {}, {\"n\": 2}, {\"n\": 3}]}", "of 1, 2 and 3");
+  assert_says ("{\"each\": \"x\", \"say\": \"{}\"}", "{\"x\": [1, 2, 3, 4, 5, 6, 7, 8]}",
+               "1, 2, 3, 4, 5, 6 and 2 more");
+  assert_says ("{\"each\": \"x\", \"join\": \";\", \"say\": \"{}\"}", "{\"x\": [1, 2]}", "1; 2");
+  assert_says ("{\"each\": \"x\", \"say\": \"{}\"}", "{\"x\": []}", NULL);
+}
+
+static void
+test_titles (void)
+{
+  assert_says ("\"{x:title}\"",
+               "{\"_titles\": {\"a.b\": \"The *first*\"}, \"x\": [\"a.b\", \"c\"]}",
+               "The *first* and c");
+}
+
 /* Holds report/prose.h 1, 2.  */
 static void
 test_values_are_not_parsed (void)
@@ -89,8 +121,14 @@ test_damaged_outline (void)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *path = flm_test_file ("outline.yaml", "title: a\nblocks: [\n");
-  g_assert_null (flm_wording_read (path, &error));
+  g_assert_null (flm_outline_read (path, &error));
   flm_test_refused (&error, "outline.yaml:3: ");
+  g_free (flm_test_file ("outline.yaml", "title: An outline of release 1.0\n"));
+  g_assert_null (flm_outline_read (path, &error));
+  flm_test_refused (&error, "not an outline of format 2");
+  g_free (flm_test_file ("outline.yaml", "format: 2\ntitle: {use: absent}\n"));
+  g_assert_null (flm_outline_read (path, &error));
+  flm_test_refused (&error, "'absent' is defined by no part");
   assert_says ("\"open {x\"", "{\"x\": \"place\"}", "open place");
 }
 
@@ -101,6 +139,9 @@ main (int count, char **arguments)
   g_test_add_func ("/wording/numbers", test_numbers);
   g_test_add_func ("/wording/needs-its-facts", test_needs_its_facts);
   g_test_add_func ("/wording/paths-and-lists", test_paths_and_lists);
+  g_test_add_func ("/wording/digits-follow-the-row", test_digits_follow_the_row);
+  g_test_add_func ("/wording/joining", test_joining);
+  g_test_add_func ("/wording/titles", test_titles);
   g_test_add_func ("/wording/values-are-not-parsed", test_values_are_not_parsed);
   g_test_add_func ("/wording/damaged-outline", test_damaged_outline);
   return g_test_run ();

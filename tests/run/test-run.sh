@@ -56,7 +56,7 @@ check "status of a trained study" stands steps '.stage == "trained" and .next ==
 check "score refuses an unfrozen study" refuses 1 "not frozen" flm-study score steps
 check "freeze" exits 0 flm-study freeze steps
 check "status of a frozen study" stands steps '.stage == "frozen"'
-check "score" exits 0 flm-study score steps
+check "score" exits 0 flm-study score steps -v
 cp out table
 check "the table has a contrast with its interval" grep -Eq \
   '^primary +full - fixed +1 +[-+][0-9.]+ +\[[-+][0-9.]+, [-+][0-9.]+\]$' table
@@ -88,7 +88,7 @@ check "no inference is drawn unless it is declared" holds \
 rm steps/.lock
 listing steps >before
 chmod -R a-w steps
-check "run repeats the results of a finished study" exits 0 flm-study run steps
+check "run repeats the results of a finished study" exits 0 flm-study run steps -v
 check "in the same words" cmp out table
 for step in train freeze score status; do
   check "$step takes a finished, read-only study" exits 0 flm-study $step steps
@@ -258,8 +258,9 @@ tiny_study later prior_test_access: 'references: {full: {study: ../earlier, cond
 flm-study prepare later >/dev/null 2>&1
 score=$(sha256sum earlier/scores/flm-s1.json | cut -c 1-64)
 rm -r earlier
-check "a study runs without the one it adopts from" exits 0 flm-study run later
-check "with the results of training every run" cmp out table
+check "a study runs without the one it adopts from" exits 0 flm-study run later -v
+check "with the results of training every run" \
+  test "$(sed -n "/^condition/,\$p" out)" = "$(sed -n "/^condition/,\$p" table)"
 check "adopted runs are not trained" test "$(echo later/runs/*)" = "later/runs/fixed-s1 later/runs/fixed-s2"
 check "a score is reused, unless its parameter count differs" holds \
   "map(.reused_sha256) == [null, null, \"$score\", null]" later/scores/*

@@ -8,8 +8,9 @@
 #include "base/progress.h"
 #include "cli/command.h"
 
-/* Prepares FOLDER, if that is still to do, and prints what was fixed.  */
-bool flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool,
+/* Prepares FOLDER, if that is still to do, and prints what was fixed; or, if BRIEF, only its
+   notices, digest and estimate.  */
+bool flm_command_prepare (const char *folder, bool again, bool brief, const FlmPoolOptions *pool,
                           GError **error);
 
 extern const FlmCommand flm_init_command;

@@ -10,7 +10,14 @@
 static bool
 run (FlmInvocation *call, GError **error)
 {
-  return flm_work_and_print (call, flm_study_freeze, flm_print_selection, error);
+  g_auto (FlmWork) work = { 0 };
+  g_autoptr (FlmStudy) study = NULL;
+  if (!flm_work_begin (call, NULL, &work, error) || !(study = flm_study_open (work.folder, error)))
+    return false;
+  g_autoptr (json_t) selection = flm_study_freeze (study, &work.pool, error);
+  if (selection)
+    flm_print_selection (selection);
+  return selection != NULL;
 }
 
 const FlmCommand flm_freeze_command

@@ -4,6 +4,7 @@ flm_study_SOURCES += \
   src/cli/study/commands.h \
   src/cli/study/main.c \
   src/cli/study/work.h src/cli/study/work.c \
+  src/cli/study/answer.h src/cli/study/answer.c \
   src/cli/study/tables.h src/cli/study/tables.c \
   src/cli/study/init.c \
   src/cli/study/fetch.c \

@@ -29,7 +29,7 @@ have_same_counts (const json_t *first, const json_t *second)
 static void
 print_inventories (const FlmStudy *study)
 {
-  g_autoptr (GString) rows = g_string_new ("entries\tallocated\ttrainable\tfrozen\tconnected\n");
+  g_autoptr (GString) rows = g_string_new ("parameters\tallocated\ttrainable\tfrozen\tconnected\n");
   const FlmCondition *shown = NULL;
   const json_t *shown_counts = NULL;
   for (size_t i = 0; i < study->declaration->condition_count; i++)
@@ -157,7 +157,8 @@ add_provenance (GString *lines, const json_t *identity)
 }
 
 bool
-flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool, GError **error)
+flm_command_prepare (const char *folder, bool again, bool brief, const FlmPoolOptions *pool,
+                     GError **error)
 {
   g_autofree char *estimate = NULL;
   g_autoptr (FlmStudy) study = flm_study_prepare (folder, again, pool, &estimate, error)
@@ -167,12 +168,14 @@ flm_command_prepare (const char *folder, bool again, const FlmPoolOptions *pool,
     return false;
   if (!estimate)
     flm_progress_say (pool->progress, "prepare: the study is prepared already, and unchanged");
-  flm_print_text_summary (study);
-  print_inventories (study);
-
   g_autoptr (GString) lines = g_string_new (NULL);
-  add_models (lines, study);
-  add_provenance (lines, study->stored.json);
+  if (!brief)
+    {
+      flm_print_text_summary (study);
+      print_inventories (study);
+      add_models (lines, study);
+      add_provenance (lines, study->stored.json);
+    }
   size_t index = 0;
   const json_t *notice = NULL;
   json_array_foreach (json_object_get (study->stored.json, "notices"), index, notice)
@@ -204,7 +207,7 @@ run (FlmInvocation *call, GError **error)
       || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error))
     return false;
   const FlmPoolOptions pool = { .progress = progress, .cores = (uint32_t)threads };
-  return flm_command_prepare (call->arguments[0], again, &pool, error);
+  return flm_command_prepare (call->arguments[0], again, false, &pool, error);
 }
 
 const FlmCommand flm_prepare_command

@@ -6,17 +6,15 @@
     passed over.  */
 
 #include "cli/study/commands.h"
-#include "cli/study/tables.h"
 #include "cli/study/work.h"
 #include "prepare/fetch.h"
 #include "run/gate.h"
-#include "run/score.h"
 
 static bool
 prepare (const FlmWork *work, GError **error)
 {
   if (!flm_study_fetch (work->folder, work->pool.progress, error)
-      || !flm_command_prepare (work->folder, false, &work->pool, error))
+      || !flm_command_prepare (work->folder, false, !work->verbose, &work->pool, error))
     return false;
   putchar ('\n');
   fflush (stdout);
@@ -43,10 +41,7 @@ run (FlmInvocation *call, GError **error)
   if (!study
       || (!flm_study_has (study, FLM_SELECTION_FILE) && !train_and_freeze (&work, study, error)))
     return false;
-  g_autoptr (json_t) results = flm_study_score (study, &work.pool, error);
-  if (results)
-    flm_print_results (study->declaration, results);
-  return results != NULL;
+  return flm_work_score (&work, study, error);
 }
 
 const FlmCommand flm_run_command

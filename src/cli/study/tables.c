@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Status, selection and results as tables  */
+/** Status, selection and results as tables
+
+    Cells are gathered with tabs between them, and then aligned.  Scores have six places here,
+    whatever their uncertainty, so that two machines can be compared.  */
 
 #include "cli/study/tables.h"
 
@@ -93,7 +96,7 @@ flm_print_status (json_t *status)
 }
 
 void
-flm_print_selection (const FlmDeclaration *declaration G_GNUC_UNUSED, json_t *selection)
+flm_print_selection (json_t *selection)
 {
   g_autoptr (GString) rows = g_string_new ("run\tselected update\tvalidation bits/byte\n");
   size_t index;
@@ -108,39 +111,36 @@ flm_print_selection (const FlmDeclaration *declaration G_GNUC_UNUSED, json_t *se
   flm_columns_print (rows->str, "lrr");
 }
 
-/* The results list conditions and runs as they are declared.  */
+/* The results list conditions as they are declared.  */
 static void
 print_scores (const FlmDeclaration *declaration, json_t *results)
 {
   g_autoptr (GString) rows = g_string_new (NULL);
-  const json_t *runs = json_object_get (results, "runs");
   size_t index;
   json_t *condition;
   json_array_foreach (json_object_get (results, "conditions"), index, condition)
     {
-      if (declaration->conditions[index].large_family > 0)
+      const FlmCondition *declared = &declaration->conditions[index];
+      if (declared->large_family > 0)
         continue;
-      const char *name = flm_member_text (condition, "condition");
-      const size_t first = declaration->conditions[index].first_run;
-      size_t next = first;
-      for (; g_strcmp0 (flm_member_text (json_array_get (runs, next), "condition"), name) == 0;
-           next++)
+      for (size_t seed = 0; seed < declared->run_count; seed++)
         {
-          const json_t *run = json_array_get (runs, next);
-          g_string_append (rows, next == first ? name : "");
+          const json_t *run = flm_json_find (
+              results, "runs", "run", flm_declaration_run_of (declaration, declared, seed)->name);
+          g_string_append (rows, seed == 0 ? declared->name : "");
           add_number (rows, run, "seed", AS_COUNT);
           add_number (rows, run, "update", AS_COUNT);
           add_number (rows, run, "bits_per_byte", AS_SCORE);
           add_number (rows, run, "token_perplexity", AS_PERPLEXITY);
-          g_string_append_c (rows, '\n');
+          g_string_append_printf (rows, "\t%s\n", flm_member_text (run, "failure") ?: "");
         }
-      if (next - first == 1)
+      if (declared->run_count == 1)
         continue;
       g_string_append (rows, "\tmean\t");
       add_number (rows, condition, "mean_bits_per_byte", AS_SCORE);
       g_string_append_c (rows, '\n');
     }
-  print_unless_empty ("condition\tseed\tupdate\ttest bits/byte\tperplexity\n", rows, "lrrrr");
+  print_unless_empty ("\ncondition\tseed\tupdate\ttest bits/byte\tperplexity\n", rows, "lrrrrl");
 }
 
 static void
@@ -150,19 +150,22 @@ print_large_families (const FlmDeclaration *declaration, const json_t *condition
   for (size_t next = 0; next < declaration->condition_count;)
     {
       const FlmCondition *first = &declaration->conditions[next];
-      double least = INFINITY, most = -INFINITY;
+      double least = NAN, most = NAN;
+      uint32_t failed = 0;
       for (const size_t end = next + MAX (1, first->large_family); next < end; next++)
         {
-          const double mean = json_number_value (
-              json_object_get (json_array_get (conditions, next), "mean_bits_per_byte"));
-          least = fmin (least, mean);
-          most = fmax (most, mean);
+          const json_t *mean
+              = json_object_get (json_array_get (conditions, next), "mean_bits_per_byte");
+          failed += !json_is_real (mean);
+          least = fmin (least, json_is_real (mean) ? json_real_value (mean) : NAN);
+          most = fmax (most, json_is_real (mean) ? json_real_value (mean) : NAN);
         }
       if (first->large_family > 0)
-        g_string_append_printf (rows, "%s\t%u\t%.6f\t%.6f\n", first->family, first->large_family,
-                                least, most);
+        g_string_append_printf (rows, "%s\t%u\t%.6f\t%.6f\t%s\n", first->family,
+                                first->large_family, least, most,
+                                failed > 0 ? "but some failed" : "");
     }
-  print_unless_empty ("\nnulls\tgraphs\tlowest mean\thighest mean\n", rows, "lrrr");
+  print_unless_empty ("\nnulls\tgraphs\tlowest mean\thighest mean\n", rows, "lrrrl");
   if (rows->len > 0)
     puts ("Each of these graphs and its contrasts are in results.json and in the report.");
 }
@@ -189,11 +192,11 @@ print_contrasts (const json_t *contrasts)
           g_string_append_c (rows, '\n');
           no_interval = flm_member_text (seed, "no_interval");
         }
-      if (position == 1)
+      if (position == 1 && !json_object_get (contrast, "failed_runs"))
         continue;
-      g_string_append (rows, "\t\tmean");
+      g_string_append (rows, position > 0 ? "\t\tmean" : "\tmean");
       add_number (rows, contrast, "mean", AS_DIFFERENCE);
-      g_string_append_c (rows, '\n');
+      g_string_append (rows, json_object_get (contrast, "failed_runs") ? "\ta run failed\n" : "\n");
     }
   flm_columns_print (rows->str, "llrrl");
   puts ("\nDifferences are in bits per byte; negative favours the first condition.");
@@ -254,7 +257,8 @@ add_effect (const Inference *rows, const json_t *effect)
                               integer_of (graphs, "nulls") + 1);
       add_number (rows->graphs, graphs, "p", AS_PROBABILITY);
       add_number (rows->graphs, graphs, "smallest_p", AS_PROBABILITY);
-      g_string_append_c (rows->graphs, '\n');
+      add_number (rows->graphs, json_object_get (graphs, "corrected"), "p", AS_PROBABILITY);
+      g_string_append (rows->graphs, flm_member_text (graphs, "tail") ? "\ttwo-sided\n" : "\n");
     }
 }
 
@@ -275,8 +279,8 @@ print_inference (const json_t *contrasts, const json_t *results)
   print_unless_empty ("\npaired t test\tmean\t95% over seeds\tp\tHolm's p\n", rows.seeds, "lrlrrl");
   print_unless_empty ("\nequivalence test\tmargin\t90% over seeds\tp\tequivalence\n",
                       rows.equivalence, "lrlrl");
-  print_unless_empty ("\nmeasured graph among nulls\trank\tp\tsmallest possible p\n", rows.graphs,
-                      "lrrr");
+  print_unless_empty ("\nmeasured graph among nulls\trank\tp\tsmallest possible p\tcorrected p\n",
+                      rows.graphs, "lrrrrl");
 }
 
 /* Whether the condition that RECORD names under KEY is one of a large family.  */

@@ -3,7 +3,7 @@
 /** A study's records, for reading
 
     Each table shows a record and computes nothing, so what is printed is what
-    is stored.  A crowd of nulls is the exception: it is shown by its range.  */
+    is stored.  A large family of nulls is the exception: it is shown by its range.  */
 
 #pragma once
 
@@ -11,5 +11,5 @@
 #include "declaration/declaration.h"
 
 void flm_print_status (json_t *status);
-void flm_print_selection (const FlmDeclaration *declaration, json_t *selection);
+void flm_print_selection (json_t *selection);
 void flm_print_results (const FlmDeclaration *declaration, json_t *results);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Options for cores and devices, and stopping
+/** Options for cores and devices, stopping, and the last step
 
     A command that is stopped prints itself, as the way to go on.  */
 
@@ -8,7 +8,10 @@
 
 #include "base/quote.h"
 #include "base/stop.h"
+#include "cli/study/answer.h"
+#include "cli/study/tables.h"
 #include "cli/values.h"
+#include "run/score.h"
 #include "run/train.h"
 
 /* The command line as it was given, in a form that a shell takes back.  */
@@ -87,14 +90,14 @@ flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only, 
 }
 
 bool
-flm_work_and_print (FlmInvocation *call, FlmStep step, FlmPrinter print, GError **error)
+flm_work_score (const FlmWork *work, const FlmStudy *study, GError **error)
 {
-  g_auto (FlmWork) work = { 0 };
-  g_autoptr (FlmStudy) study = NULL;
-  if (!flm_work_begin (call, NULL, &work, error) || !(study = flm_study_open (work.folder, error)))
+  FlmPoolOptions pool = work->pool;
+  pool.activity = "scoring";
+  g_autoptr (json_t) results = flm_study_score (study, &pool, error);
+  if (!results || !flm_print_answer (study, results, error))
     return false;
-  g_autoptr (json_t) record = step (study, &work.pool, error);
-  if (record)
-    print (study->declaration, record);
-  return record != NULL;
+  if (work->verbose)
+    flm_print_results (study->declaration, results);
+  return true;
 }

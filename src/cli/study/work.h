@@ -29,10 +29,7 @@ void flm_work_clear (FlmWork *work);
 bool flm_work_train (const FlmWork *work, const FlmStudy *study, const FlmRun *only,
                      GError **error);
 
-typedef json_t *(*FlmStep) (const FlmStudy *study, const FlmPoolOptions *pool, GError **error);
-typedef void (*FlmPrinter) (const FlmDeclaration *declaration, json_t *record);
-
-/* A whole command: takes STEP on the study that CALL names, and prints its record.  */
-bool flm_work_and_print (FlmInvocation *call, FlmStep step, FlmPrinter print, GError **error);
+/* flm_study_score; then prints the answer and, if verbose, every score and contrast.  */
+bool flm_work_score (const FlmWork *work, const FlmStudy *study, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmWork, flm_work_clear)

@@ -2,10 +2,9 @@
 
 /** Figures
 
-    A figure is panels of marks, and a legend that names their series.  No
-    series is told from another by colour alone: each also has its own marker
-    and dashes, or its own hatching.  One drawing gives both the SVG and the
-    PDF, at the width of the printed page, so that its letters keep their size.  */
+    A figure is panels of marks, and a legend that names their series.  No series is told from
+    another by colour alone: each also has its own marker and dashes, or its own hatching.  A figure
+    is laid out anew for each width, and never scaled, so that its letters keep their size.  */
 
 #pragma once
 
@@ -16,6 +15,7 @@ typedef enum
   FLM_FIGURE_LINES,  /* (x, y), joined where marks share a label */
   FLM_FIGURE_POINTS, /* (x, y) */
   FLM_FIGURE_FOREST, /* a row for each mark: x from lower to upper */
+  FLM_FIGURE_STRIPS, /* a row for each label, with all its marks, and one scale for all panels */
   FLM_FIGURE_BARS    /* a row for each label: its marks' x, stacked */
 } FlmFigureKind;
 
@@ -33,19 +33,37 @@ typedef struct
   GArray *marks; /* of FlmMark; at least one */
 } FlmPanel;
 
+typedef enum
+{
+  FLM_WEIGHT_FAINT, /* one of many, such as a null: grey, and behind the others */
+  FLM_WEIGHT_NORMAL,
+  FLM_WEIGHT_BOLD /* a summary, such as a mean: black, and in front */
+} FlmWeight;
+
 typedef struct
 {
   char *name;
-  bool faint; /* a crowd, such as the nulls, drawn in grey behind the others */
+  FlmWeight weight;
 } FlmSeries;
 
 typedef struct
 {
   FlmFigureKind kind;
   char *x_title, *y_title;
+  bool zero;      /* its values are differences, so their scale holds and marks zero */
+  double margin;  /* of equivalence, shaded on both sides of zero; or 0 */
+  bool discrete;  /* x takes a few chosen values, which are its ticks */
   GArray *legend; /* of FlmSeries */
   GArray *panels; /* of FlmPanel; at least one */
 } FlmFigure;
+
+FlmFigure *flm_figure_new (FlmFigureKind kind, const char *x_title, const char *y_title);
+void flm_figure_free (FlmFigure *figure);
+
+/* Adds MARK, whose strings the figure takes, to the panel and the series of those names, which
+   begin with their first mark.  */
+void flm_figure_add (FlmFigure *figure, const char *panel, const char *series, FlmWeight weight,
+                     FlmMark mark);
 
 typedef enum
 {
@@ -53,14 +71,13 @@ typedef enum
   FLM_IMAGE_PDF
 } FlmImageFormat;
 
-FlmFigure *flm_figure_new (FlmFigureKind kind, const char *x_title, const char *y_title);
-void flm_figure_free (FlmFigure *figure);
+/* In points.  */
+typedef enum
+{
+  FLM_WIDTH_COLUMN = 227, /* 80 mm */
+  FLM_WIDTH_PAGE = 453    /* 160 mm */
+} FlmFigureWidth;
 
-/* Adds MARK, whose strings the figure takes, to the panel and the series of
-   those names, which begin with their first mark.  */
-void flm_figure_add (FlmFigure *figure, const char *panel, const char *series, bool faint,
-                     FlmMark mark);
-
-GBytes *flm_figure_draw (const FlmFigure *figure, FlmImageFormat format);
+GBytes *flm_figure_draw (const FlmFigure *figure, FlmImageFormat format, FlmFigureWidth width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmFigure, flm_figure_free)

@@ -2,7 +2,8 @@
 
 /** Curves and points
 
-    Panels stand two abreast, each with scales of its own.  */
+    Panels stand two abreast on a page and one above another in a column, each with scales of its
+    own.  */
 
 #include "report/figure/canvas.h"
 
@@ -14,28 +15,27 @@ enum
 
 typedef struct
 {
-  cairo_t *canvas;
-  const FlmFigure *figure;
+  const FlmCanvas *canvas;
   FlmAxis x, y;
 } Plot;
 
 /* COUNT marks of one series, which are one curve if the figure has curves.  */
 static void
-draw_marks (const Plot *plot, const FlmMark *marks, guint count, bool faint)
+draw_marks (const Plot *plot, const FlmMark *marks, guint count, FlmWeight weight)
 {
-  const bool joined = plot->figure->kind == FLM_FIGURE_LINES && count > 1;
+  const bool joined = plot->canvas->figure->kind == FLM_FIGURE_LINES && count > 1;
   for (guint i = 0; joined && i < count; i++)
-    cairo_line_to (plot->canvas, flm_axis_place (&plot->x, marks[i].x),
+    cairo_line_to (plot->canvas->cairo, flm_axis_place (&plot->x, marks[i].x),
                    flm_axis_place (&plot->y, marks[i].y));
-  flm_canvas_stroke (plot->canvas, plot->figure, marks->series);
-  for (guint i = 0; i < count && !(joined && faint); i += joined ? 1 + count / MOST_MARKERS : 1)
-    flm_canvas_marker (plot->canvas, plot->figure, marks->series,
-                       flm_axis_place (&plot->x, marks[i].x),
+  flm_canvas_stroke (plot->canvas, marks->series);
+  for (guint i = 0; i < count && (!joined || weight == FLM_WEIGHT_NORMAL);
+       i += joined ? 1 + count / MOST_MARKERS : 1)
+    flm_canvas_marker (plot->canvas, marks->series, flm_axis_place (&plot->x, marks[i].x),
                        flm_axis_place (&plot->y, marks[i].y));
 }
 
 static void
-draw_layer (const Plot *plot, const FlmPanel *panel, bool faint)
+draw_layer (const Plot *plot, const FlmPanel *panel, FlmWeight weight)
 {
   const FlmMark *marks = (const FlmMark *)panel->marks->data;
   for (guint first = 0, end = 0; first < panel->marks->len; first = end)
@@ -43,45 +43,70 @@ draw_layer (const Plot *plot, const FlmPanel *panel, bool faint)
       while (end < panel->marks->len && marks[end].series == marks[first].series
              && g_strcmp0 (marks[end].label, marks[first].label) == 0)
         end++;
-      if (g_array_index (plot->figure->legend, FlmSeries, marks[first].series).faint == faint)
-        draw_marks (plot, marks + first, end - first, faint);
+      if (flm_canvas_weight (plot->canvas, marks[first].series) == weight)
+        draw_marks (plot, marks + first, end - first, weight);
     }
 }
 
-static void
-draw_panel (cairo_t *canvas, const FlmFigure *figure, const FlmPanel *panel, cairo_rectangle_t box)
+/* The values of x in PANEL, each once and in rising order.  */
+static GArray *
+distinct_values (const FlmPanel *panel)
 {
-  Plot plot = { canvas, figure, FLM_EMPTY_AXIS, FLM_EMPTY_AXIS };
+  GArray *values = g_array_new (FALSE, FALSE, sizeof (double));
+  for (guint i = 0; i < panel->marks->len; i++)
+    {
+      const double x = g_array_index (panel->marks, FlmMark, i).x;
+      guint place = 0;
+      while (place < values->len && g_array_index (values, double, place) < x)
+        place++;
+      if (place == values->len || g_array_index (values, double, place) > x)
+        g_array_insert_val (values, place, x);
+    }
+  return values;
+}
+
+static void
+draw_panel (const FlmCanvas *canvas, const FlmPanel *panel, cairo_rectangle_t box)
+{
+  const FlmFigure *figure = canvas->figure;
+  g_autoptr (GArray) ticks = figure->discrete ? distinct_values (panel) : NULL;
+  Plot plot = { canvas, FLM_EMPTY_AXIS, figure->zero ? (FlmAxis){ 0 } : FLM_EMPTY_AXIS };
+  plot.x.ticks = ticks;
   for (guint i = 0; i < panel->marks->len; i++)
     {
       flm_axis_hold (&plot.x, g_array_index (panel->marks, FlmMark, i).x);
       flm_axis_hold (&plot.y, g_array_index (panel->marks, FlmMark, i).y);
     }
-  const double left = box.x + AXIS_ROOM, right = box.x + box.width - 10;
-  const double top = box.y + 16, bottom = box.y + box.height - 32;
+  const double left = box.x + AXIS_ROOM, right = box.x + box.width - 8;
+  const double top = box.y + 16, bottom = box.y + box.height - 30;
   flm_axis_lay (&plot.x, left, right);
   flm_axis_lay (&plot.y, bottom, top);
-  flm_canvas_title (canvas, left, box.y + 7, right - left, panel->title);
+  const double indent
+      = flm_canvas_text_width (canvas, panel->title) > right - left ? 12 : AXIS_ROOM;
+  flm_canvas_title (canvas, box.x + indent, box.y + 7, box.width - indent - 2, panel->title);
   flm_canvas_y_axis (canvas, &plot.y, left, right, figure->y_title);
   flm_canvas_x_axis (canvas, &plot.x, top, bottom, figure->x_title);
-  if (figure->kind == FLM_FIGURE_POINTS && plot.y.least < 0 && plot.y.most > 0)
+  if (figure->zero)
     flm_canvas_rule (canvas, left, flm_axis_place (&plot.y, 0), right, flm_axis_place (&plot.y, 0),
                      0);
-  draw_layer (&plot, panel, true);
-  draw_layer (&plot, panel, false);
+  for (FlmWeight weight = FLM_WEIGHT_FAINT; weight <= FLM_WEIGHT_BOLD; weight++)
+    draw_layer (&plot, panel, weight);
 }
 
 double
-flm_draw_plot (cairo_t *canvas, const FlmFigure *figure, double top)
+flm_draw_plot (const FlmCanvas *canvas, double top)
 {
-  const guint count = figure->panels->len, abreast = MIN (count, 2);
-  const guint rows = (count + abreast - 1) / abreast;
-  const double width = (double)FLM_CANVAS_WIDTH / abreast, height = rows == 1 ? 190 : 150;
-  for (guint i = 0; i < count; i++)
+  const GArray *panels = canvas->figure->panels;
+  const bool column = canvas->width < FLM_WIDTH_PAGE;
+  const guint abreast = column ? 1 : MIN (panels->len, 2);
+  const guint rows = (panels->len + abreast - 1) / abreast;
+  const double width = canvas->width / abreast;
+  const double height = rows == 1 ? (column ? 160 : 180) : rows <= 4 ? 135 : 100;
+  for (guint i = 0; i < panels->len; i++)
     {
-      const guint row = i / abreast, column = i % abreast;
-      draw_panel (canvas, figure, &g_array_index (figure->panels, FlmPanel, i),
-                  (cairo_rectangle_t){ column * width, top + row * height, width, height });
+      const guint row = i / abreast, place = i % abreast;
+      draw_panel (canvas, &g_array_index (panels, FlmPanel, i),
+                  (cairo_rectangle_t){ place * width, top + row * height, width, height });
     }
   return top + rows * height;
 }

@@ -1,48 +1,91 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Forest plots and bars
+/** Forest plots, strips and bars
 
-    Both have a row for each label, with the numbers written at its end.  */
+    These have one horizontal scale, and a row for each label, with its numbers written at the end.
+    In a column, numbers that would leave no room for the scale are left to the tables.  */
 
 #include "report/figure/canvas.h"
 
 #include <math.h>
 
+enum
+{
+  AXIS_HEIGHT = 30,
+  WIDEST_NOTE_IN_COLUMN = 42
+};
+
 /* Where the scale begins and ends, so that labels and notes fit beside it.  */
 typedef struct
 {
   double left, right;
+  bool notes;
 } Margins;
 
 static Margins
-measure_margins (cairo_t *canvas, const FlmFigure *figure)
+measure_margins (const FlmCanvas *canvas)
 {
   double label = 0, note = 0;
-  for (guint i = 0; i < figure->panels->len; i++)
+  for (guint i = 0; i < canvas->figure->panels->len; i++)
     {
-      const GArray *marks = g_array_index (figure->panels, FlmPanel, i).marks;
+      const GArray *marks = g_array_index (canvas->figure->panels, FlmPanel, i).marks;
       for (guint k = 0; k < marks->len; k++)
         {
-          label = fmax (label,
-                        flm_canvas_text_width (canvas, g_array_index (marks, FlmMark, k).label));
-          note
-              = fmax (note, flm_canvas_text_width (canvas, g_array_index (marks, FlmMark, k).note));
+          const FlmMark *mark = &g_array_index (marks, FlmMark, k);
+          label = fmax (label, flm_canvas_text_width (canvas, mark->label));
+          note = fmax (note, flm_canvas_text_width (canvas, mark->note));
         }
     }
-  return (Margins){ fmin (label, 130) + 18, FLM_CANVAS_WIDTH - fmin (note, 150) - 14 };
+  const bool notes = note > 0 && (canvas->width >= FLM_WIDTH_PAGE || note <= WIDEST_NOTE_IN_COLUMN);
+  return (Margins){ fmin (label, 0.35 * canvas->width) + 9,
+                    canvas->width - (notes ? fmin (note, 150) + 7 : 3), notes };
 }
 
 static void
-write_row (cairo_t *canvas, Margins margins, const FlmMark *mark, double y)
+write_label (const FlmCanvas *canvas, Margins margins, const FlmMark *mark, double y)
 {
-  flm_canvas_text (canvas, 8, y, 0, margins.left - 14, mark->label);
-  flm_canvas_text (canvas, margins.right + 10, y, 0, FLM_CANVAS_WIDTH - margins.right - 10,
-                   mark->note);
+  flm_canvas_text (canvas, 3, y, 0, margins.left - 7, mark->label);
 }
 
-/** On one scale, an effect of 0.006 beside one of 0.12 would be a dot.  So
-    neighbouring panels share a scale only while the reach of each from zero is
-    within a factor of four of the others'.  Every scale includes zero.  */
+static void
+write_note (const FlmCanvas *canvas, Margins margins, const FlmMark *mark, double y)
+{
+  if (margins.notes)
+    flm_canvas_text (canvas, margins.right + 6, y, 0, canvas->width - margins.right - 6,
+                     mark->note);
+}
+
+/* The mark after those from FIRST on that share a row.  */
+static guint
+row_end (const FlmFigure *figure, const GArray *marks, guint first)
+{
+  guint end = first + 1;
+  while (figure->kind != FLM_FIGURE_FOREST && end < marks->len
+         && g_strcmp0 (g_array_index (marks, FlmMark, end).label,
+                       g_array_index (marks, FlmMark, first).label)
+                == 0)
+    end++;
+  return end;
+}
+
+static double
+row_pitch (const FlmFigure *figure)
+{
+  return figure->kind == FLM_FIGURE_FOREST ? FLM_CANVAS_LINE : 15;
+}
+
+static double
+panel_height (const FlmFigure *figure, const FlmPanel *panel)
+{
+  double height = *panel->title ? 1.25 * FLM_CANVAS_LINE : 0;
+  for (guint i = 0; i < panel->marks->len; i = row_end (figure, panel->marks, i))
+    height += row_pitch (figure);
+  return height;
+}
+
+/** On one scale, an effect of 0.006 beside one of 0.12 would be a dot.  So in a forest plot,
+    neighbouring panels share a scale only while the reach of each from zero is within a factor of
+    four of the others'.  Strips are there to be compared, and always share theirs.  */
 
 static guint
 share_scale (const FlmFigure *figure, guint first, FlmAxis *shared)
@@ -52,7 +95,7 @@ share_scale (const FlmFigure *figure, guint first, FlmAxis *shared)
   for (; end < figure->panels->len; end++)
     {
       const GArray *marks = g_array_index (figure->panels, FlmPanel, end).marks;
-      FlmAxis own = { 0 };
+      FlmAxis own = FLM_EMPTY_AXIS;
       for (guint i = 0; i < marks->len; i++)
         {
           flm_axis_hold (&own, g_array_index (marks, FlmMark, i).x);
@@ -61,7 +104,7 @@ share_scale (const FlmFigure *figure, guint first, FlmAxis *shared)
         }
       shortest = fmin (shortest, fmax (-own.least, own.most));
       longest = fmax (longest, fmax (-own.least, own.most));
-      if (longest > 4 * shortest)
+      if (figure->kind == FLM_FIGURE_FOREST && longest > 4 * shortest)
         break;
       flm_axis_hold (shared, own.least);
       flm_axis_hold (shared, own.most);
@@ -70,90 +113,119 @@ share_scale (const FlmFigure *figure, guint first, FlmAxis *shared)
 }
 
 static void
-draw_estimate (cairo_t *canvas, const FlmFigure *figure, const FlmAxis *axis, const FlmMark *mark,
-               double y)
+draw_estimate (const FlmCanvas *canvas, const FlmAxis *axis, const FlmMark *mark, double y)
 {
   if (!isnan (mark->lower) && !isnan (mark->upper))
     {
       const double ends[]
           = { flm_axis_place (axis, mark->lower), flm_axis_place (axis, mark->upper) };
-      cairo_move_to (canvas, ends[0], y);
-      cairo_line_to (canvas, ends[1], y);
+      cairo_move_to (canvas->cairo, ends[0], y);
+      cairo_line_to (canvas->cairo, ends[1], y);
       for (size_t i = 0; i < G_N_ELEMENTS (ends); i++)
         {
-          cairo_move_to (canvas, ends[i], y - 2);
-          cairo_line_to (canvas, ends[i], y + 2);
+          cairo_move_to (canvas->cairo, ends[i], y - 2);
+          cairo_line_to (canvas->cairo, ends[i], y + 2);
         }
-      flm_canvas_stroke (canvas, figure, mark->series);
+      flm_canvas_stroke (canvas, mark->series);
     }
-  flm_canvas_marker (canvas, figure, mark->series, flm_axis_place (axis, mark->x), y);
+  flm_canvas_marker (canvas, mark->series, flm_axis_place (axis, mark->x), y);
+}
+
+/** Points that share a row are staggered by the golden ratio, so that equal values stay apart.  */
+
+static void
+draw_row (const FlmCanvas *canvas, const FlmAxis *axis, const FlmMark *marks, guint count, double y)
+{
+  for (FlmWeight weight = FLM_WEIGHT_FAINT; weight <= FLM_WEIGHT_BOLD; weight++)
+    for (guint i = 0; i < count; i++)
+      if (flm_canvas_weight (canvas, marks[i].series) == weight)
+        draw_estimate (canvas, axis, &marks[i],
+                       weight == FLM_WEIGHT_BOLD ? y : y + 8 * (fmod (0.5 + 0.618 * i, 1) - 0.5));
 }
 
 /* The panel's title takes a line that the grid does not cross.  */
-static double
-draw_estimates (cairo_t *canvas, const FlmFigure *figure, const FlmPanel *panel,
-                const FlmAxis *axis, double y)
+static void
+draw_panel (const FlmCanvas *canvas, const FlmPanel *panel, const FlmAxis *axis, Margins margins,
+            double y)
 {
-  cairo_set_source_rgb (canvas, 0.94, 0.94, 0.94);
-  cairo_rectangle (canvas, 0, y, FLM_CANVAS_WIDTH, FLM_CANVAS_LINE);
-  cairo_fill (canvas);
-  flm_canvas_title (canvas, 3, y + 0.5 * FLM_CANVAS_LINE, FLM_CANVAS_WIDTH - 6, panel->title);
-  for (guint i = 0; i < panel->marks->len; i++)
+  const FlmMark *marks = (const FlmMark *)panel->marks->data;
+  const double pitch = row_pitch (canvas->figure);
+  if (*panel->title)
     {
-      const FlmMark *mark = &g_array_index (panel->marks, FlmMark, i);
-      const double middle = y + (i + 1.6) * FLM_CANVAS_LINE;
-      write_row (canvas, (Margins){ axis->from, axis->to }, mark, middle);
-      draw_estimate (canvas, figure, axis, mark, middle);
+      flm_canvas_shade (canvas, (cairo_rectangle_t){ 0, y, canvas->width, FLM_CANVAS_LINE }, 0.93);
+      flm_canvas_title (canvas, 3, y + 0.5 * FLM_CANVAS_LINE, canvas->width - 6, panel->title);
+      y += 1.1 * FLM_CANVAS_LINE;
     }
-  return y + (panel->marks->len + 1.25) * FLM_CANVAS_LINE;
+  for (guint first = 0, end = 0; first < panel->marks->len; first = end)
+    {
+      end = row_end (canvas->figure, panel->marks, first);
+      write_label (canvas, margins, &marks[first], y + pitch / 2);
+      for (guint i = first; i < end; i++)
+        write_note (canvas, margins, &marks[i], y + pitch / 2);
+      draw_row (canvas, axis, marks + first, end - first, y + pitch / 2);
+      y += pitch;
+    }
 }
 
 double
-flm_draw_forest (cairo_t *canvas, const FlmFigure *figure, double top)
+flm_draw_rows (const FlmCanvas *canvas, double top)
 {
-  const Margins margins = measure_margins (canvas, figure);
+  const FlmFigure *figure = canvas->figure;
+  const Margins margins = measure_margins (canvas);
   const FlmPanel *panels = (const FlmPanel *)figure->panels->data;
   for (guint first = 0, end = 0; first < figure->panels->len; first = end)
     {
-      FlmAxis axis = { 0 };
+      FlmAxis axis = figure->zero ? (FlmAxis){ .least = -figure->margin, .most = figure->margin }
+                                  : FLM_EMPTY_AXIS;
       end = share_scale (figure, first, &axis);
       flm_axis_lay (&axis, margins.left, margins.right);
       double bottom = top;
       for (guint i = first; i < end; i++)
-        bottom += (panels[i].marks->len + 1.25) * FLM_CANVAS_LINE;
+        bottom += panel_height (figure, &panels[i]);
+      const double zero = flm_axis_place (&axis, 0);
+      const double reach = flm_axis_place (&axis, figure->margin) - zero;
+      if (figure->zero && reach > 0)
+        flm_canvas_shade (canvas, (cairo_rectangle_t){ zero - reach, top, 2 * reach, bottom - top },
+                          0.95);
       flm_canvas_x_axis (canvas, &axis, top, bottom, figure->x_title);
-      flm_canvas_rule (canvas, flm_axis_place (&axis, 0), top, flm_axis_place (&axis, 0), bottom,
-                       0);
+      if (figure->zero)
+        flm_canvas_rule (canvas, zero, top, zero, bottom, 0);
       for (guint i = first; i < end; i++)
-        top = draw_estimates (canvas, figure, &panels[i], &axis, top);
-      top += 34;
+        {
+          draw_panel (canvas, &panels[i], &axis, margins, top);
+          top += panel_height (figure, &panels[i]);
+        }
+      top += AXIS_HEIGHT;
     }
-  return top - 4;
+  return top - 2;
 }
 
 double
-flm_draw_bars (cairo_t *canvas, const FlmFigure *figure, double top)
+flm_draw_bars (const FlmCanvas *canvas, double top)
 {
-  static const double pitch = 15;
-  const Margins margins = measure_margins (canvas, figure);
+  const FlmFigure *figure = canvas->figure;
+  const Margins margins = measure_margins (canvas);
   const GArray *parts = g_array_index (figure->panels, FlmPanel, 0).marks;
   const FlmMark *marks = (const FlmMark *)parts->data;
-  g_autofree double *starts = g_new (double, parts->len);
-  g_autofree double *middles = g_new (double, parts->len);
+  g_autofree double *starts = g_new0 (double, parts->len);
+  g_autofree double *middles = g_new0 (double, parts->len);
   FlmAxis axis = { 0 };
-  double bottom = top, sum = 0;
-  for (guint i = 0; i < parts->len; i++)
+  double bottom = top;
+  for (guint first = 0, end = 0; first < parts->len; first = end)
     {
-      if (i == 0 || g_strcmp0 (marks[i].label, marks[i - 1].label) != 0)
+      const double middle = bottom + row_pitch (figure) / 2;
+      double sum = 0;
+      end = row_end (figure, parts, first);
+      write_label (canvas, margins, &marks[first], middle);
+      write_note (canvas, margins, &marks[first], middle);
+      for (guint i = first; i < end; i++)
         {
-          sum = 0;
-          bottom += pitch;
-          write_row (canvas, margins, &marks[i], bottom - pitch / 2);
+          starts[i] = sum;
+          middles[i] = middle;
+          sum += fmax (marks[i].x, 0);
         }
-      starts[i] = sum;
-      middles[i] = bottom - pitch / 2;
-      sum += fmax (marks[i].x, 0);
       flm_axis_hold (&axis, sum);
+      bottom += row_pitch (figure);
     }
   flm_axis_lay (&axis, margins.left, margins.right);
   axis.least = 0;
@@ -162,5 +234,5 @@ flm_draw_bars (cairo_t *canvas, const FlmFigure *figure, double top)
     if (marks[i].x > 0)
       flm_canvas_bar (canvas, marks[i].series, flm_axis_place (&axis, starts[i]), middles[i],
                       flm_axis_place (&axis, marks[i].x) - axis.from);
-  return bottom + 30;
+  return bottom + AXIS_HEIGHT - 2;
 }

@@ -2,7 +2,7 @@
 
 /** JSON and CSV
 
-    These are for programs, so they give the facts itself: every row and
+    These are for programs, so they give the facts themselves: every row and
     every digit, where the printed tables abridge and round.  */
 
 #include "report/render/render.h"

@@ -20,7 +20,7 @@ set (GString *out, const FlmReport *report, const FlmProse *prose)
   static const char *const tags[][2] = { [FLM_SPAN_PLAIN] = { "", "" },
                                          [FLM_SPAN_NAME] = { "<code>", "</code>" },
                                          [FLM_SPAN_STRONG] = { "<strong>", "</strong>" },
-                                         [FLM_SPAN_SYMBOL] = { "<i>", "</i>" },
+                                         [FLM_SPAN_ITALIC] = { "<i>", "</i>" },
                                          [FLM_SPAN_RAISED] = { "<sup>", "</sup>" } };
   for (guint i = 0; i < prose->len; i++)
     {
@@ -58,9 +58,9 @@ add_caption (GString *out, const FlmReport *report, const FlmBlock *block)
     until no name could be read, where it should scroll.  */
 
 static void
-add_row (GString *out, const FlmReport *report, const FlmTable *table, guint index)
+add_row (GString *out, const FlmReport *report, const FlmReportTable *table, guint index)
 {
-  const FlmRow *row = &g_array_index (table->rows, FlmRow, index);
+  const FlmReportRow *row = &g_array_index (table->rows, FlmReportRow, index);
   g_string_append (out, row->opens_group ? "<tr class=\"group\">" : "<tr>");
   for (guint i = 0; i < row->cells->len; i++)
     {
@@ -90,7 +90,7 @@ add_table (GString *out, const FlmReport *report, const FlmBlock *block)
 static void
 add_figure (GString *out, const FlmReport *report, const FlmBlock *block)
 {
-  g_autoptr (GBytes) image = flm_figure_draw (block->figure, FLM_IMAGE_SVG);
+  g_autoptr (GBytes) image = flm_figure_draw (block->figure, FLM_IMAGE_SVG, FLM_WIDTH_PAGE);
   g_autofree char *encoded
       = g_base64_encode (g_bytes_get_data (image, NULL), g_bytes_get_size (image));
   g_autofree char *description = flm_prose_text (block->prose);

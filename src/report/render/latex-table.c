@@ -2,23 +2,28 @@
 
 /** Tables for LaTeX
 
-    A table's file uses no command of ours, so that it can be input into any
-    paper that loads @code{array}, @code{booktabs} and @code{longtable}.  One
-    that fits half a page or so is a float, and a taller one runs over pages.
+    A table's file needs no command of ours, so that it can be input into any paper that loads
+    @code{array}, @code{booktabs} and @code{longtable}.  One that fits half a page or so is a float,
+    in one column if it can be and else across both; a taller one runs over pages.
 
-    LaTeX lets a table run off the page, so widths are settled here, in
-    characters.  If the table is too wide, first the headings wrap, and then
-    the widest columns of text, all to the same width; at last the type shrinks.  */
+    LaTeX lets a table run off the page, so widths are settled here, in digits.  If the table is too
+    wide, first the headings wrap, and then the widest columns of text, all to the same width; at
+    last the type shrinks.  */
 
 #include "report/render/render.h"
 
 enum
 {
-  LINE_WIDTH = 96, /* digits of nine points in 160 mm */
-  GAP = 2,         /* between columns */
+  LINE_WIDTH = 96,   /* digits of nine points in 160 mm */
+  COLUMN_WIDTH = 52, /* of eight points in 80 mm */
+  GAP = 2,           /* between columns */
+  NARROW_HEADING = 10,
   FLOAT_LINES = 28,
   KEPT_ROWS = 8 /* of a group, on one page */
 };
+
+static const char packages[]
+    = "Needs \\usepackage[T1]{fontenc} and \\usepackage{array,booktabs,longtable}.\n";
 
 typedef struct
 {
@@ -81,25 +86,28 @@ set_widths (Column *columns, guint count, glong heading, glong text)
 }
 
 static Column *
-lay_columns (const FlmTable *table, glong *width)
+lay_columns (const FlmReportTable *table, glong *width)
 {
   const guint count = table->numeric->len;
   Column *columns = g_new0 (Column, count);
   for (guint k = 0; k < count; k++)
     {
-      const FlmProse *heading = g_array_index (table->rows, FlmRow, 0).cells->pdata[k];
+      const FlmProse *heading = g_array_index (table->rows, FlmReportRow, 0).cells->pdata[k];
       columns[k].numeric = g_array_index (table->numeric, bool, k);
       columns[k].heading = measure (heading);
       columns[k].heading_word = longest_word (heading);
       for (guint i = 1; i < table->rows->len; i++)
         {
-          const glong cell = measure (g_array_index (table->rows, FlmRow, i).cells->pdata[k]);
+          const glong cell = measure (g_array_index (table->rows, FlmReportRow, i).cells->pdata[k]);
           columns[k].body = MAX (columns[k].body, cell);
         }
     }
+  const glong room = set_widths (columns, count, NARROW_HEADING, LINE_WIDTH) <= COLUMN_WIDTH
+                         ? COLUMN_WIDTH
+                         : LINE_WIDTH;
   glong heading = 24, text = LINE_WIDTH;
-  while ((*width = set_widths (columns, count, heading, text)) > LINE_WIDTH && text > 17)
-    if (heading > 10)
+  while ((*width = set_widths (columns, count, heading, text)) > room && text > 17)
+    if (heading > NARROW_HEADING)
       heading--;
     else
       text--;
@@ -107,12 +115,12 @@ lay_columns (const FlmTable *table, glong *width)
 }
 
 static glong
-count_lines (const FlmTable *table, const Column *columns)
+count_lines (const FlmReportTable *table, const Column *columns)
 {
   glong lines = 0;
   for (guint i = 0; i < table->rows->len; i++)
     {
-      const GPtrArray *cells = g_array_index (table->rows, FlmRow, i).cells;
+      const GPtrArray *cells = g_array_index (table->rows, FlmReportRow, i).cells;
       glong tallest = 1;
       for (guint k = 0; k < cells->len; k++)
         {
@@ -144,9 +152,10 @@ add_preamble (GString *out, const Column *columns, guint count)
 }
 
 static void
-add_headings (GString *out, const FlmReport *report, const FlmTable *table, const Column *columns)
+add_headings (GString *out, const FlmReport *report, const FlmReportTable *table,
+              const Column *columns)
 {
-  const GPtrArray *cells = g_array_index (table->rows, FlmRow, 0).cells;
+  const GPtrArray *cells = g_array_index (table->rows, FlmReportRow, 0).cells;
   g_string_append (out, "\\toprule\n");
   for (guint k = 0; k < cells->len; k++)
     {
@@ -164,9 +173,9 @@ add_headings (GString *out, const FlmReport *report, const FlmTable *table, cons
 /* A page should not break before row INDEX, which would lose its group's name or
    be nearly the last.  */
 static bool
-clings (const FlmTable *table, guint index)
+clings (const FlmReportTable *table, guint index)
 {
-  const FlmRow *rows = (const FlmRow *)table->rows->data;
+  const FlmReportRow *rows = (const FlmReportRow *)table->rows->data;
   if (index >= table->rows->len || rows[index].opens_group)
     return false;
   if (index + 2 >= table->rows->len)
@@ -178,12 +187,12 @@ clings (const FlmTable *table, guint index)
 }
 
 static void
-add_rows (GString *out, const FlmReport *report, const FlmTable *table, const Column *columns)
+add_rows (GString *out, const FlmReport *report, const FlmReportTable *table, const Column *columns)
 {
   const bool airy = count_lines (table, columns) > 3 * (glong)table->rows->len / 2;
   for (guint i = 1; i < table->rows->len; i++)
     {
-      const FlmRow *row = &g_array_index (table->rows, FlmRow, i);
+      const FlmReportRow *row = &g_array_index (table->rows, FlmReportRow, i);
       g_string_append (out, row->opens_group || (airy && i > 1) ? "\\addlinespace[0.35em]\n" : "");
       for (guint k = 0; k < row->cells->len; k++)
         {
@@ -194,35 +203,82 @@ add_rows (GString *out, const FlmReport *report, const FlmTable *table, const Co
     }
 }
 
+static void
+add_tabular (GString *out, const FlmReport *report, const FlmReportTable *table,
+             const Column *columns)
+{
+  add_preamble (g_string_append (out, "\\begin{tabular}"), columns, table->numeric->len);
+  add_headings (out, report, table, columns);
+  add_rows (out, report, table, columns);
+  g_string_append (out, "\\bottomrule\n\\end{tabular}\n");
+}
+
+char *
+flm_render_latex_tabular (const FlmReport *report, const FlmBlock *block)
+{
+  glong width = 0;
+  g_autofree Column *columns = lay_columns (block->table, &width);
+  GString *out = g_string_new (NULL);
+  g_string_printf (out, "%% About %.0f em wide. %s", ems (width), packages);
+  add_tabular (out, report, block->table, columns);
+  return g_string_free (out, FALSE);
+}
+
+/** Only the paper knows its font and the length of its line, so it is LaTeX that steps down through
+    the sizes of type until the table fits.  */
+
+static void
+add_type_size (GString *out, glong width)
+{
+  g_string_append (out, "\\fontsize{9}{10.6}\\selectfont\n");
+  for (int size = 8; size >= 5; size--)
+    g_string_append_printf (out, "\\ifdim\\linewidth<%.1fem \\fontsize{%d}{%d.4}\\selectfont\\fi\n",
+                            ems (width), size, size + 1);
+  g_string_append (out, "\\setlength{\\tabcolsep}{0.5em}\n");
+}
+
+static void
+add_caption (GString *out, const FlmReport *report, const FlmBlock *block)
+{
+  flm_latex_set (g_string_append (out, "\\caption{"), report, block->prose, true);
+  g_string_append_printf (out, "}\\label{%s:%s}", report->label_prefix, block->id);
+}
+
+/** A long table cannot stand in a column, so a paper that has two goes over to one for its length.  */
+
+static void
+add_long_table (GString *out, const FlmReport *report, const FlmBlock *block, const Column *columns,
+                glong width)
+{
+  g_string_append (out, "\\csname if@twocolumn\\endcsname\\def\\flmcolumns{\\twocolumn}\\onecolumn"
+                        "\\else\\def\\flmcolumns{}\\fi\n\\begingroup\n");
+  add_type_size (out, width);
+  add_preamble (g_string_append (out, "\\begin{longtable}"), columns, block->table->numeric->len);
+  add_caption (out, report, block);
+  add_headings (g_string_append (out, "\\\\\n"), report, block->table, columns);
+  g_string_append (out, "\\endfirsthead\n\\caption[]{continued}\\\\\n");
+  add_headings (out, report, block->table, columns);
+  g_string_append (out, "\\endhead\n\\bottomrule\n\\endfoot\n\\endlastfoot\n");
+  add_rows (out, report, block->table, columns);
+  g_string_append (out, "\\bottomrule\n\\end{longtable}\n\\endgroup\\flmcolumns\n");
+}
+
 char *
 flm_render_latex_table (const FlmReport *report, const FlmBlock *block)
 {
-  const FlmTable *table = block->table;
   glong width = 0;
-  g_autofree Column *columns = lay_columns (table, &width);
-  const double points = 9.0 * LINE_WIDTH / (double)MAX (width, LINE_WIDTH);
-  const bool floats = count_lines (table, columns) <= FLOAT_LINES;
-  GString *out = g_string_new ("% Needs \\usepackage[T1]{fontenc} and "
-                               "\\usepackage{array,booktabs,longtable}.\n");
-  g_string_append (out, floats ? "\\begin{table}\n\\centering\n" : "\\begingroup\n");
-  g_string_append_printf (
-      out, "\\fontsize{%.2g}{10.6}\\selectfont\\setlength{\\tabcolsep}{0.5em}\n", points);
-  if (!floats)
-    add_preamble (g_string_append (out, "\\begin{longtable}"), columns, table->numeric->len);
-  flm_latex_set (g_string_append (out, "\\caption{"), report, block->prose, true);
-  g_string_append_printf (out, "}\\label{flm:%s}%s\n", block->id, floats ? "" : "\\\\");
-  if (floats)
-    add_preamble (g_string_append (out, "\\begin{tabular}"), columns, table->numeric->len);
-  add_headings (out, report, table, columns);
-  if (!floats)
+  g_autofree Column *columns = lay_columns (block->table, &width);
+  GString *out = g_string_append (g_string_new ("% "), packages);
+  if (count_lines (block->table, columns) > FLOAT_LINES)
     {
-      g_string_append (out, "\\endfirsthead\n\\caption[]{continued}\\\\\n");
-      add_headings (out, report, table, columns);
-      g_string_append (out, "\\endhead\n\\bottomrule\n\\endfoot\n\\endlastfoot\n");
+      add_long_table (out, report, block, columns, width);
+      return g_string_free (out, FALSE);
     }
-  add_rows (out, report, table, columns);
-  g_string_append (out, "\\bottomrule\n");
-  g_string_append (out,
-                   floats ? "\\end{tabular}\n\\end{table}\n" : "\\end{longtable}\n\\endgroup\n");
+  const char *environment = width <= COLUMN_WIDTH ? "table" : "table*";
+  g_string_append_printf (out, "\\begin{%s}\n\\centering\n", environment);
+  add_caption (out, report, block);
+  add_type_size (g_string_append_c (out, '\n'), width);
+  add_tabular (out, report, block->table, columns);
+  g_string_append_printf (out, "\\end{%s}\n", environment);
   return g_string_free (out, FALSE);
 }

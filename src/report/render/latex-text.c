@@ -147,14 +147,15 @@ flm_latex_set (GString *out, const FlmReport *report, const FlmProse *prose, boo
 {
   static const char *const commands[] = { [FLM_SPAN_NAME] = "\\texttt{",
                                           [FLM_SPAN_STRONG] = "\\textbf{",
-                                          [FLM_SPAN_SYMBOL] = "\\textit{",
+                                          [FLM_SPAN_ITALIC] = "\\textit{",
                                           [FLM_SPAN_RAISED] = "\\textsuperscript{" };
   for (guint i = 0; i < prose->len; i++)
     {
       const FlmProseSpan *span = &g_array_index (prose, FlmProseSpan, i);
       const FlmBlock *cited = flm_report_cited (report, span);
       if (cited)
-        g_string_append_printf (out, " (%s~\\ref{flm:%s})", flm_block_noun (cited), cited->id);
+        g_string_append_printf (out, " (%s~\\ref{%s:%s})", flm_block_noun (cited),
+                                report->label_prefix, cited->id);
       if (span->kind == FLM_SPAN_LINK)
         continue;
       g_string_append (out, commands[span->kind] ? commands[span->kind] : "");

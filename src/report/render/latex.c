@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The LaTeX article  */
+/** The LaTeX article
+
+    Each block becomes a command that LaTeX or the frame defines.  Tables and figures are input from
+    the very files that an author would take into a paper.  */
 
 #include "report/render/render.h"
 
@@ -39,7 +42,8 @@ add_block (GString *out, const FlmReport *report, guint index)
   set (g_string_append (out, markup[block->kind][0]), report, block->prose);
   g_string_append (out, markup[block->kind][1]);
   if (block->figure)
-    g_string_append_printf (out, "\\label{flm:%s}\n\\end{figure}\n\n", block->id);
+    g_string_append_printf (out, "\\label{%s:%s}\n\\end{figure}\n\n", report->label_prefix,
+                            block->id);
   if (item && !flm_report_has_item (report, index + 1))
     g_string_append (out, "\\end{itemize}\n\n");
 }

@@ -46,7 +46,7 @@ set (GString *out, const FlmReport *report, const FlmProse *prose)
   static const char *const marks[][2] = { [FLM_SPAN_PLAIN] = { "", "" },
                                           [FLM_SPAN_NAME] = { "", "" },
                                           [FLM_SPAN_STRONG] = { "**", "**" },
-                                          [FLM_SPAN_SYMBOL] = { "*", "*" },
+                                          [FLM_SPAN_ITALIC] = { "*", "*" },
                                           [FLM_SPAN_RAISED] = { "<sup>", "</sup>" } };
   for (guint i = 0; i < prose->len; i++)
     {
@@ -74,11 +74,11 @@ add_paragraph (GString *out, const FlmReport *report, const char *opening, const
 }
 
 static void
-add_table (GString *out, const FlmReport *report, const FlmTable *table)
+add_table (GString *out, const FlmReport *report, const FlmReportTable *table)
 {
   for (guint i = 0; i < table->rows->len; i++)
     {
-      const GPtrArray *cells = g_array_index (table->rows, FlmRow, i).cells;
+      const GPtrArray *cells = g_array_index (table->rows, FlmReportRow, i).cells;
       for (guint k = 0; k < cells->len; k++)
         {
           g_string_append (out, k == 0 ? "| " : " | ");

@@ -15,6 +15,7 @@
 char *flm_render_html (const FlmReport *report, const char *frame);
 char *flm_render_latex (const FlmReport *report, const char *frame);
 char *flm_render_latex_table (const FlmReport *report, const FlmBlock *block);
+char *flm_render_latex_tabular (const FlmReport *report, const FlmBlock *block);
 char *flm_render_markdown (const FlmReport *report);
 
 /* The facts without what serves the layout, and the report's sentences under "text".  */

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** Gathering the facts, and the audit's own part of it  */
+/** The audit's own facts
+
+    Its opinion and reasons, every check with the evidence that it kept, and why any was not run.  */
 
 #include "report/facts.h"
 
+#include "report/facts/parts.h"
 #include "report/prose.h"
 
 /* Whether both are digests, whose first digits tell if they are the same.  */
@@ -92,19 +95,12 @@ describe_audit (const FlmAudit *audit, const char *date)
 json_t *
 flm_facts_make (const FlmAudit *audit, const char *date)
 {
-  g_autoptr (json_t) conditions = json_object ();
-  const FlmFacts facts = { audit, audit->declaration, describe_audit (audit, date), conditions };
-  if (facts.declaration)
-    flm_facts_add_study (&facts);
-  flm_facts_add_identity (&facts);
-  if (facts.declaration)
-    {
-      flm_facts_add_conditions (&facts);
-      flm_facts_add_runs (&facts);
-      flm_facts_add_contrasts (&facts);
-      flm_facts_add_nulls (&facts);
-      flm_facts_add_documents (&facts);
-    }
+  const FlmFacts facts = { .audit = audit, .root = describe_audit (audit, date) };
+  flm_facts_add_records (facts.root, audit, true);
   add_checks (&facts);
+  json_object_set_new (facts.root, "timestamp", json_string (audit->timestamp) ?: json_null ());
+  for (guint i = 0; i < audit->litter->len; i++)
+    flm_facts_add (&facts, "litter",
+                   json_pack ("{ss}", "file", (const char *)audit->litter->pdata[i]));
   return facts.root;
 }

@@ -1,95 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** What was declared and prepared  */
+/** What was prepared
 
-#include "report/facts.h"
+    The identity's nested records become flat lists, and the graph's card a summary of its import.  */
+
+#include "report/facts/parts.h"
 
 #include "stats/scores.h"
 
-static json_t *
-string_list (const char *const *strings)
-{
-  json_t *list = json_array ();
-  for (; *strings; strings++)
-    json_array_append_new (list, json_string (*strings));
-  return list;
-}
-
-/* A seed of 64 bits does not fit a JSON integer.  */
-static json_t *
-seed_text (uint64_t seed)
-{
-  return json_sprintf ("%ju", (uintmax_t)seed);
-}
-
-static json_t *
-describe_corpus (const FlmDeclaration *declaration)
-{
-  const FlmDeclaredCorpus *corpus = &declaration->corpus;
-  const FlmDeclaredTokenizer *tokenizer = &declaration->tokenizer;
-  json_t *division
-      = corpus->kind == FLM_CORPUS_THREE_SOURCES
-            ? NULL
-            : json_pack ("{sf sf so}", "validation", corpus->division.validation, "test",
-                         corpus->division.test, "seed", seed_text (corpus->division.seed));
-  return json_pack ("{ss sb so? ss si}", "name", corpus->name, "synthetic",
-                    corpus->kind == FLM_CORPUS_SYNTHETIC, "division", division, "tokenizer",
-                    tokenizer->input                                ? "supplied"
-                    : tokenizer->vocabulary == FLM_LEAST_VOCABULARY ? "bytes"
-                                                                    : "fitted",
-                    "_passage", FLM_OVERLAP_PASSAGE);
-}
-
-static json_t *
-describe_analysis (const FlmDeclaration *declaration)
-{
-  const FlmInference *inference = &declaration->inference;
-  json_t *corrected = json_array ();
-  for (size_t i = 0; i < declaration->family_count; i++)
-    if (declaration->families[i].holm)
-      json_array_append_new (corrected, json_string (declaration->families[i].name));
-  json_t *bootstrap = declaration->family_count == 0
-                          ? NULL
-                          : json_pack ("{sI so}", "draws", (json_int_t)declaration->bootstrap_draws,
-                                       "seed", seed_text (declaration->bootstrap_seed));
-  return json_pack (
-      "{so? sb so so? sb sb}", "bootstrap", bootstrap, "seed_interval", inference->seed_interval,
-      "holm", corrected, "equivalence_margin",
-      inference->equivalence_margin > 0 ? json_real (inference->equivalence_margin) : NULL,
-      "wiring", inference->wiring_count > 0, "interactions", inference->interaction_count > 0);
-}
-
-void
-flm_facts_add_study (const FlmFacts *facts)
-{
-  const FlmDeclaration *declaration = facts->declaration;
-  json_t *seeds = json_array (), *models = json_object ();
-  for (size_t i = 0; i < declaration->seed_count; i++)
-    json_array_append_new (seeds, json_integer (declaration->seeds[i]));
-  const FlmRunSpec *lead = flm_declaration_lead (declaration);
-  const bool trains = flm_traits (lead).is_network;
-  for (size_t i = 0; i < declaration->condition_count; i++)
-    {
-      const FlmRunSpec *spec = &declaration->conditions[i].spec;
-      const char *architecture = flm_architecture_names[spec->model.architecture];
-      if (!json_object_get (models, architecture))
-        json_object_set_new (models, architecture,
-                             flm_spec_to_json (spec, "model.", FLM_ASPECT_ALL));
-    }
-  json_t *study = json_pack (
-      "{ss ss? ss? sb so so so sb so so? ss so so sb sb sb}", "name", declaration->name, "question",
-      declaration->question, "prior_test_access", declaration->prior_test_access, "test_unseen",
-      declaration->test_unseen, "limits", string_list (declaration->limits), "credits",
-      string_list (declaration->credits), "corpus", describe_corpus (declaration),
-      "synthetic_graph", declaration->graphs.count > 0 && !declaration->graphs.items->input,
-      "models", models, "training",
-      trains ? flm_spec_to_json (lead, "training.", FLM_ASPECT_ALL) : NULL, "arithmetic",
-      flm_arithmetic_names[lead->arithmetic], "seeds", seeds, "analysis",
-      describe_analysis (declaration), "_several_seeds", trains && declaration->seed_count > 1,
-      "_several_models", json_object_size (models) > 1, "_several_families",
-      declaration->family_count > 1);
-  json_object_set_new (facts->root, "study", study);
-}
+#include <math.h>
 
 static void
 add_inputs (const FlmFacts *facts, json_t *identity)
@@ -136,6 +55,20 @@ add_text (const FlmFacts *facts, json_t *corpus, json_t *summary)
   if (bytes > 0 && facts->audit->level >= FLM_LEVEL_RESCORE)
     json_object_set_new (facts->root, "rescore_bound",
                          flm_json_finite (flm_bits_per_byte (nats, (uint64_t)bytes)));
+  json_object_set_new (summary, "_short_documents",
+                       json_boolean (flm_facts_number (summary, "sampled.documents")
+                                     < flm_facts_number (corpus, "splits.train.documents")));
+  FLM_EACH_ROW (source, json_object_get (corpus, "named_sources"))
+    flm_facts_add (facts, "sources",
+                   flm_facts_copy (json_object (), source,
+                                   "source=name train_documents=train.documents "
+                                   "validation_documents=validation.documents "
+                                   "test_documents=test.documents overlapping"));
+  double empty = 0;
+  FLM_EACH_ROW (source, json_object_get (corpus, "sources"))
+    empty += flm_member_number (source, "empty_documents");
+  json_object_set_new (summary, "empty_documents",
+                       json_integer ((json_int_t)CLAMP (empty, 0, 1e15)));
   static const char *const removals[] = { "byte_order_marks_removed", "carriage_returns_removed" };
   json_t *sources = json_object_get (corpus, "sources");
   for (size_t k = 0; k < G_N_ELEMENTS (removals); k++)
@@ -187,6 +120,7 @@ add_card (const FlmFacts *facts, json_t *card)
   json_t *sources = json_object_get (card, "sources"), *element = NULL;
   add_rows (facts, "graph_sources", sources, "role file sha256 kinds_summed");
   json_t *files = json_array ();
+  const double least = flm_facts_number (card, "rules.min_contacts");
   bool listed = false, summed = false;
   size_t index = 0;
   json_array_foreach (sources, index, element)
@@ -197,7 +131,7 @@ add_card (const FlmFacts *facts, json_t *card)
     }
   json_object_update_new (summary, json_pack ("{so sb sb sb}", "_files", files, "_id_list", listed,
                                               "_kinds_summed", summed, "_threshold",
-                                              flm_facts_number (card, "rules.min_contacts") > 1));
+                                              least > 0 && least != 1));
   const char *reason = NULL;
   json_object_foreach (json_object_get (card, "dropped"), reason, element)
     flm_facts_add (
@@ -216,6 +150,38 @@ add_card (const FlmFacts *facts, json_t *card)
     }
 }
 
+/** Path lengths are told by the shortest and the longest, and by how many readout neurons lie at
+    each length.  */
+
+static void
+add_paths (const FlmFacts *facts, json_t *identity)
+{
+  FLM_EACH_ROW (record, json_object_get (identity, "paths"))
+    {
+      json_t *row
+          = flm_facts_copy (json_object (), record, "condition=conditions.0 by_length unreached");
+      double reached = 0;
+      flm_facts_widen (row, "_lengths", NAN);
+      FLM_EACH_ROW (count, json_object_get (record, "by_length"))
+        if (json_number_value (count) > 0)
+          {
+            reached += json_number_value (count);
+            flm_facts_widen (row, "_lengths", (double)count_index);
+          }
+      flm_facts_set (flm_facts_add (facts, "paths", row), "_reached", reached);
+    }
+  FLM_EACH_ROW (port, json_object_get (identity, "ports"))
+    {
+      const size_t graph = (size_t)json_integer_value (json_object_get (port, "graph"));
+      const bool named = facts->declaration && graph < facts->declaration->graphs.count;
+      flm_facts_add (facts, "ports",
+                     json_pack ("{ss? sO? sI}", "graph",
+                                named ? facts->declaration->graphs.items[graph].name : NULL,
+                                "filters", json_object_get (port, "filters"), "neurons",
+                                (json_int_t)json_array_size (json_object_get (port, "neurons"))));
+    }
+}
+
 void
 flm_facts_add_identity (const FlmFacts *facts)
 {
@@ -227,7 +193,8 @@ flm_facts_add_identity (const FlmFacts *facts)
   json_object_set_new (facts->root, "identity", summary);
   flm_facts_copy (summary, identity,
                   "time declaration build vocabulary graph=graph.description sampled "
-                  "validation_tokens=validation.tokens validation_bytes=validation.bytes notices");
+                  "validation_tokens=validation.tokens validation_bytes=validation.bytes notices "
+                  "rho=graph.rho extends copies=corpus.copies");
   flm_facts_copy (summary, facts->audit->selection, "selection_time=time");
   json_t *libraries = json_array (), *version = NULL;
   const char *name = NULL;
@@ -242,11 +209,17 @@ flm_facts_add_identity (const FlmFacts *facts)
   add_nested (facts, "tensors", json_object_get (identity, "inventories"), "condition", "tensors",
               "tensor=name shape allocated trainable frozen connected nonzero");
   add_rows (facts, "starts", json_object_get (identity, "starts"),
-            "architecture seed parameters_sha256 generator_sha256");
-  add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed", "checkpoints",
-              "update stream_sha256 presented_tokens presented_bytes scored_bytes");
+            "architecture seed parameters_sha256 generator_sha256 conditions");
+  add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed conditions",
+              "checkpoints", "update stream_sha256 presented_tokens presented_bytes scored_bytes");
   add_nested (facts, "preflight", json_object_get (identity, "preflight"),
               "architecture seed updates", "differences", "against quantity difference bound");
-  add_rows (facts, "references", json_object_get (identity, "references"),
-            "run study original_run identity_sha256 update checkpoint_sha256 score_sha256");
+  add_rows (
+      facts, "references", json_object_get (identity, "references"),
+      "run study original_run identity_sha256 update checkpoint_sha256 score_sha256 condition");
+  add_paths (facts, identity);
+  json_object_set_new (facts->root, "_several_samplers",
+                       json_boolean (facts->declaration
+                                     && json_array_size (json_object_get (identity, "sampler"))
+                                            > facts->declaration->seed_count));
 }

@@ -5,7 +5,7 @@
     The exported list has every run on every document.  What is printed or
     drawn is bounded, however large the study.  */
 
-#include "report/facts.h"
+#include "report/facts/parts.h"
 
 #include "stats/scores.h"
 
@@ -73,7 +73,7 @@ add_sheets (const FlmFacts *facts, size_t seed)
         continue;
       const bool full
           = !sheet || json_array_size (json_object_get (sheet, "conditions")) == SHEET_COLUMNS;
-      if (flm_facts_in_crowd (facts, condition->name)
+      if (condition->large_family
           || (full && json_array_size (json_object_get (facts->root, "_sheets")) == MOST_SHEETS))
         {
           json_object_set_new (facts->root, "_more_sheets", json_true ());
@@ -160,17 +160,14 @@ flm_facts_add_documents (const FlmFacts *facts)
   for (size_t seed = 0; seed < declaration->seed_count; seed++)
     add_sheets (facts, seed);
 
-  json_t *claims = json_object_get (facts->root, "_claims");
-  for (size_t i = 0; i < MIN (json_array_size (claims), MOST_PANELS); i++)
+  size_t panels = 0;
+  FLM_EACH_ROW (row, json_object_get (facts->root, "_comparisons"))
     {
-      json_t *claim = json_array_get (claims, i);
-      const FlmCondition *first
-          = flm_declaration_condition (declaration, flm_facts_string (claim, "first"));
-      const FlmCondition *second
-          = flm_declaration_condition (declaration, flm_facts_string (claim, "second"));
-      if (first && second)
+      const FlmCondition *first = flm_facts_declared (facts, row, "first");
+      const FlmCondition *second = flm_facts_declared (facts, row, "second");
+      if (flm_facts_is (row, "_kind", "contrast") && first && second && ++panels <= MOST_PANELS)
         add_panel (facts, first, second);
     }
-  if (json_array_size (claims) > MOST_PANELS)
+  if (panels > MOST_PANELS)
     json_object_set_new (facts->root, "_thinned", json_true ());
 }
