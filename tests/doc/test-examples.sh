@@ -79,7 +79,7 @@ cd .. || exit 99
 
 # The editor adds the nulls as the tutorial says, and makes the study small.
 cat >edit <<'END'
-sed -E -e 's/# (rewired|wiring):/\1:/; s/count: 19/count: 2/; s/^(  updates|  batch):.*/\1: 2/' \
+sed -E -e 's/# rewired:/rewired:/; s/^( *)# wiring:/\1ranks: {level: 0.5}\n\1wiring:/; s/count: 19/count: 2/; s/^(  updates|  batch):.*/\1: 2/' \
   -e 's/sequence:.*/sequence: 20/; s/embedding: 96/embedding: 8/' "$1" >edited && mv edited "$1"
 END
 

@@ -316,6 +316,10 @@ test_impossible (void)
   flm_test_refused (&error, "edges do not fit");
   g_assert_null (make (complete, keeping (SIDE, 0, &arena), &error));
   flm_test_refused (&error, "side: no such column");
+  for (uint32_t e = 0; e < complete->edges; e++)
+    complete->contacts[e] = 1;
+  g_assert_null (make (complete, keeping (STRENGTH, 0, &arena), &error));
+  flm_test_refused (&error, "weights do not follow from them");
   complete->contacts[5] = 0;
   g_assert_null (make (complete, random, &error));
   flm_test_refused (&error, "edge 5 has none");

@@ -9,7 +9,41 @@
 
 #include "graph/nulls/methods.h"
 
+#include <float.h>
 #include <math.h>
+
+/** A random null makes its weights from the contacts, and strength is counted in them.  Both would
+    mislead on a graph whose weights come from something else, such as fractions that an import
+    rounded.  So on average at most a twentieth of a neuron's input may be weighted otherwise.  */
+
+static bool
+check_contacts (const FlmGraph *measured, GError **error)
+{
+  g_autofree double *total = g_new0 (double, measured->neurons);
+  uint32_t targets = 0;
+  for (uint32_t e = 0; e < measured->edges; e++)
+    {
+      if (measured->contacts[e] == 0)
+        return flm_fail (error, FLM_ERROR_INPUT,
+                         "this null goes by contact counts, and edge %u has none", e);
+      targets += total[measured->row[e]] == 0 && measured->weight[e] != 0;
+      total[measured->row[e]] += fabsf (measured->weight[e]);
+    }
+  g_autoptr (FlmGraph) counted = flm_graph_copy (measured);
+  flm_graph_assign_weights (counted);
+  g_autofree double *counted_total = g_new0 (double, measured->neurons);
+  for (uint32_t e = 0; e < measured->edges; e++)
+    counted_total[measured->row[e]] += fabsf (counted->weight[e]);
+  double distance = 0;
+  for (uint32_t e = 0; e < measured->edges; e++)
+    distance += fabs (measured->weight[e] / fmax (total[measured->row[e]], DBL_MIN)
+                      - counted->weight[e] / fmax (counted_total[measured->row[e]], DBL_MIN));
+  return distance / 2 <= 0.05 * targets
+         || flm_fail (
+             error, FLM_ERROR_INPUT,
+             "this null goes by contact counts, and the graph's weights do not follow from "
+             "them; if they were fractions, scale them to whole numbers and import again");
+}
 
 FlmGraph *
 flm_null_make (const FlmGraph *measured, const FlmNull *null, FlmArena *arena,
@@ -22,6 +56,9 @@ flm_null_make (const FlmGraph *measured, const FlmNull *null, FlmArena *arena,
     [FLM_NULL_RANDOM] = flm_null_randomise,
   };
   g_assert (null->kind < FLM_NULL_SUPPLIED);
+  if ((null->kind == FLM_NULL_RANDOM || flm_strings_contain (null->keep, FLM_KEEP_STRENGTH))
+      && !check_contacts (measured, error))
+    return NULL;
   g_autoptr (FlmGraph) graph = flm_graph_copy (measured);
   *making = (FlmNullMaking){ .kind = flm_null_kind_name (null->kind),
                              .edges = graph->edges,

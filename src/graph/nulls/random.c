@@ -26,16 +26,11 @@ sign_index (const FlmGraph *graph, uint32_t neuron)
 }
 
 static bool
-check_edges (const FlmGraph *graph, const FlmGroups *by_sign, GError **error)
+check_room (const FlmGraph *graph, const FlmGroups *by_sign, GError **error)
 {
   uint64_t edges[SIGNS] = { 0 };
   for (uint32_t e = 0; e < graph->edges; e++)
-    {
-      if (graph->contacts[e] == 0)
-        return flm_fail (error, FLM_ERROR_INPUT,
-                         "a random null takes its weights from contacts, and edge %u has none", e);
-      edges[sign_index (graph, graph->col[e])]++;
-    }
+    edges[sign_index (graph, graph->col[e])]++;
   for (uint32_t sign = 0; sign < SIGNS; sign++)
     if (edges[sign] > (uint64_t)flm_group_size (by_sign, sign) * (graph->neurons - 1))
       return flm_fail (error, FLM_ERROR_INPUT,
@@ -84,7 +79,7 @@ flm_null_randomise (const FlmNullDraw *draw, GError **error)
   for (uint32_t i = 0; i < graph->neurons; i++)
     signs[i] = sign_index (graph, i);
   g_auto (FlmGroups) by_sign = flm_groups_make (signs, graph->neurons, SIGNS);
-  if (!check_edges (graph, &by_sign, error))
+  if (!check_room (graph, &by_sign, error))
     return false;
   draw_edges (graph, &by_sign, flm_pcg64_seed (draw->null->seed));
   sort_edges (graph, graph->col);
