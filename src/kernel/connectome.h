@@ -115,7 +115,7 @@ flm_neuron_weights (const FlmEdges *edges, size_t neuron, float gain)
 static inline float
 flm_edge_term (const FlmEdges *edges, size_t i)
 {
-  return edges->d_weight[flm_gradient_place (edges->backward_entry[i])] * edges->normalised[i];
+  return edges->d_weight[edges->backward_entry[i]] * edges->normalised[i];
 }
 
 static inline void

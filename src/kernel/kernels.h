@@ -125,13 +125,6 @@ typedef struct
   size_t count;
 } FlmSlices;
 
-/* Where the gradient of ENTRY lies, if every slice has a multiple of 16 entries.  */
-static inline size_t
-flm_gradient_place (size_t entry)
-{
-  return entry / 16 * 16 + entry % 4 * 4 + entry / 4 % 4;
-}
-
 /* The edges of a graph, counted in the order of their targets.  */
 typedef struct
 {

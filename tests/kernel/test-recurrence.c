@@ -101,7 +101,7 @@ plain_product (const FlmSlices *slices, size_t lanes, const float *values, const
             terms[lane] = state ? column[lane] * state[row + lane] : 0;
           }
         if (state)
-          result->d_weight[flm_gradient_place (entry)] += fold (terms);
+          result->d_weight[entry] += fold (terms);
       }
 }
 

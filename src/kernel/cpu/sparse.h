@@ -10,29 +10,21 @@
 
 #include "kernel/cpu/shuffles.h"
 
-/* Adds one entry to each row of a slice, and gives the lanes that it fetched.  */
 INLINE void
-add_entries (const uint32_t *source, const float *weight, const float *state, bool prefetch,
-             Lanes running[FLM_SLICE_ROWS], Lanes fetched[FLM_SLICE_ROWS])
+prefetch_entries (const FlmSparseSpan *span, size_t entry, size_t count, const float *state)
 {
-  if (prefetch)
-    {
-      UNROLLED
-      for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
-        __builtin_prefetch (state + source[FLM_LOOK_AHEAD + i]);
-    }
-  uint64_t pairs[FLM_SLICE_ROWS / 2];
-  memcpy (pairs, source, sizeof pairs);
-  Vector factors[FLM_SLICE_ROWS];
-  splat_four (weight, factors);
   UNROLLED
-  for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
-    {
-      fetched[i] = load_lanes (state + (uint32_t)(pairs[i / 2] >> (i % 2 * 32)));
-      UNROLLED
-      for (size_t p = 0; p < PARTS; p++)
-        running[i].part[p] = fused (factors[i], fetched[i].part[p], running[i].part[p]);
-    }
+  for (size_t i = 0; i < count; i++)
+    __builtin_prefetch (state + span->slices.source[entry + FLM_LOOK_AHEAD + i]);
+}
+
+INLINE Lanes
+add_entry (Vector weight, Lanes fetched, Lanes running)
+{
+  UNROLLED
+  for (size_t p = 0; p < PARTS; p++)
+    running.part[p] = fused (weight, fetched.part[p], running.part[p]);
+  return running;
 }
 
 INLINE void
@@ -52,56 +44,70 @@ store_slice (float *span, const uint32_t *row, const Lanes rows[FLM_SLICE_ROWS])
 }
 
 static void
-sparse_product (const FlmSparseSpan *span, const float *state, float *sums)
+sparse_product (const FlmSparseSpan *shared, const float *state, float *sums)
 {
-  const FlmSlices slices = span->slices;
-  const bool prefetch = span->prefetch;
-  for (size_t slice = 0; slice < slices.count; slice++)
+  const FlmSparseSpan span = *shared;
+  for (size_t slice = 0; slice < span.slices.count; slice++)
     {
-      const uint32_t *const row = slices.row + slice * FLM_SLICE_ROWS;
-      Lanes running[FLM_SLICE_ROWS], fetched[FLM_SLICE_ROWS];
+      const uint32_t *const row = span.slices.row + slice * FLM_SLICE_ROWS;
+      Lanes running[FLM_SLICE_ROWS];
       load_slice (sums, row, running);
-      const size_t end = slices.first[slice + 1];
-      for (size_t entry = slices.first[slice]; entry < end; entry += FLM_SLICE_ROWS)
-        add_entries (slices.source + entry, slices.weight + entry, state, prefetch, running,
-                     fetched);
+      const size_t end = span.slices.first[slice + 1];
+      for (size_t entry = span.slices.first[slice]; entry < end; entry += FLM_SLICE_ROWS)
+        {
+          if (span.prefetch)
+            prefetch_entries (&span, entry, FLM_SLICE_ROWS, state);
+          uint64_t pairs[FLM_SLICE_ROWS / 2];
+          memcpy (pairs, span.slices.source + entry, sizeof pairs);
+          Vector weights[FLM_SLICE_ROWS];
+          splat_four (span.slices.weight + entry, weights);
+          UNROLLED
+          for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
+            running[i] = add_entry (weights[i],
+                                    load_lanes (state + (uint32_t)(pairs[i / 2] >> (i % 2 * 32))),
+                                    running[i]);
+        }
       store_slice (sums, row, running);
     }
 }
 
-/** The gradient of an edge is the sum, over steps and lanes, of the gradient at
-    its target times the state of its source.  In the backward pass a source is a
-    row, and it fetches the gradients of its targets anyway, so each step's term
-    costs no further fetch.  Sixteen entries are folded together, which leaves
-    their gradients row by row, where @code{flm_gradient_place} says.  */
+/** The gradient of an edge is the sum, over steps and lanes, of the gradient at its target times
+    the state of its source.  In the backward pass a source is a row, and it fetches the gradients
+    of its targets anyway, so each step's term costs no further fetch.  Sixteen entries are folded
+    together.  They are taken a row at a time, which needs the fewest registers.  */
 
 static void
-sparse_product_back (const FlmSparseSpan *span, const float *d_input, float *sums,
+sparse_product_back (const FlmSparseSpan *shared, const float *d_input, float *sums,
                      const float *state, float *d_weight)
 {
-  const FlmSlices slices = span->slices;
-  const bool prefetch = span->prefetch;
-  for (size_t slice = 0; slice < slices.count; slice++)
+  const FlmSparseSpan span = *shared;
+  for (size_t slice = 0; slice < span.slices.count; slice++)
     {
-      const uint32_t *const row = slices.row + slice * FLM_SLICE_ROWS;
+      const uint32_t *const row = span.slices.row + slice * FLM_SLICE_ROWS;
       Lanes running[FLM_SLICE_ROWS], states[FLM_SLICE_ROWS];
       load_slice (sums, row, running);
       load_slice (state, row, states);
-      const size_t end = slices.first[slice + 1];
-      for (size_t block = slices.first[slice]; block < end; block += FLM_LANES)
+      const size_t end = span.slices.first[slice + 1];
+      for (size_t block = span.slices.first[slice]; block < end; block += FLM_LANES)
         {
-          Lanes quads[4];
+          Lanes quads[FLM_SLICE_ROWS];
           UNROLLED
-          for (size_t j = 0; j < 4; j++)
+          for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
             {
-              const size_t entry = block + j * FLM_SLICE_ROWS;
-              Lanes terms[FLM_SLICE_ROWS];
-              add_entries (slices.source + entry, slices.weight + entry, d_input, prefetch, running,
-                           terms);
+              Lanes terms[4];
+              if (span.prefetch)
+                prefetch_entries (&span, block + 4 * i, 4, d_input);
               UNROLLED
-              for (size_t i = 0; i < FLM_SLICE_ROWS * PARTS; i++)
-                terms[i / PARTS].part[i % PARTS] *= states[i / PARTS].part[i % PARTS];
-              quads[j] = to_quads (terms);
+              for (size_t j = 0; j < 4; j++)
+                {
+                  const size_t entry = block + j * FLM_SLICE_ROWS + i;
+                  terms[j] = load_lanes (d_input + span.slices.source[entry]);
+                  running[i] = add_entry (splat (span.slices.weight[entry]), terms[j], running[i]);
+                  UNROLLED
+                  for (size_t p = 0; p < PARTS; p++)
+                    terms[j].part[p] *= states[i].part[p];
+                }
+              quads[i] = to_quads (terms);
             }
           const Lanes folded = from_quads (quads);
           UNROLLED

@@ -134,7 +134,7 @@ KERNEL (edge_gradients)
         const size_t slot = lanes * a.history + time;
         sum += fold_places (lanes_of (&a, a.d_input, slot, target) * lanes_of (&a, a.fast, slot, source));
       }
-  a.d_weight[flm_gradient_place (a.entry[item])] = sum;
+  a.d_weight[a.entry[item]] = sum;
 }
 
 KERNEL (drive_gradients)
