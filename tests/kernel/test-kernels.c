@@ -26,12 +26,12 @@ random_floats (size_t count)
 static FlmMatrix
 random_matrix (size_t rows, size_t columns)
 {
-  const bool turned = flm_pcg64_below (&generator, 2);
-  const size_t lines = turned ? columns : rows, length = turned ? rows : columns;
+  const bool transposed = flm_pcg64_below (&generator, 2);
+  const size_t lines = transposed ? columns : rows, length = transposed ? rows : columns;
   const size_t stride = length + 100 * (size_t)flm_pcg64_below (&generator, 3);
   const FlmMatrix stored = flm_matrix (random_floats (lines ? (lines - 1) * stride + length : 0),
                                        lines, length, stride);
-  return turned ? flm_transposed (stored) : stored;
+  return transposed ? flm_transposed (stored) : stored;
 }
 
 static float

@@ -150,7 +150,7 @@ test_longest_sequence (void)
   compare_gradients (&spec, NULL, training, FLM_ARITHMETIC_EXACT);
 }
 
-/* Many bands of queries in the reference, and windows of one place and of more than there are.  */
+/* Many bands of queries in the oracle, and windows of one place and of more than there are.  */
 static void
 test_windows (void)
 {

@@ -5,7 +5,10 @@
 
 #include "model/offload.h"
 #include "model/trainer.h"
+#include "run/train.h"
+#include "store/ledger.h"
 #include "support/models.h"
+#include "support/study.h"
 #include "support/support.h"
 
 #ifdef HAVE_OPENCL
@@ -29,8 +32,9 @@ typedef struct
   uint64_t mask;
   uint64_t memory;
   size_t largest_granted;
-  bool wrong, slow, quick, lost;
-  bool past_test; /* a heap larger than the digest's has been asked for */
+  bool wrong, slow, quick;
+  uint32_t launches, lost_at; /* the launch that fails, and all after it; 0 for none */
+  bool past_test;             /* a heap larger than the digest's has been asked for */
 } Pretence;
 
 static Pretence pretence;
@@ -84,7 +88,7 @@ clEnqueueNDRangeKernel (cl_command_queue command_queue, cl_kernel kernel, cl_uin
                         const size_t *local_work_size, cl_uint num_events_in_wait_list,
                         const cl_event *event_wait_list, cl_event *event)
 {
-  if (pretence.lost)
+  if (++pretence.launches >= pretence.lost_at && pretence.lost_at > 0)
     return CL_OUT_OF_RESOURCES;
   if (pretence.quick && pretence.past_test)
     return CL_SUCCESS;
@@ -131,7 +135,7 @@ attempt_clear (Attempt *attempt)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Attempt, attempt_clear)
 
-/* Offers RUNS runs with that VOCABULARY, each of WORK.  One with 4,096 takes about 45 MiB.  */
+/* Offers RUNS runs with that VOCABULARY, each of WORK.  */
 static Attempt
 attempt (const char *device, size_t runs, uint32_t vocabulary, double work, Pretence wanted)
 {
@@ -250,12 +254,49 @@ test_lost (void)
   g_autofree uint32_t *windows = flm_test_tokens (48, 40, 1);
   FlmUpdate update;
   g_assert_true (flm_trainer_update (trainer, windows, &update, NULL));
-  pretence.lost = true;
+  pretence.lost_at = 1;
   g_assert_false (flm_trainer_update (trainer, windows, &update, &made.error));
   g_assert_true (flm_error_is_machine (made.error));
   flm_test_refused (&made.error, "cannot go on: OpenCL error -5");
-  pretence.lost = false;
+  pretence.lost_at = 0;
   g_assert_false (flm_trainer_fetch (trainer, NULL));
+}
+
+static FlmLedger *
+only_ledger (const FlmStudy *study)
+{
+  return flm_ledger_read (study, &study->declaration->runs[0], NULL);
+}
+
+/* The device is lost in the last validation, and in the updates before it.  */
+static void
+test_lost_in_a_study (void)
+{
+  static const char one_run[] = "seeds: [1]\nconditions: {full: {}}\ncontrasts:\nbootstrap:";
+  const FlmPoolOptions on_device = { .device = "opencl" };
+  g_autoptr (FlmStudy) whole = flm_test_study ("whole", one_run, FLM_TEST_PREPARED);
+  pretence = (Pretence){ .devices = 1 };
+  g_assert_true (flm_study_train (whole, NULL, &on_device, NULL));
+  g_autoptr (FlmLedger) wanted = only_ledger (whole);
+  const uint32_t launches = pretence.launches;
+  for (uint32_t before_the_end = 3; before_the_end < 100; before_the_end += 60)
+    {
+      g_autofree char *name = g_strdup_printf ("lost-%u", before_the_end);
+      g_autoptr (FlmStudy) study = flm_test_study (name, one_run, FLM_TEST_PREPARED);
+      g_autoptr (GError) error = NULL;
+      pretence = (Pretence){ 1, .lost_at = launches - before_the_end };
+      g_assert_false (flm_study_train (study, NULL, &on_device, &error));
+      flm_test_refused (&error, "nothing committed is lost");
+      g_autoptr (FlmLedger) stopped = only_ledger (study);
+      g_assert_false (flm_ledger_is_complete (stopped));
+      g_assert_cmpuint (stopped->last.update, ==, 8);
+
+      g_assert_true (flm_study_train (study, NULL, &flm_test_pool, NULL));
+      g_autoptr (FlmLedger) found = only_ledger (study);
+      g_assert_cmpuint (found->last.best.update, ==, 10);
+      g_assert_cmpstr (flm_ledger_best (found)->digests[FLM_RUN_CHECKPOINT].hex, ==,
+                       flm_ledger_best (wanted)->digests[FLM_RUN_CHECKPOINT].hex);
+    }
 }
 
 static void
@@ -270,6 +311,7 @@ add_tests (void)
   g_test_add_func ("/offload/speed", test_speed);
   g_test_add_func ("/offload/memory", test_memory);
   g_test_add_func ("/offload/lost", test_lost);
+  g_test_add_func ("/offload/lost-in-a-study", test_lost_in_a_study);
 }
 
 #endif
