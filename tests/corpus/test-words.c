@@ -78,7 +78,7 @@ class_in_glib (gunichar code)
 }
 
 /* A GLib with Unicode 15.0 agrees on every character, and a later one only adds to the classes.
-   The digest, of Python 3.12's tables, holds them with any GLib.  Holds corpus/unicode.h 1.  */
+   The digest, from Python's tables, holds them with any GLib.  Holds corpus/unicode.h 1.  */
 static void
 test_classes (void)
 {
