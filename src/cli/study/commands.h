@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The commands of @command{flm-study}  */
+/** The commands of @command{flm-study}
+
+    Each command is a file that reads its options, calls one layer below, and prints the result.
+    None holds any rule of the protocol.  */
 
 #pragma once
 

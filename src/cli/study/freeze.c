@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study freeze}  */
+/** The command @command{flm-study freeze}
+
+    It fixes the selection, or verifies the one that is there, and prints it.  The test set is not read.  */
 
 #include "cli/study/commands.h"
 #include "cli/study/tables.h"

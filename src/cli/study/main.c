@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The program @command{flm-study}  */
+/** The program @command{flm-study}
+
+    The commands stand in the order of its help, which is the order of a study.  */
 
 #include "cli/study/commands.h"
 

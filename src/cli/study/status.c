@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study status}  */
+/** The command @command{flm-study status}
+
+    One record is made, and printed as JSON or as a table.  Nothing is locked or written.  */
 
 #include "run/status.h"
 #include "cli/study/commands.h"

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/** The command @command{flm-study train}  */
+/** The command @command{flm-study train}
+
+    It trains every unfinished run, or the one that is named.  Several may work on one study.  */
 
 #include "cli/study/commands.h"
 #include "cli/study/work.h"
