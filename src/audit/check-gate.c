@@ -21,7 +21,7 @@ check_choice (FlmSite site, const FlmRunFacts *facts, json_t *entry)
                       run->condition->declared, "seed", flm_exam_seed (run), "adopted",
                       run->adopted);
   g_autofree char *subject = g_strconcat (run->name, ".failure", NULL);
-  if (!facts->best_is_lost)
+  if (!facts->best_is_unknown)
     flm_expect_text (site, subject, facts->audited->failure ?: "none",
                      flm_member_text (entry, "failure") ?: "none");
   if (facts->audited->divergence && facts->audited->checkpoints->len == 0)
@@ -128,8 +128,8 @@ flm_check_gate (FlmExamination *exam, FlmFindings *findings)
 {
   const FlmExaminer examiner = { exam, findings };
   const size_t runs = exam->declaration->run_count;
-  const bool frozen = flm_exam_has (exam, FLM_SELECTION_FILE);
-  if (frozen)
+  const bool fixed = flm_exam_has (exam, FLM_SELECTION_FILE);
+  if (fixed)
     exam->audit->selection
         = flm_exam_record (examiner, FLM_SELECTION_FILE, FLM_SCHEMA (FlmSelection),
                            FLM_PART_SELECTION, &exam->selection_digest);
@@ -146,7 +146,7 @@ flm_check_gate (FlmExamination *exam, FlmFindings *findings)
       complete += run->complete;
       due += !run->lost && !run->failure;
       scored += flm_exam_has (exam, name);
-      expect_after (examiner, name, "frozen selections", 1, frozen);
+      expect_after (examiner, name, "frozen selections", 1, fixed);
       if (flm_exam_has (exam, name) && (run->lost || run->failure))
         flm_expect (FLM_SITE (examiner, GATE, name), "the file", false,
                     run->lost ? "none, as its run lost in tuning" : "none, as its run failed",
@@ -154,7 +154,7 @@ flm_check_gate (FlmExamination *exam, FlmFindings *findings)
     }
   expect_after (examiner, FLM_SELECTION_FILE, "complete runs", runs, complete);
   expect_after (examiner, FLM_RESULTS_FILE, "scored runs", due, scored);
-  if (!frozen)
+  if (!fixed)
     flm_expect_count (FLM_SITE (examiner, GATE, FLM_SCORES_FOLDER), "scores before the selection",
                       0, scored);
   exam->gate_is_open = exam->audit->selection && complete == runs;

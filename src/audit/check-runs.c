@@ -165,8 +165,8 @@ check_best (const Walk *walk, const char *name, const FlmAuditedCheckpoint *chec
 {
   FlmRunFacts *facts = walk->facts;
   const char *const path = "score.bits_per_byte";
-  facts->best_is_lost |= !checkpoint->validation;
-  if (facts->best_is_lost)
+  facts->best_is_unknown |= !checkpoint->validation;
+  if (facts->best_is_unknown)
     {
       facts->best = (FlmAuditedCheckpoint){ 0 };
       return;

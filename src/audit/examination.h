@@ -45,7 +45,7 @@ typedef struct
   uint32_t logged_updates;   /* that its histories account for */
   bool has_declared_windows; /* in some checkpoint */
   bool has_other_rounding;   /* than this build, which then cannot replay it */
-  bool best_is_lost;         /* with a validation score that could not be read */
+  bool best_is_unknown;      /* as a validation score could not be read */
   FlmDigest origin_digest, last_manifest_digest, score_digest;
 } FlmRunFacts;
 

@@ -4,9 +4,9 @@
 
     Digests show that nothing changed since a record was written, but not that it
     was true.  The selected checkpoint is therefore scored again, on both splits,
-    by the oracle, which shares no arithmetic with the one that made the
-    record.  Its rivals and the seeded start are validated again too, since a
-    selection can be bent by making a rival look worse.  For those the tuned
+    by the oracle, which is written apart from the model that made the
+    record, though both read the same tokens and passages.  Its rivals and the seeded start are validated again too, since a
+    selection can be bent by making a rival look worse.  For those the float32
     scorer is enough, and it is many times faster.  */
 
 #include "audit/checks.h"
@@ -64,7 +64,7 @@ by_oracle (const Rescoring *job, const Claim *claim, GError **error)
 }
 
 static double *
-by_tuned_model (const Rescoring *job, const Claim *claim, GError **error)
+by_float32_model (const Rescoring *job, const Claim *claim, GError **error)
 {
   if (!flm_model_load (job->initial->learner->model, claim->tensors, error))
     return NULL;
@@ -90,22 +90,22 @@ excess (const FlmPassages *passages, const double *first, const double *second)
   return most;
 }
 
-/* The tuned model's losses, if rounding explains a difference of FOUND bounds; else NULL.  */
+/* The float32 model's losses, if rounding explains a difference of FOUND bounds; else NULL.  */
 static double *
 explain (const Rescoring *job, const Claim *claim, double found)
 {
   g_autoptr (FlmTensors) disturbed = flm_rounding_disturb (claim->tensors, 0);
   Claim shifted = *claim;
   shifted.tensors = disturbed;
-  g_autofree double *tuned = by_tuned_model (job, claim, NULL);
-  g_autofree double *moved = by_tuned_model (job, &shifted, NULL);
-  return tuned && moved && flm_rounding_explains (found, excess (claim->passages, tuned, moved))
-             ? g_steal_pointer (&tuned)
+  g_autofree double *float32 = by_float32_model (job, claim, NULL);
+  g_autofree double *moved = by_float32_model (job, &shifted, NULL);
+  return float32 && moved && flm_rounding_explains (found, excess (claim->passages, float32, moved))
+             ? g_steal_pointer (&float32)
              : NULL;
 }
 
 /** Where rounding could explain a difference, the check cannot pass.  But it can
-    still fail, if this very build made the record with exact arithmetic: its tuned
+    still fail, if this very build made the record with exact arithmetic: its float32
     model must then give the same numbers, chaos or not.  */
 
 static void
@@ -127,18 +127,18 @@ judge (const Rescoring *job, const Claim *claim, Scorer scorer)
   for (size_t i = 0; i < passages->count; i++)
     recorded[i] = flm_member_number (json_array_get (documents, i), "nll");
   const double found = excess (passages, recorded, nll);
-  g_autofree double *tuned
+  g_autofree double *float32
       = found > 1 && job->initial->learner->model ? explain (job, claim, found) : NULL;
-  if (tuned)
+  if (float32)
     flm_findings_omit (claim->site.findings, claim->site.check,
                        "the model of %s magnifies rounding beyond the bound",
                        job->facts->run->name);
-  if (tuned && !(exam->is_same_build && job->initial->spec.arithmetic == FLM_ARITHMETIC_EXACT))
+  if (float32 && !(exam->is_same_build && job->initial->spec.arithmetic == FLM_ARITHMETIC_EXACT))
     return;
   for (size_t i = 0; i < passages->count; i++)
     {
       g_autofree char *subject = g_strconcat ("NLL of ", passages->names[i], NULL);
-      flm_expect_within (claim->site, subject, recorded[i] - (tuned ? tuned : nll)[i],
+      flm_expect_within (claim->site, subject, recorded[i] - (float32 ? float32 : nll)[i],
                          bound_of (passages, i));
     }
 }
@@ -155,7 +155,7 @@ rescore_checkpoint (const Rescoring *job, const FlmAuditedCheckpoint *checkpoint
   const bool selected = checkpoint->update == facts->best.update;
   const Scorer scorer = !flm_traits (&facts->run->spec).is_network ? by_oracle_ngram
                         : selected                                 ? by_oracle
-                                                                   : by_tuned_model;
+                                                                   : by_float32_model;
 
   g_autofree char *name = flm_run_file_name (facts->run, FLM_RUN_VALIDATION, checkpoint->update);
   const Claim validation = { FLM_SITE (job->examiner, RESCORE_VALIDATION, name),
@@ -179,7 +179,7 @@ rescore_start (const Rescoring *job)
       = flm_tensors_copy (flm_model_parameters (job->initial->learner->model));
   const Claim claim = { FLM_SITE (job->examiner, RESCORE_START, name),
                         job->facts->initial_validation, seeded, job->prefixes };
-  judge (job, &claim, by_tuned_model);
+  judge (job, &claim, by_float32_model);
 }
 
 static void

@@ -20,6 +20,7 @@
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_errno.h>
 #include <jansson.h>
+#include <malloc.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -114,6 +115,11 @@ flm_libraries_start (void)
 {
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up_for_glib, NULL);
   json_set_alloc_funcs (allocate_for_jansson, free);
+#ifdef M_ARENA_MAX
+  /* A thread that has no room for a heap of its own cannot even word a message, and GLib crashes.  */
+  if (flm_machine_address_space () < UINT64_MAX)
+    mallopt (M_ARENA_MAX, 1);
+#endif
   gcry_check_version (NULL);
   gcry_control (GCRYCTL_DISABLE_SECMEM, 0);
   gcry_control (GCRYCTL_INITIALIZATION_FINISHED, 0);
