@@ -173,7 +173,8 @@ test_ten_updates (void)
   const FlmCorpusSettings settings = {
     .name = "wikitext2",
     .layout = { .format = FLM_TEXT_WIKITEXT },
-    .sources = { { .path = train }, { .path = validation }, { .path = test } },
+    .sources
+    = (const FlmTextSource[]){ { .path = train }, { .path = validation }, { .path = test } },
     .vocabulary = 4096,
   };
   g_autoptr (FlmCorpus) corpus = flm_corpus_build (&settings, NULL);
