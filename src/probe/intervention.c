@@ -121,10 +121,12 @@ flm_intervention_score (const FlmLearner *learner, const FlmGraph *graph,
                         FlmIntervention intervention, const FlmPassages *passages, uint32_t threads,
                         float *const *by_token, GError **error)
 {
-  g_autoptr (FlmLearner) lesioned = NULL;
-  if (intervention.lesion.count > 0
-      && !(learner = lesioned = flm_lesioned_learner (learner, graph, intervention.lesion, error)))
+  const bool has_lesion = intervention.lesion.count > 0;
+  g_autoptr (FlmLearner) lesioned
+      = has_lesion ? flm_lesioned_learner (learner, graph, intervention.lesion, error) : NULL;
+  if (has_lesion && !lesioned)
     return NULL;
+  learner = has_lesion ? lesioned : learner;
   return intervention.context > 0
              ? score_in_context (learner, intervention.context, passages, threads, by_token, error)
              : flm_learner_score (learner, passages, threads, by_token, error);

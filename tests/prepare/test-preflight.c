@@ -115,7 +115,8 @@ assert_prepared (const char *folder, const FlmPoolOptions *pool)
   return study;
 }
 
-/* A fault of long windows alone must not be eased away.  Holds prepare/preflight-oracle.h 2.  */
+/* A fault of long windows alone must not be eased away.  */
+/* Holds prepare/preflight-oracle.h 2.  */
 static void
 test_planted_faults (void)
 {
@@ -149,8 +150,8 @@ write_graph (const char *folder, uint32_t neurons, uint32_t degree, uint32_t poo
   g_assert_true (flm_graph_write (graph, path, NULL));
 }
 
-/* The recurrence is chaotic, so float32 and float64 part within a window.
-   Holds prepare/preflight-oracle.h 1.  */
+/* The recurrence is chaotic, so float32 and float64 part within a window.  */
+/* Holds prepare/preflight-oracle.h 1.  */
 static void
 test_chaos (void)
 {

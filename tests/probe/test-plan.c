@@ -31,7 +31,8 @@ test_uniform_sets (void)
   g_assert_cmpfloat (gsl_cdf_chisq_Q (statistic, SETS - 1), >, 0.001);
 }
 
-/* The sample depends on the test set and the declaration, and on no run.  Holds probe/plan.h 1.  */
+/* The sample depends on the test set and the declaration, and on no run.  */
+/* Holds probe/plan.h 1.  */
 static void
 test_passages (void)
 {
