@@ -3,7 +3,9 @@
 # the folder "outline".  The manual's chapter on reports explains the notation.
 
 format: 2
-parts: [phrases, answer, method, results, inside, limits, provenance, training, appendices]
+parts:
+  [phrases, first-page, answer, threats, method, results, wiring, inside, limits, provenance,
+   training, appendices]
 
 title:
   - first: ["{?progress.stage=registered}{!opinion=adverse}Registration", Report]

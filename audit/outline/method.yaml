@@ -195,22 +195,6 @@ inference:
   - "The context is cut to {study.probes.context} tokens."
 
 design-tables:
-  - table: conditions
-    rows: _groups
-    caption: The conditions, each with what sets it apart.
-    columns:
-      - [left, Condition, {use: group}]
-      - [left, Name, "{?title}{name:name}"]
-      - - left
-        - Model
-        - - use: architecture
-          - all:
-              - ;
-              - each: _traits
-                join: ;
-                say: {all: ["{!key=architecture}", {use: trait}]}
-          - "; null seed {null_seed}"
-          - ": {freeze:name}"
   - table: plan
     rows: plan
     caption:
@@ -229,6 +213,27 @@ design-tables:
               - "{?/study.analysis.seed_interval}, $t$ test"
               - "{?corrected}, Holm within {family:name}"
       - [left, Differ in, {first: ["{differ_in:name}", nothing]}]
+  - table: conditions
+    rows: _groups
+    caption:
+      - The conditions, each with what sets it apart.
+      - all:
+          - Unless stated, they have
+          - {each: _prevailing, join: ;, say: {all: ["{!key=architecture}", {use: trait}]}}
+          - .
+    columns:
+      - [left, Condition, {use: group}]
+      - [left, Name, "{?title}{name:name}"]
+      - - left
+        - Model
+        - - use: architecture
+          - all:
+              - ;
+              - each: _traits
+                join: ;
+                say: {all: ["{!key=architecture}", {use: rare-trait}]}
+          - "; null seed {null_seed}"
+          - ": {freeze:name}"
   - table: tuning
     rows: tuning
     most: 200

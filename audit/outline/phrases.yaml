@@ -57,6 +57,8 @@ trait:
     - "{?key=model.steps}{value|step|steps} a token"
     - "{key:name} {value}"
 
+rare-trait: {all: ["{!prevailing}", {use: trait}]}
+
 # What a family of nulls did not keep.
 measure:
   - first:

@@ -31,7 +31,7 @@ provenance:
           - "{?identity.build}{!identity.build.commit}not recorded"
       - [Numerical sources, "{identity.build.sources_sha256:name}"]
       - [Libraries, "{identity._libraries}"]
-      - [Arithmetic, "{?identity}{study.arithmetic:name}"]
+      - [Arithmetic, "{?identity}{_common.arithmetic:name}"]
   - table: inputs
     rows: inputs
     where: "{?sha256}"

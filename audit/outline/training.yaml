@@ -39,10 +39,10 @@ training:
         rows: _tensors
         caption: >-
           Parameters by tensor. A tensor is trainable and connected in every condition not
-          named beside it.
+          named beside it. One of another size is listed again, for the first condition that has it.
         columns:
           - [group, Model, "{?/study._several_models}{architecture:name}"]
-          - [left, Tensor, "{name:name}"]
+          - [left, Tensor, ["{name:name}", "of {as_in:label}"]]
           - [right, Shape, ["{shape.0:count}", "× {shape.1:count}", "{!shape}scalar"]]
           - [right, Parameters, "{allocated:count}"]
           - [left, Frozen in, "{frozen_in:label}"]
@@ -125,14 +125,14 @@ training:
     blocks:
       - heading: Preflight
       - paragraph: >-
-          Before training, a throwaway model of each architecture was fitted for
+          Before training, a throwaway model of each kind was fitted for
           {preflight.0.updates|update|updates}, and then again on one thread, on four threads and by
           the float64 model{@preflight}.
       - table: preflight
         rows: preflight
         caption: The largest differences that preflight measured, and their bounds.
         columns:
-          - [group, Model, "{architecture:name}"]
+          - [group, Model, ["{architecture:name}", "{?/_several_preflights}as in {condition:label}"]]
           - [group, Against, "{against}"]
           - [left, Quantity, "{quantity}"]
           - [right, Difference, "{difference:rough}"]

@@ -237,12 +237,12 @@ check "and a reason in its wording" exits 0 flm-study score few
 edit few/scores/full-s1.json '.score.token_perplexity *= 1 + 1e-8'
 check "but by no more" refuses 1 "score.token_perplexity is" flm-study score few
 
-## A crowd of nulls.
+## A large family of nulls.
 
-tiny_study crowd 'conditions: {full: {}, few: {rewire: [1]}, many: {rewire: {first: 1, count: 5}}}' \
+tiny_study family 'conditions: {full: {}, few: {rewire: [1]}, many: {rewire: {first: 1, count: 5}}}' \
   'contrasts: {primary: [[full, few], [full, many]]}'
-flm-study run crowd >printed 2>err
-range=$(jq -r '[.conditions[2:][].mean_bits_per_byte] | min, max' crowd/results.json |
+flm-study run family -v >printed 2>err
+range=$(jq -r '[.conditions[2:][].mean_bits_per_byte] | min, max' family/results.json |
   xargs env LC_ALL=C printf ' *%.6f')
 check "a large family is printed as its range" grep -x "many *5$range" printed
 check "and only a small one by member" test "$(grep -oE '(few|many)-[0-9]' printed | sort -u)" = few-1

@@ -62,7 +62,7 @@ count_untold (const FlmFacts *facts, json_t *candidate)
 }
 
 /** A name means nothing to an outsider, so a side of a contrast is glossed by what sets it apart:
-    once, and unless that is the default, or its name or title says so.  */
+    once, and unless that is what prevails or else the default, or its name or title says so.  */
 
 static void
 gloss (const FlmFacts *facts, json_t *contrast, const char *side, json_t *told)
@@ -73,7 +73,9 @@ gloss (const FlmFacts *facts, json_t *contrast, const char *side, json_t *told)
   FLM_EACH_ROW (trait, json_object_get (contrast, traits))
     {
       g_autoptr (json_t) remark = json_pack ("[sO]", flm_facts_string (contrast, side), trait);
-      if (flm_member_text (condition, "title") || json_is_true (json_object_get (trait, "usual"))
+      const bool expected = json_is_true (json_object_get (trait, "prevailing")
+                                              ?: json_object_get (trait, "usual"));
+      if (flm_member_text (condition, "title") || expected
           || json_is_true (json_object_get (trait, "tuned"))
           || flm_facts_is (trait, "value", flm_facts_string (contrast, side))
           || flm_facts_contains (told, remark))

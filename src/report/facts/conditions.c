@@ -118,7 +118,8 @@ add_tensor_summary (const FlmFacts *facts, json_t *inventories)
     {
       const char *architecture = flm_facts_string (group, "architecture");
       const char *candidate = flm_facts_declared (facts, group, "condition")->candidate->name;
-      if (!json_object_get (architectures, architecture))
+      const bool is_first = !json_object_get (architectures, architecture);
+      if (is_first)
         json_object_set_new (architectures, architecture, json_object ());
       json_t *shown = json_object_get (architectures, architecture);
       FLM_EACH_ROW (tensor, json_object_get (json_object_get (inventories, candidate), "tensors"))
@@ -126,9 +127,11 @@ add_tensor_summary (const FlmFacts *facts, json_t *inventories)
           g_autofree char *key = g_strdup_printf ("%s %g", flm_facts_string (tensor, "name"),
                                                   flm_facts_number (tensor, "allocated"));
           if (!json_object_get (shown, key))
-            json_object_set_new (shown, key,
-                                 flm_facts_copy (json_pack ("{ss}", "architecture", architecture),
-                                                 tensor, "name shape allocated"));
+            json_object_set_new (
+                shown, key,
+                flm_facts_copy (json_pack ("{ss sO?}", "architecture", architecture, "as_in",
+                                           is_first ? NULL : json_object_get (group, "name")),
+                                tensor, "name shape allocated"));
           if (flm_facts_number (tensor, "connected") < flm_facts_number (tensor, "allocated"))
             flm_facts_append (json_object_get (shown, key),
                               flm_facts_number (tensor, "frozen") > 0 ? "frozen_in"
@@ -141,6 +144,29 @@ add_tensor_summary (const FlmFacts *facts, json_t *inventories)
   json_object_foreach (architectures, architecture, shown)
     json_object_foreach (shown, key, row)
       flm_facts_add (facts, "_tensors", json_incref (row));
+}
+
+/** The identity names candidates, but every list is to join the others by its condition.  */
+
+static void
+join_by_condition (const FlmFacts *facts)
+{
+  static const char *const lists[] = { "tensors", "paths", "preflight" };
+  g_autoptr (json_t) declared = json_object ();
+  for (size_t i = 0; i < facts->declaration->candidate_count; i++)
+    {
+      const FlmCondition *candidate = &facts->declaration->candidates[i];
+      if (candidate->tuning)
+        json_object_set_new (declared, candidate->name, json_string (candidate->declared));
+    }
+  for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
+    FLM_EACH_ROW (row, json_object_get (facts->root, lists[i]))
+      {
+        json_t *name = json_object_get (declared, flm_facts_string (row, "condition"));
+        flm_facts_copy (row, name ? row : NULL, "candidate=condition");
+        if (name)
+          json_object_set (row, "condition", name);
+      }
 }
 
 void
@@ -168,18 +194,6 @@ flm_facts_add_conditions (const FlmFacts *facts)
       add_group (facts, &declaration->conditions[i], count);
     }
   add_tensor_summary (facts, inventories);
-
-  /* The inventory of a candidate is named after it, but joins the other lists by its condition.  */
-  FLM_EACH_ROW (tensor, json_object_get (facts->root, "tensors"))
-    {
-      const FlmCondition *candidate
-          = declaration->tunings.count > 0
-                ? flm_declaration_condition (declaration, flm_facts_string (tensor, "condition"))
-                : NULL;
-      json_object_set_new (tensor, "candidate",
-                           candidate && candidate->tuning ? json_string (candidate->name)
-                                                          : json_null ());
-      if (candidate)
-        json_object_set_new (tensor, "condition", json_string (candidate->declared));
-    }
+  flm_facts_find_prevailing (facts);
+  join_by_condition (facts);
 }

@@ -229,6 +229,7 @@ judge_rank (json_t *row, json_t *rank)
   const double stated = flm_facts_number (rank, "level");
   const double level = isnan (stated) ? FLM_TEST_LEVEL : stated;
   flm_facts_set (row, "level", level);
+  flm_facts_set (row, "_unusual_level", stated);
   json_object_set_new (
       row, "_last",
       json_boolean (!flm_member_text (row, "tail") && flm_facts_number (row, "rank_p") >= 1));

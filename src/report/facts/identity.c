@@ -32,6 +32,13 @@ add_inputs (const FlmFacts *facts, json_t *identity)
         flm_facts_add (facts, "inputs",
                        json_pack ("{sn ss sO}", "input", "file", prepared[i], "sha256", digest));
     }
+  FLM_EACH_ROW (graph, json_object_get (identity, "graphs"))
+    {
+      const char *file = flm_facts_string (graph, "file");
+      flm_facts_add (facts, "inputs",
+                     json_pack ("{sn ss sO?}", "input", "file", file, "sha256",
+                                json_object_get (json_object_get (identity, "files"), file)));
+    }
 }
 
 static void
@@ -213,11 +220,16 @@ flm_facts_add_identity (const FlmFacts *facts)
   add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed conditions",
               "checkpoints", "update stream_sha256 presented_tokens presented_bytes scored_bytes");
   add_nested (facts, "preflight", json_object_get (identity, "preflight"),
-              "architecture seed updates", "differences", "against quantity difference bound");
+              "architecture seed updates condition=conditions.0", "differences",
+              "against quantity difference bound");
   add_rows (
       facts, "references", json_object_get (identity, "references"),
       "run study original_run identity_sha256 update checkpoint_sha256 score_sha256 condition");
   add_paths (facts, identity);
+  json_object_set_new (
+      facts->root, "_several_preflights",
+      json_boolean (json_array_size (json_object_get (identity, "preflight"))
+                    > json_object_size (flm_member (facts->root, "study.models"))));
   json_object_set_new (facts->root, "_several_samplers",
                        json_boolean (facts->declaration
                                      && json_array_size (json_object_get (identity, "sampler"))

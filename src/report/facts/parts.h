@@ -53,6 +53,8 @@ void flm_facts_add_records (json_t *root, const FlmAudit *audit, bool whole);
 
 json_t *flm_facts_traits (const FlmFacts *facts, const FlmCondition *condition);
 
+void flm_facts_find_prevailing (const FlmFacts *facts);
+
 /* Sets in ROW what tells two conditions apart, and gives ROW.  Either may be NULL.  */
 json_t *flm_facts_tell_apart (const FlmFacts *facts, json_t *row, const FlmCondition *first,
                               const FlmCondition *second);

@@ -107,6 +107,8 @@ flm_facts_add_runs (const FlmFacts *facts)
   g_autoptr (json_t) selection
       = flm_facts_index (json_object_get (audit->selection, "runs"), "run");
   g_autoptr (json_t) results = flm_facts_index (json_object_get (audit->results, "runs"), "run");
+  g_autoptr (json_t) adoptions
+      = flm_facts_index (json_object_get (facts->root, "references"), "run");
   for (guint i = 0; i < audit->runs->len; i++)
     {
       const FlmAuditedRun *run = audit->runs->pdata[i];
@@ -131,7 +133,7 @@ flm_facts_add_runs (const FlmFacts *facts)
       flm_facts_copy (row, selected, "failure");
       json_object_set_new (row, "candidate",
                            condition->tuning ? json_string (condition->name) : json_null ());
-      json_t *adoption = flm_json_find (facts->root, "references", "run", declared->name);
+      json_t *adoption = json_object_get (adoptions, declared->name);
       if (adoption)
         flm_facts_copy (adoption, row, "condition");
     }

@@ -39,6 +39,21 @@ common_key (const FlmSetting *setting)
   return g_strdelimit (g_strdup (setting->key), ".", '_');
 }
 
+static bool
+is_among (FlmSettingList settings, const FlmSetting *setting)
+{
+  FLM_EACH (each, settings)
+    if (g_str_equal ((*each)->key, setting->key))
+      return true;
+  return false;
+}
+
+static bool
+is_sized (const FlmCondition *condition, const FlmSetting *setting)
+{
+  return condition->match && is_among (condition->sized, setting);
+}
+
 void
 flm_facts_add_settings (const FlmFacts *facts)
 {
@@ -54,7 +69,9 @@ flm_facts_add_settings (const FlmFacts *facts)
           {
             g_autoptr (json_t) value = value_of (&row->setting, &declaration->candidates[i].spec);
             first = first ?: json_incref (value);
-            shared = json_equal (first, value);
+            shared = json_equal (first, value)
+                     && (facts->audit->identity
+                         || !is_sized (&declaration->candidates[i], &row->setting));
           }
       g_autofree char *key = common_key (&row->setting);
       if (first && shared)
@@ -62,15 +79,6 @@ flm_facts_add_settings (const FlmFacts *facts)
     }
   json_object_set_new (facts->root, "_several_steps",
                        json_boolean (flm_facts_number (common, "model_steps") > 1));
-}
-
-static bool
-is_among (FlmSettingList settings, const FlmSetting *setting)
-{
-  FLM_EACH (each, settings)
-    if (g_str_equal ((*each)->key, setting->key))
-      return true;
-  return false;
 }
 
 /** A value that tuning or matching chooses is no part of the design, and is not known until the
@@ -86,7 +94,7 @@ add_trait (const FlmFacts *facts, const FlmCondition *condition, const FlmSettin
   g_autoptr (json_t) value = value_of (setting, &condition->spec);
   g_autoptr (json_t) usual = value_of (setting, &plain);
   const bool tuned = condition->tuning && is_among (condition->tuning->axes, setting);
-  const bool sized = condition->match && is_among (condition->sized, setting);
+  const bool sized = is_sized (condition, setting);
   if (!tuned && !sized
       && (setting->aspects & FLM_ASPECT_SWITCH
               ? json_equal (value, usual)
@@ -116,6 +124,38 @@ flm_facts_traits (const FlmFacts *facts, const FlmCondition *condition)
     if (flm_setting_applies (row, spec) && !(row->setting.aspects & FLM_ASPECT_RULE))
       add_trait (facts, condition, &row->setting, traits);
   return traits;
+}
+
+/** One condition with a longer training makes that a trait of all.  So a value that more than half
+    of the groups with its setting share is marked as @dfn{prevailing}, and is said once.  */
+
+void
+flm_facts_find_prevailing (const FlmFacts *facts)
+{
+  json_t *groups = json_object_get (facts->root, "_groups");
+  for (const FlmSettingRow *row = flm_settings (); row->setting.key; row++)
+    {
+      g_autoptr (json_t) traits = json_array ();
+      FLM_EACH_ROW (group, groups)
+        json_array_append (traits, flm_json_find (group, "_traits", "key", row->setting.key));
+
+      /* Boyer and Moore's vote leaves the only possible majority.  */
+      json_t *leader = NULL;
+      size_t lead = 0, votes = 0;
+      FLM_EACH_ROW (trait, traits)
+        {
+          leader = lead == 0 ? trait : leader;
+          lead = json_equal (trait, leader) ? lead + 1 : lead - 1;
+        }
+      FLM_EACH_ROW (trait, traits)
+        votes += (size_t)json_equal (trait, leader);
+      if (votes < 2 || 2 * votes <= json_array_size (traits)
+          || row->setting.aspects & FLM_ASPECT_SWITCH)
+        continue;
+      json_t *prevailing = flm_facts_add (facts, "_prevailing", json_copy (leader));
+      FLM_EACH_ROW (trait, traits)
+        json_object_set_new (trait, "prevailing", json_boolean (json_equal (trait, prevailing)));
+    }
 }
 
 /** Only a switch can be a trait of one side alone.  Any other such setting does not apply to the

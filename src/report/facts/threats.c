@@ -30,15 +30,23 @@ add_once (json_t *threats, const char *list, json_t *name)
     flm_facts_append (threats, list, json_incref (name));
 }
 
-static bool
-enters (json_t *comparison, json_t *group)
+/* Under the name of each side of a comparison, the least that is at stake in any of them.  */
+static json_t *
+find_stakes (const FlmFacts *facts)
 {
-  static const char *const sides[] = { "first", "second", "measured" };
-  for (size_t i = 0; i < G_N_ELEMENTS (sides); i++)
-    if (flm_facts_is (comparison, sides[i], flm_facts_string (group, "name")))
-      return true;
-  return flm_facts_is (comparison, "_kind", "rank")
-         && flm_facts_is (comparison, "family", flm_facts_string (group, "family"));
+  json_t *stakes = json_object ();
+  FLM_EACH_ROW (row, json_object_get (facts->root, "_comparisons"))
+    {
+      const bool rank = flm_facts_is (row, "_kind", "rank");
+      const char *const sides[] = { flm_facts_string (row, rank ? "measured" : "first"),
+                                    flm_facts_string (row, rank ? "family" : "second") };
+      const double stake
+          = fmax (-flm_facts_number (row, "_order"), flm_facts_number (row, "_uncertainty"));
+      for (size_t i = 0; i < G_N_ELEMENTS (sides); i++)
+        flm_facts_set (stakes, sides[i],
+                       fmin (flm_facts_number (json_object_get (stakes, sides[i]), ""), stake));
+    }
+  return stakes;
 }
 
 /** Training has not converged, as far as a comparison goes, if the validation score of one side was
@@ -47,17 +55,16 @@ enters (json_t *comparison, json_t *group)
 static void
 find_unconverged (const FlmFacts *facts, json_t *threats)
 {
+  g_autoptr (json_t) stakes = find_stakes (facts);
   FLM_EACH_ROW (group, json_object_get (facts->root, "_groups"))
     {
       json_t *runs = json_object_get (group, "runs");
-      double fall = 0, finest = NAN;
+      double fall = 0;
       FLM_EACH_ROW (run, runs)
         fall += flm_facts_number (run, "_fall") / (double)json_array_size (runs);
-      FLM_EACH_ROW (comparison, json_object_get (facts->root, "_comparisons"))
-        if (enters (comparison, group))
-          finest = fmin (finest, fmax (-flm_facts_number (comparison, "_order"),
-                                       flm_facts_number (comparison, "_uncertainty")));
-      if (!(fall > finest))
+      json_t *own = json_object_get (stakes, flm_facts_string (group, "name"));
+      json_t *shared = json_object_get (stakes, flm_facts_string (group, "family"));
+      if (!(fall > fmin (flm_facts_number (own, ""), flm_facts_number (shared, ""))))
         continue;
       add_once (threats, "unconverged",
                 json_object_get (group, flm_member_text (group, "family") ? "family" : "name"));

@@ -104,8 +104,7 @@ flm_canvas_x_axis (const FlmCanvas *canvas, const FlmAxis *axis, double top, dou
 }
 
 void
-flm_canvas_y_axis (const FlmCanvas *canvas, const FlmAxis *axis, double left, double right,
-                   const char *title)
+flm_canvas_y_axis (const FlmCanvas *canvas, const FlmAxis *axis, double left, double right)
 {
   char *label = NULL;
   double y = 0;
@@ -117,9 +116,14 @@ flm_canvas_y_axis (const FlmCanvas *canvas, const FlmAxis *axis, double left, do
       g_free (label);
     }
   flm_canvas_rule (canvas, left, axis->from, left, axis->to, 0);
+}
+
+void
+flm_canvas_y_title (const FlmCanvas *canvas, double x, double top, double bottom, const char *title)
+{
   cairo_save (canvas->cairo);
-  cairo_translate (canvas->cairo, left - 43, (axis->from + axis->to) / 2);
+  cairo_translate (canvas->cairo, x, (top + bottom) / 2);
   cairo_rotate (canvas->cairo, -G_PI / 2);
-  flm_canvas_text (canvas, 0, 0, 0.5, axis->from - axis->to + 30, title);
+  flm_canvas_text (canvas, 0, 0, 0.5, bottom - top + 30, title);
   cairo_restore (canvas->cairo);
 }

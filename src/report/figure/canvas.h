@@ -60,11 +60,12 @@ void flm_axis_hold (FlmAxis *axis, double value);
 void flm_axis_lay (FlmAxis *axis, double from, double to);
 double flm_axis_place (const FlmAxis *axis, double value);
 
-/* Each draws the axis, its TITLE, and a grid as far as the opposite edge.  */
+/* Each draws the axis, and a grid as far as the opposite edge.  */
 void flm_canvas_x_axis (const FlmCanvas *canvas, const FlmAxis *axis, double top, double bottom,
                         const char *title);
-void flm_canvas_y_axis (const FlmCanvas *canvas, const FlmAxis *axis, double left, double right,
-                        const char *title);
+void flm_canvas_y_axis (const FlmCanvas *canvas, const FlmAxis *axis, double left, double right);
+void flm_canvas_y_title (const FlmCanvas *canvas, double x, double top, double bottom,
+                         const char *title);
 
 /* Each draws the panels from TOP down, and gives where they end.  */
 double flm_draw_plot (const FlmCanvas *canvas, double top);

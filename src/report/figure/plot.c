@@ -3,13 +3,15 @@
 /** Curves and points
 
     Panels stand two abreast on a page and one above another in a column, each with scales of its
-    own.  */
+    own.  The titles of the axes stand once in each stack of panels, which must fit a column of a page.  */
 
 #include "report/figure/canvas.h"
 
 enum
 {
   AXIS_ROOM = 50,   /* left of a plot, for its ticks and title */
+  TICK_ROOM = 18,   /* below it */
+  TALLEST = 480,    /* of all panels together, unless they are very many */
   MOST_MARKERS = 16 /* on a curve; more would hide it */
 };
 
@@ -66,7 +68,7 @@ distinct_values (const FlmPanel *panel)
 }
 
 static void
-draw_panel (const FlmCanvas *canvas, const FlmPanel *panel, cairo_rectangle_t box)
+draw_panel (const FlmCanvas *canvas, const FlmPanel *panel, cairo_rectangle_t box, bool lowest)
 {
   const FlmFigure *figure = canvas->figure;
   g_autoptr (GArray) ticks = figure->discrete ? distinct_values (panel) : NULL;
@@ -78,14 +80,14 @@ draw_panel (const FlmCanvas *canvas, const FlmPanel *panel, cairo_rectangle_t bo
       flm_axis_hold (&plot.y, g_array_index (panel->marks, FlmMark, i).y);
     }
   const double left = box.x + AXIS_ROOM, right = box.x + box.width - 8;
-  const double top = box.y + 16, bottom = box.y + box.height - 30;
+  const double top = box.y + 16, bottom = box.y + box.height - TICK_ROOM;
   flm_axis_lay (&plot.x, left, right);
   flm_axis_lay (&plot.y, bottom, top);
   const double indent
       = flm_canvas_text_width (canvas, panel->title) > right - left ? 12 : AXIS_ROOM;
   flm_canvas_title (canvas, box.x + indent, box.y + 7, box.width - indent - 2, panel->title);
-  flm_canvas_y_axis (canvas, &plot.y, left, right, figure->y_title);
-  flm_canvas_x_axis (canvas, &plot.x, top, bottom, figure->x_title);
+  flm_canvas_y_axis (canvas, &plot.y, left, right);
+  flm_canvas_x_axis (canvas, &plot.x, top, bottom, lowest ? figure->x_title : "");
   if (figure->zero)
     flm_canvas_rule (canvas, left, flm_axis_place (&plot.y, 0), right, flm_axis_place (&plot.y, 0),
                      0);
@@ -101,12 +103,19 @@ flm_draw_plot (const FlmCanvas *canvas, double top)
   const guint abreast = column ? 1 : MIN (panels->len, 2);
   const guint rows = (panels->len + abreast - 1) / abreast;
   const double width = canvas->width / abreast;
-  const double height = rows == 1 ? (column ? 160 : 180) : rows <= 4 ? 135 : 100;
+  const double height = rows == 1 ? (column ? 150 : 170) : CLAMP ((double)TALLEST / rows, 80, 120);
   for (guint i = 0; i < panels->len; i++)
     {
       const guint row = i / abreast, place = i % abreast;
       draw_panel (canvas, &g_array_index (panels, FlmPanel, i),
-                  (cairo_rectangle_t){ place * width, top + row * height, width, height });
+                  (cairo_rectangle_t){ place * width, top + row * height, width, height },
+                  i + abreast >= panels->len);
     }
-  return top + rows * height;
+  for (guint place = 0; place < abreast; place++)
+    {
+      const guint stacked = (panels->len - place + abreast - 1) / abreast;
+      flm_canvas_y_title (canvas, place * width + 7, top + 16, top + stacked * height - TICK_ROOM,
+                          canvas->figure->y_title);
+    }
+  return top + rows * height + FLM_CANVAS_LINE;
 }

@@ -37,7 +37,7 @@ measure_margins (const FlmCanvas *canvas)
         }
     }
   const bool notes = note > 0 && (canvas->width >= FLM_WIDTH_PAGE || note <= WIDEST_NOTE_IN_COLUMN);
-  return (Margins){ fmin (label, 0.35 * canvas->width) + 9,
+  return (Margins){ fmin (label, 0.38 * canvas->width) + 9,
                     canvas->width - (notes ? fmin (note, 150) + 7 : 3), notes };
 }
 

@@ -277,7 +277,7 @@ flm_render_latex_table (const FlmReport *report, const FlmBlock *block)
   const char *environment = width <= COLUMN_WIDTH ? "table" : "table*";
   g_string_append_printf (out, "\\begin{%s}\n\\centering\n", environment);
   add_caption (out, report, block);
-  add_type_size (g_string_append_c (out, '\n'), width);
+  add_type_size (g_string_append (out, "\\smallskip\n"), width);
   add_tabular (out, report, block->table, columns);
   g_string_append_printf (out, "\\end{%s}\n", environment);
   return g_string_free (out, FALSE);
