@@ -110,7 +110,7 @@ scores-figure:
     - >-
       Every condition, the best first. The score is how many bits a model needs for each byte of
       text that it was not trained on. Each seed trains a model anew from another random start.
-    - "{?_threats.failed}A run that failed has no point, and its condition no mean."
+    - "{?_threats.failed}A condition with a failed run has no mean, and a run without a score no point."
     - use: stamp
 
 means-table:

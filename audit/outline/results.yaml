@@ -252,7 +252,8 @@ equivalence-columns:
 score-columns:
   - [group, Condition, "{condition:label}"]
   - [right, Seed, "{seed}"]
-  - [right, Bits per byte, {first: ["{bits_per_byte:score}", {use: failure}]}]
+  - [right, Bits per byte, "{bits_per_byte:score}"]
+  - [left, Failed, {use: failure}]
   - [right, Perplexity per token, "{token_perplexity:real}"]
   - [right, Negative log-likelihood (nats), "{nll:real}"]
   - [right, Selected update, "{selected_update:count}"]

@@ -26,7 +26,7 @@ threats:
       - "{?study.synthetic_graph}*The graph is synthetic,* so this says nothing about any connectome."
   - "{?card.null_kind}*The study’s graph is itself a null,* and not the measured wiring."
   - all:
-      - "{?_threats.failed}*Runs failed,* and have no score:"
+      - "{?_threats.failed}*Runs failed,* so their comparisons decide nothing:"
       - {each: _threats.failed, say: ["{run:name} (", {use: failure}, ")"]}
       - .
   - all:

@@ -21,7 +21,7 @@ audit_a_study (void)
       "seeds: [1, 2, 3]\n"
       "conditions: {full: {}, fixed: {freeze: [edge_log_gain]}, null: {rewire: {first: 1, count: 5}}}\n"
       "training: {updates: 4, checkpoint_every: 2, batch: 2, sequence: 8, burn_in: 2, "
-      "warmup_updates: 1, validation_tokens: 30}\n"
+      "learning_rate: 0.02, warmup_updates: 1, validation_tokens: 30}\n"
       "contrasts: {primary: [[full, fixed]], nulls: [[full, null]]}\n"
       "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.01, "
       "wiring: [[full, null]], ranks: {level: 0.5}}",
@@ -141,6 +141,9 @@ test_failure_allows_no_claim (void)
                "cannot be compared", BETTER);
   assert_told ("wiring.0", "{" RANK (19, 1, 0.05, 0.05) ", \"failed_runs\": [\"null-1-s1\"]}",
                "cannot be ranked", WIRING_WINS);
+  assert_told ("runs.0", "{\"failure\": \"untrained\"}", "`full-s1` (no better than untrained)",
+               NULL);
+  assert_told ("", "{}", "Answer", "Runs failed");
 }
 
 static void

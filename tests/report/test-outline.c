@@ -18,7 +18,7 @@
 
 #define BRIEF                                                                                      \
   "training: {updates: 4, checkpoint_every: 1, batch: 2, sequence: 8, burn_in: 2,"                 \
-  " warmup_updates: 1, validation_tokens: 30}\n"
+  " warmup_updates: 1, validation_tokens: 30, learning_rate: 0.02}\n"
 
 enum
 {

@@ -7,6 +7,8 @@
 
 #include "report/facts/parts.h"
 
+#include "store/records.h"
+
 #include <math.h>
 
 enum
@@ -98,7 +100,8 @@ add_progress (const FlmFacts *facts)
                  replayed, "intervals_not_replayed", intervals - replayed, "reused", reused));
 }
 
-/** Without a run's file of scores, as on the terminal, its score is that of the results.  */
+/** Without a run's file of scores, as on the terminal, its score is that of the results.  A run may
+    turn out to have failed in training, at the selection, or only on the test text.  */
 
 void
 flm_facts_add_runs (const FlmFacts *facts)
@@ -128,9 +131,12 @@ flm_facts_add_runs (const FlmFacts *facts)
       flm_facts_copy (row, run->score,
                       "bits_per_byte=score.bits_per_byte token_perplexity=score.token_perplexity "
                       "nll=score.nll tokens=score.tokens bytes=score.bytes reused_sha256");
+      json_t *result = json_object_get (results, declared->name);
       if (!run->score)
-        flm_facts_copy (row, json_object_get (results, declared->name), "bits_per_byte");
-      flm_facts_copy (row, selected, "failure");
+        flm_facts_copy (row, result, "bits_per_byte");
+      flm_facts_copy (row, flm_member_text (result, "failure") ? result : selected, "failure");
+      if (run->divergence)
+        json_object_set_new (row, "failure", json_string (FLM_FAILURE_DIVERGED));
       json_object_set_new (row, "candidate",
                            condition->tuning ? json_string (condition->name) : json_null ());
       json_t *adoption = json_object_get (adoptions, declared->name);
