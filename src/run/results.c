@@ -2,7 +2,8 @@
 
 /** Contrasts and declared inference
 
-    A run that failed has no score, and enters each statistic as NaN.  Runs pair by seed.  A run without a seed is set against each seed of the other side.  */
+    A run that failed has no score, and enters each statistic as NaN.  Runs pair by seed.  A run
+    without a seed is set against each seed of the other side.  */
 
 #include "run/results.h"
 

@@ -102,7 +102,7 @@ measure_strengths (const FlmNullDraw *draw, Strength *strengths)
 bool
 flm_chain_anneal (FlmChain *chain, const FlmNullDraw *draw, GError **error)
 {
-  g_autofree Strength *strengths = g_new (Strength, draw->graph->neurons);
+  g_autofree Strength *strengths = g_new0 (Strength, draw->graph->neurons);
   const double hottest = measure_strengths (draw, strengths) / 10;
   for (uint64_t length = chain->count;; length *= SLOWING)
     {
