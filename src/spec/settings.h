@@ -79,8 +79,8 @@ typedef enum
 typedef struct
 {
   const char *key; /* as in "training.batch" */
-  FlmSettingKind kind;
   size_t offset;
+  FlmSettingKind kind;
   uint32_t aspects;
   double fallback, least, most;
   FlmNames words;
