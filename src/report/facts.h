@@ -8,7 +8,8 @@
     @enumerate
     @item A value that is missing is null.  No record need be there, and none need agree with
     another.
-    @item The rows of an exported list have the same keys, so that it is also a CSV file.
+    @item The rows of an exported list have the same keys, so that it is also a CSV file.  A new
+    key goes after the old ones.
     @item A key that begins with @samp{_} serves the layout and is not exported.
     @end enumerate  */
 

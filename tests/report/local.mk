@@ -3,4 +3,4 @@
 check_PROGRAMS += tests/report/test-wording tests/report/test-render tests/report/test-facts \
   tests/report/test-outline
 tests_report_test_outline_SOURCES = tests/report/test-outline.c $(forge_sources)
-dist_check_SCRIPTS += tests/report/test-report.sh
+dist_check_SCRIPTS += tests/report/test-report.sh tests/report/test-designs.sh

@@ -20,6 +20,7 @@ describe_condition (const FlmFacts *facts, const FlmCondition *condition)
                            spec->null ? flm_null_kind_name (spec->null->kind) : NULL, "null_seed",
                            spec->null ? json_sprintf ("%ju", (uintmax_t)spec->null->seed) : NULL,
                            "adopted", condition->adoption != NULL);
+  flm_facts_copy (row, NULL, "lateral temporal slow"); /* the order of the columns */
   for (const FlmSettingRow *each = flm_settings (); each->setting.key; each++)
     if (each->setting.aspects & FLM_ASPECT_SWITCH && !json_object_get (row, each->setting.key))
       json_object_set_new (row, each->setting.key, json_null ());

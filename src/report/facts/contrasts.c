@@ -129,9 +129,12 @@ name_sides (const FlmFacts *facts, json_t *row)
   flm_facts_set (row, "_relative",
                  flm_facts_number (row, "_gap") / flm_facts_number (worse, "mean_bits_per_byte"));
   json_object_update_new (
-      row, json_pack ("{ss sb sb}", "_kind", "contrast", "_large",
-                      (first && first->large_family) || (second && second->large_family),
-                      "_one_null", first && second && !first->spec.null != !second->spec.null));
+      row,
+      json_pack ("{ss sb sb}", "_kind", "contrast", "_large",
+                 (first && first->large_family) || (second && second->large_family), "_one_null",
+                 first && second && flm_traits (&first->spec).reads_graph
+                     && flm_traits (&second->spec).reads_graph
+                     && !first->spec.null != !second->spec.null));
 }
 
 static void
@@ -192,6 +195,8 @@ add_contrast (const FlmFacts *facts, json_t *contrast, bool by_seed)
 {
   json_t *seeds = json_object_get (contrast, "seeds");
   json_t *row = flm_facts_copy (json_object (), contrast, "family first second mean");
+  flm_facts_copy (row, NULL,
+                  "seeds intervals_below_zero intervals_across_zero intervals_above_zero");
   add_test_over_seeds (flm_facts_add (facts, "contrasts", row), contrast);
   judge_contrast (row, seeds);
   name_sides (facts, row);
@@ -240,7 +245,8 @@ judge_rank (json_t *row, json_t *rank)
 }
 
 static void
-add_ranks (const FlmFacts *facts, const char *list, const char *kind, const char *subject)
+add_ranks (const FlmFacts *facts, const char *list, const char *kind, const char *subject,
+           const char *join)
 {
   FLM_EACH_ROW (result, json_object_get (facts->audit->results, list))
     {
@@ -257,7 +263,7 @@ add_ranks (const FlmFacts *facts, const char *list, const char *kind, const char
       add_size (row, lower, upper, (upper - lower) / 2);
       flm_facts_set (row, "_graphs", flm_facts_number (row, "nulls") + 1);
       judge_rank (row, json_object_get (result, "over_graphs"));
-      flm_facts_add (facts, list, row);
+      flm_facts_add (facts, list, flm_facts_copy (row, result, join));
       flm_facts_add (facts, "_ranks", json_incref (row));
       flm_facts_add (facts, "_comparisons", json_incref (row));
     }
@@ -275,7 +281,7 @@ flm_facts_add_contrasts (const FlmFacts *facts)
       differences += json_array_size (json_object_get (contrast, "seeds"));
   FLM_EACH_ROW (contrast, contrasts)
     add_contrast (facts, contrast, differences <= MOST_BODY_DIFFERENCES);
-  add_ranks (facts, "wiring", "rank", "measured family condition=measured");
-  add_ranks (facts, "interactions", "interaction",
-             "first second first_family second_family condition=first");
+  add_ranks (facts, "wiring", "rank", "measured family", "condition=measured");
+  add_ranks (facts, "interactions", "interaction", "first second first_family second_family",
+             "condition=first");
 }

@@ -87,10 +87,10 @@ add_text (const FlmFacts *facts, json_t *corpus, json_t *summary)
     }
 }
 
-/* A row for each element of INNER in each element of OUTER.  */
+/* A row for each element of INNER in each element of OUTER.  JOINS are further fields of that.  */
 static void
 add_nested (const FlmFacts *facts, const char *list, json_t *outer, const char *outer_fields,
-            const char *inner, const char *inner_fields)
+            const char *inner, const char *inner_fields, const char *joins)
 {
   for (size_t i = 0; i < json_array_size (outer); i++)
     {
@@ -99,6 +99,7 @@ add_nested (const FlmFacts *facts, const char *list, json_t *outer, const char *
         {
           json_t *row = flm_facts_copy (json_object (), json_array_get (outer, i), outer_fields);
           flm_facts_copy (row, json_array_get (elements, k), inner_fields);
+          flm_facts_copy (row, json_array_get (outer, i), joins);
           json_object_set_new (row, "_last", json_boolean (k + 1 == json_array_size (elements)));
           flm_facts_add (facts, list, row);
         }
@@ -214,14 +215,14 @@ flm_facts_add_identity (const FlmFacts *facts)
   if (facts->audit->card)
     add_card (facts, facts->audit->card);
   add_nested (facts, "tensors", json_object_get (identity, "inventories"), "condition", "tensors",
-              "tensor=name shape allocated trainable frozen connected nonzero");
+              "tensor=name shape allocated trainable frozen connected nonzero", "condition");
   add_rows (facts, "starts", json_object_get (identity, "starts"),
             "architecture seed parameters_sha256 generator_sha256 conditions");
-  add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed conditions",
-              "checkpoints", "update stream_sha256 presented_tokens presented_bytes scored_bytes");
+  add_nested (facts, "sampler", json_object_get (identity, "sampler"), "seed", "checkpoints",
+              "update stream_sha256 presented_tokens presented_bytes scored_bytes", "conditions");
   add_nested (facts, "preflight", json_object_get (identity, "preflight"),
-              "architecture seed updates condition=conditions.0", "differences",
-              "against quantity difference bound");
+              "architecture seed updates", "differences", "against quantity difference bound",
+              "condition=conditions.0");
   add_rows (
       facts, "references", json_object_get (identity, "references"),
       "run study original_run identity_sha256 update checkpoint_sha256 score_sha256 condition");
