@@ -178,12 +178,16 @@ test_side_by_side (void)
       Outcome wanted = { 0 };
       work (&runs[i], NULL, &wanted);
       g_test_message ("%s with %u neurons", runs[i].design, runs[i].neurons);
-      g_assert_cmpfloat (found[i].updates[0].loss, ==, wanted.updates[0].loss);
-      g_assert_cmpint (
-          memcmp ((const char *)found[i].updates, wanted.updates, sizeof wanted.updates), ==, 0);
+      for (size_t k = 0; k < G_N_ELEMENTS (wanted.updates); k++)
+        {
+          g_assert_cmpfloat (found[i].updates[k].loss, ==, wanted.updates[k].loss);
+          g_assert_cmpfloat (found[i].updates[k].gradient_norm, ==,
+                             wanted.updates[k].gradient_norm);
+        }
       g_assert_cmpstr (found[i].moments.hex, ==, wanted.moments.hex);
       g_assert_cmpstr (found[i].parameters.hex, ==, wanted.parameters.hex);
-      g_assert_cmpint (memcmp ((const char *)found[i].nll, wanted.nll, sizeof wanted.nll), ==, 0);
+      for (size_t k = 0; k < DOCUMENTS; k++)
+        g_assert_cmpfloat (found[i].nll[k], ==, wanted.nll[k]);
       g_assert_cmpstr (found[i].predicted.hex, ==, wanted.predicted.hex);
     }
 }

@@ -122,6 +122,7 @@ add_cohorts (FlmDevice *device, size_t count, size_t most_in_heap, size_t bytes,
 const GPtrArray *
 flm_device_reserve (FlmDevice *device, uint32_t wanted, uint64_t bytes, GError **error)
 {
+  g_assert (wanted > 0 && bytes > 0);
   const FlmDeviceInfo *info = &device->info;
   const uint64_t usable = info->memory / 5 * 4;
   const uint64_t largest
