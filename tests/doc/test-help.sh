@@ -43,7 +43,7 @@ check "the manual has every option" mentioned offered "$top_srcdir"/doc/manual/*
 sed -n 's/^@item\(x\)\{0,1\} \(--.*\)/\2/p; /@option{--/p' "$top_srcdir"/doc/manual/*.texi |
   grep -o -e '--[a-z][a-z-]*' | grep -vxE -e '--(with-cblas|without-libcurl|without-opencl|cpus-per-task)' >described
 check "  and no other" mentioned described help
-sed -n 's/^\(flm-[a-z ]*\) [A-Z].*:$/@item @code{\1} /p' help >commands
+sed -n 's/^\(flm-[a-z ]*[a-z]\) \([A-Z].*\)\{0,1\}:$/@item @code{\1} /p' help >commands
 check "its table of commands is complete" \
   test "$(grep -cF -f commands "$top_srcdir/doc/manual/overview.texi")" = "$(grep -c '^flm-.*:$' help)"
 cat "$top_srcdir"/src/declaration/*.c | tr -d '\n' | grep -o 'FLM_WORDS ([^)]*)' |
