@@ -109,7 +109,7 @@ clEnqueueReadBuffer (cl_command_queue command_queue, cl_mem buffer,
   if (pretence.quick && pretence.past_test)
     memset (ptr, 0, size);
   if (pretence.slow)
-    g_usleep (30000);
+    g_usleep (150000);
   *(char *)ptr ^= pretence.wrong;
   return status;
 }
