@@ -83,9 +83,9 @@ sed -E -e 's/# rewired:/rewired:/; s/^( *)# wiring:/\1ranks: {level: 0.5}\n\1wir
   -e 's/sequence:.*/sequence: 20/; s/embedding: 96/embedding: 8/' "$1" >edited && mv edited "$1"
 END
 
-# No pdflatex is among these, since the report's own tests run it.
+# PoCL needs ld.  No pdflatex is among these, since the report's own tests run it.
 mkdir bin
-for program in flm-study flm-audit cp cut date grep gzip mkdir mv sed sh sha256sum tar tr; do
+for program in flm-study flm-audit cp cut date grep gzip ld mkdir mv sed sh sha256sum tar tr; do
   ln -s "$(command -v $program)" bin
 done
 
@@ -148,7 +148,7 @@ declaration () {
   rm -rf parts && mkdir parts || return
   awk -v RS= '{ print > ("parts/" NR ".yaml") }' "$1"
   for part in parts/*.yaml; do
-    awk -F: 'NR == FNR { given[$1]; print; next } !($1 in given)' "$part" whole.yaml >parts/study.yaml
+    awk -F: 'NR == FNR { given[$1]; given[$1 == "graphs" ? "graph" : ""]; print; next } !($1 in given)' "$part" whole.yaml >parts/study.yaml
     exits 0 flm-study status parts || return
   done
 }
