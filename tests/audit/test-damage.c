@@ -245,11 +245,11 @@ test_designs (const void *data)
         "corpus: {format: text, documents: blank_line, sources: {a: {train: train.txt, validation: validation.txt, test: test.txt}}}\n"
         "graph:\ngraphs: {left: {path: graph.npz}, right: {synthetic: {neurons: 12, edges: 50, pools: 3, seed: 4}}}\n"
         "training: {updates: 4, batch: 3, sequence: 12, burn_in: 2, warmup_updates: 2, learning_rate: 0.02, validation_tokens: 90}\n"
-        "conditions: {kept: {rewire: [5, 6], keep: [pool]}, full: {}, drawn: {random: [7, 8]},"
+        "conditions: {kept: {rewire: [4, 5, 6], keep: [pool]}, full: {}, drawn: {random: [7, 8, 9]},"
         " ported: {graph: right, model: {input: pool=0, readout: pool=1, steps: 2}, tune: {learning_rate: [0.02, 1e-3]}},"
         " gru: {architecture: gru, match: full}, wild: {training: {weight_decay: 1000, updates: 80, checkpoint_every: 80}}}\n"
         "seeds: [1, 2, 3]\ninventory:\ncontrasts: {primary: [[full, ported], [full, wild]]}\n"
-        "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1, ranks: {level: 0.9, correct: true, two_sided: true}, wiring: [[full, kept], [full, drawn]]}\n"
+        "inference: {seed_interval: true, holm: [primary], equivalence_margin: 0.1, ranks: {level: 0.5, correct: true}, wiring: [[full, kept], [full, drawn]]}\n"
         "probes: {lesions: sign, random_sets: 2, context: [3], tokens: 40, conditions: [full]}",
         FLM_TEST_SCORED);
   g_autoptr (json_t) record = forge_load (&designed, data);
