@@ -132,8 +132,9 @@ typedef struct
   bool anchored;   /* held to a given identity digest */
   bool replay_all; /* was asked for, or the study is small */
   uint64_t replay_seed;
-  char *timestamp;   /* of a verified token, as in "2027-01-02 08:00:00 UTC"; or NULL */
-  uint32_t extracts; /* sources that were read from a bundle's extract */
+  char *timestamp;           /* of a verified token, as in "2027-01-02 08:00:00 UTC"; or NULL */
+  double test_in_validation; /* the share of the test text; measured from level rescore on */
+  uint32_t extracts;         /* sources that were read from a bundle's extract */
 
   FlmOpinion opinion;
   GPtrArray *reasons; /* sentences; at least one */

@@ -224,9 +224,12 @@ flm_check_overlap (FlmExaminer examiner)
   if (!exam->tokenizer || !exam->audit->identity)
     return;
   g_autoptr (FlmDocuments) known = decode_documents (examiner, FLM_SPLIT_TRAIN);
+  g_autoptr (FlmDocuments) validation = decode_documents (examiner, FLM_SPLIT_VALIDATION);
+  g_autoptr (FlmDocuments) test = decode_documents (examiner, FLM_SPLIT_TEST);
+  exam->audit->test_in_validation = flm_overlap_measure (test, validation).share;
   for (FlmSplit split = FLM_SPLIT_VALIDATION; split < FLM_SPLIT_COUNT; split++)
     {
-      g_autoptr (FlmDocuments) held_out = decode_documents (examiner, split);
+      const FlmDocuments *held_out = split == FLM_SPLIT_TEST ? test : validation;
       const FlmOverlap overlap = flm_overlap_measure (held_out, known);
       g_autofree char *path
           = g_strconcat ("corpus.splits.", flm_split_names[split], ".overlap", NULL);

@@ -8,8 +8,8 @@
     @item adverse
     A check failed.
     @item qualified
-    The study is unfinished, a build had uncommitted changes, the training text holds much of the
-    held-out text, or the scores were not computed again.
+    The study is unfinished, a build had uncommitted changes, one split holds much of another's
+    text, or the scores were not computed again.
     Or a check of the level was left incomplete, since a forger may prefer a check that cannot run
     to one that fails.  Only the sources may be missing, as an author cannot always pass them on,
     and the root for a time stamp, which then claims nothing.
@@ -104,6 +104,12 @@ name_overlap (FlmAudit *audit)
                               "measure recall.",
                               100 * MIN (share, 1), flm_split_names[split]));
     }
+  if (audit->test_in_validation >= FLM_OVERLAP_HEAVY)
+    say (
+        audit,
+        g_strdup_printf (
+            "The validation text holds %.0f%% of the test text, so checkpoints and settings were partly chosen on it.",
+            100 * audit->test_in_validation));
 }
 
 static void

@@ -36,12 +36,13 @@ check "a seed asks for a sample, which is never clean" by_seed
 documents () { seq "$1" "$2" | xargs -n 30 | sed G; }
 overlapping () {
   tiny_study leak 'tokenizer: bytes' 'corpus: {name: leak, format: text, documents: blank_line, train: {path: train}, validation: {path: validation}, test: {path: test}}'
-  documents 1000 1299 >leak/train && documents 2000 2089 >leak/validation
+  documents 1000 1299 >leak/train && documents 3000 3089 >leak/validation
   { documents 3000 3059 && documents 1000 1059; } | sed '/./s/^/Today /' >leak/test
   flm-study run leak >out 2>err && exits 0 flm-audit verify leak --replay-all && says 'Opinion: qualified' &&
     grep 'The training text holds [1-5][0-9]% of the test text' out
 }
 check "splits that overlap heavily qualify the opinion" overlapping
+check "  be they only validation and test" grep 'The validation text holds [1-5][0-9]% of the test' out
 
 other=$(echo "$identity" | tr 0-9a-f 1-9a-f0)
 check "another digest fails" exits 1 flm-audit verify study --identity "$other"
