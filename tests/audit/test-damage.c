@@ -137,7 +137,8 @@ static const char *const authors_word[] = {
   "identity.json: declaration commit",
   "identity.json: defaults *", /* are declared like study.yaml, and may be unused */
   "identity.json: preflight 0 reference_*",
-  "identity.json: trials 0", /* may be left out */
+  "identity.json: trials 0",           /* may be left out, as release 1.0 has none */
+  "identity.json: nulls 0 comparison", /* likewise */
   "identity.json: notices*",
 };
 

@@ -42,7 +42,7 @@ clean_copy (void)
   return forgery;
 }
 
-/* The small study, extended by a port, a matched model, tuning and a run that diverges.  */
+/* The small study, extended by a port, probes, a matched model, tuning and a run that diverges.  */
 static const char *
 extended_study (void)
 {
@@ -51,6 +51,7 @@ extended_study (void)
     folder = forge_study (
         "extended",
         "extends: ../small\nprior_test_access: known\n"
+        "probes: {lesions: sign, random_sets: 1, context: [2], tokens: 40, conditions: [ported]}\n"
         "conditions: {full: {}, fixed: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]},"
         " ported: {model: {input: pool=0}, tune: {learning_rate: [0.02, 1e-3]}},"
         " gru: {architecture: gru, match: full},"
