@@ -109,8 +109,10 @@ check_score (FlmExaminer examiner, size_t index, G_GNUC_UNUSED uint32_t threads)
                       exam->cache_digests[FLM_SPLIT_TEST].hex);
   facts->test = flm_check_sums (FLM_SITE (examiner, SCORE_SUMS, name),
                                 json_object_get (score, "score"), exam->test);
+  FlmRunSpec spec = run->spec;
+  spec.model.vocabulary = flm_tokenizer_vocabulary (exam->tokenizer);
   if (facts->test && !facts->audited->failure
-      && flm_is_no_better_than_guessing (&run->spec, flm_scores_totals (facts->test)))
+      && flm_is_no_better_than_guessing (&spec, flm_scores_totals (facts->test)))
     facts->audited->failure = FLM_FAILURE_UNTRAINED;
 }
 

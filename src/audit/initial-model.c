@@ -76,6 +76,13 @@ flm_initial_model_make (FlmExaminer examiner, const FlmRunSpec *spec)
     }
   if (!exam->tokenizer)
     return initial;
+  if (!exam->identity && flm_traits (spec).reads_graph
+      && (spec->model.flm.radius > 0 || flm_spec_has_ports (spec)))
+    {
+      flm_findings_lack (examiner.findings, FLM_PART_MODEL,
+                         "a model needs the identity's radius or ports");
+      return initial;
+    }
   const uint64_t memory = flm_initial_model_cost (exam, spec).memory;
   if (memory > flm_machine_memory ())
     {

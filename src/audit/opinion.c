@@ -193,10 +193,8 @@ name_failed_runs (FlmAudit *audit)
   for (guint i = 0; i < audit->runs->len; i++)
     failed += ((const FlmAuditedRun *)audit->runs->pdata[i])->failure != NULL;
   if (failed > 0)
-    say (audit,
-         g_strdup_printf (
-             "%u of %u runs diverged or ended no better than untrained, and got no test score.",
-             failed, audit->runs->len));
+    say (audit, g_strdup_printf ("%u of %u runs diverged or ended no better than untrained.",
+                                 failed, audit->runs->len));
 }
 
 static void

@@ -250,6 +250,7 @@ test_lack_is_no_pass (void)
   g_autoptr (FlmAudit) audit = forge_audit (forgery.folder, deepest);
   assert_verdict (audit, "checkpoint.frozen", "not run");
   assert_verdict (audit, "sampler.audit", "not run");
+  assert_verdict (audit, "start.shared", "not run");
   assert_verdict (audit, "checkpoint.values", "fail");
   assert_verdict (audit, "results.contrasts", "pass");
 }
