@@ -68,9 +68,12 @@ threats:
       - .
   - all:
       - >-
-        *Too little power to rule out an effect.* Where none is shown, one would have been found four
-        times in five only from about {_threats.detectable.0:rough}
-      - ["to {_threats.detectable.1:rough}", bits per byte upwards.]
+        *Too little power to rule out an effect.* Where none is shown, an effect would need a size of
+        about {_threats.detectable.0:rough}
+      - - "to {_threats.detectable.1:rough}"
+        - bits per byte
+        - "{?_threats.detectable.1}, depending on the comparison,"
+        - to be found four times in five.
   - first:
       - >-
         {?_threats.untested}{?study._several_seeds}*There is no test over seeds,* so more seeds may

@@ -226,7 +226,7 @@ test_least_detectable_effect (void)
       "",
       "{\"wiring\": [], \"contrasts\": [{\"mean\": 0, \"over_seeds\": {\"standard_error\": 0.1}, "
       "\"seeds\": [" SEED (-1, 1) ", " SEED (-1, 1) ", " SEED (-1, 1) "]}]}",
-      "four times in five only from about 0.57 bits", NULL);
+      "a size of about 0.57 bits per byte to be found", NULL);
 }
 
 static void

@@ -136,11 +136,13 @@ draw_estimate (const FlmCanvas *canvas, const FlmAxis *axis, const FlmMark *mark
 static void
 draw_row (const FlmCanvas *canvas, const FlmAxis *axis, const FlmMark *marks, guint count, double y)
 {
+  static const double heights[]
+      = { [FLM_WEIGHT_FAINT] = 8, [FLM_WEIGHT_NORMAL] = 4, [FLM_WEIGHT_BOLD] = 0 };
   for (FlmWeight weight = FLM_WEIGHT_FAINT; weight <= FLM_WEIGHT_BOLD; weight++)
     for (guint i = 0; i < count; i++)
       if (flm_canvas_weight (canvas, marks[i].series) == weight)
         draw_estimate (canvas, axis, &marks[i],
-                       weight == FLM_WEIGHT_BOLD ? y : y + 8 * (fmod (0.5 + 0.618 * i, 1) - 0.5));
+                       y + heights[weight] * (fmod (0.5 + 0.618 * i, 1) - 0.5));
 }
 
 /* The panel's title takes a line that the grid does not cross.  */
