@@ -41,14 +41,16 @@ never_hangs () {
   for size; do
     tiny_study "in-$size"
     exits 0 within "$size" flm-study run "in-$size" ||
-      grep -E 'address space|memory|cannot go on|Thread creation' err || return
+      grep -E 'address space|[Mm]emory|cannot go on|Thread creation' err || return
   done
 }
 
 if nm "${top_builddir:?}/flm-study" | grep -q '__[amt]san_init'; then
   skip "a small address space" "a sanitizer needs a vast one"
 else
-  check "the version is given in 200 MB of address space" exits 0 within 200000 flm-study --version
+  # A newer OpenBLAS takes a buffer as it is loaded, and itself ends the program if it cannot.
+  version_given () { exits 0 within 200000 flm-study --version || grep '^OpenBLAS.*giving up' err; }
+  check "the version is given in 200 MB of address space, if BLAS loads" version_given
   check "work is done or refused in a little more" never_hangs 200000 300000 400000
   tiny_study roomy
   check "and done in the space that the refusal advises" exits 0 within 1000000 flm-study run roomy
