@@ -79,7 +79,7 @@ check "the scores and intervals are those of the results" holds --slurpfile r s/
       == [$r[0].contrasts[].seeds[] | .difference, .lower, .upper]' s/report/report.json
 check "the terminal gave the report's answer" test \
   "$(sed '1,/^$/d' terminal | sed '/^$/,$d' | tr -cd 'a-z0-9.')" = \
-  "$(jq -r '.text[3].text' s/report/report.json | tr -cd 'a-z0-9.')"
+  "$(jq -r '[.text[].text] | .[index("Answer") + 1]' s/report/report.json | tr -cd 'a-z0-9.')"
 check "the CSV files join on condition and run" holds '[.runs[] | [.condition, .run]] as $runs
   | ([(.checkpoints, .documents, .differences)[] | [.condition, .run]] - $runs == [])
     and ([(.runs, .contrasts, .tensors, .settings)[].condition] - [.conditions[].condition] == [])' \
