@@ -276,8 +276,8 @@ audit-method:
     arithmetic, which fixes no order of summation: *a replay is bounded, not exact.*
   - >-
     The opinion is adverse if a check failed. It is qualified if the study is unfinished, a build had
-    uncommitted changes, the training text holds much of the held-out text, nothing was rescored, or
-    a check could not be completed. Otherwise it is limited until every interval of training has
+    uncommitted changes, one split of the text repeats much of another, nothing was rescored, or a
+    check could not be completed. Otherwise it is limited until every interval of training has
     been replayed, and then clean.
 
 audit-independence:
