@@ -109,8 +109,8 @@ tiny_study still 'seeds: [1]' 'conditions: {full: {}}' contrasts: bootstrap: \
 check "a study without contrasts runs" exits 0 flm-study run still
 # Holds run/gate.h 1.
 check "of equal scores the earliest is selected, but never the start" holds \
-  '.[0].runs[0].update == 2 and .[1].update == 2 and ([.[2:][].score] | unique | length) == 1' \
-  still/selection.json still/scores/* still/runs/*/validation-*
+  '.[0].runs[0].update == 2 and .[0].runs[0].failure == "untrained" and ([.[1:][].score] | unique | length) == 1' \
+  still/selection.json still/runs/*/validation-*
 
 ## Changed settings and inputs.
 

@@ -74,8 +74,12 @@ add_graphs (GString *lines, const FlmStudy *study)
     g_string_append_printf (lines, "nulls:       %zu\n", study->identity.nulls.count);
   FLM_EACH (paths, study->identity.paths)
     {
+      const FlmCondition *first
+          = paths->conditions.count
+                ? flm_declaration_condition (study->declaration, paths->conditions.items[0])
+                : NULL;
       g_string_append_printf (lines, "paths:       %s: readout neurons by edges from an input:",
-                              paths->conditions.count ? paths->conditions.items[0] : "");
+                              first ? first->declared : "");
       for (size_t k = 0; k < paths->lengths.by_length.count; k++)
         if (paths->lengths.by_length.items[k] > 0)
           g_string_append_printf (lines, " %u at %zu,", paths->lengths.by_length.items[k], k);
