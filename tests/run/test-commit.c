@@ -251,7 +251,7 @@ is_killed (const FlmStudy *study, uint32_t place)
   return status != 0;
 }
 
-/* A commit takes up to 27 calls, so no life completes two of them, and every run
+/* A commit takes up to 22 calls, so no life completes two of them, and every run
    that has two is resumed.  */
 static void
 test_random_kills (void)
@@ -266,7 +266,7 @@ test_random_kills (void)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   uint32_t kills = 0;
   while (!flm_gate_is_open (study))
-    kills += is_killed (study, (uint32_t)g_rand_int_range (random, 10, 40));
+    kills += is_killed (study, (uint32_t)g_rand_int_range (random, 10, 32));
   g_test_message ("%u kills", kills);
   g_autofree char *found = outcome (study);
   g_assert_cmpstr (found, ==, fixture.outcome);
