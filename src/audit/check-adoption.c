@@ -58,7 +58,8 @@ check_settings (FlmExaminer examiner, const FlmRunFacts *facts)
   if (!flm_expect_text (site, "the condition adopted",
                         original && declared->inherited ? original->condition->name
                                                         : declared->condition,
-                        original ? original->condition->name : NULL))
+                        original ? original->condition->name : NULL)
+      || !original)
     return;
   flm_identity_complete (facts->origin, other);
   const FlmSetting *setting = flm_spec_difference (&run->spec, &original->spec, FLM_ASPECT_ALL);

@@ -18,7 +18,8 @@ check_inherited (FlmSite site, const FlmExamination *exam, const FlmIdentity *ea
   const FlmAdoptionRecord *passed_on = flm_identity_adoption (earlier, theirs);
   g_autofree char *subject = g_strconcat ("the study that trained ", theirs->name, NULL);
   if (flm_expect_text (site, subject, passed_on ? passed_on->identity_sha256.hex : digest->hex,
-                       ours ? ours->identity_sha256.hex : NULL))
+                       ours ? ours->identity_sha256.hex : NULL)
+      && ours)
     flm_expect_text (site, theirs->name, passed_on ? passed_on->original_run : theirs->name,
                      ours->original_run);
 }
@@ -31,8 +32,11 @@ flm_check_extension (FlmExaminer examiner)
   if (!exam->identity || (!declared && !exam->identity->extends.study))
     return;
   const FlmSite site = FLM_SITE (examiner, EXTENSION, FLM_IDENTITY_FILE);
-  if (!flm_expect (site, "extends", declared, "a record only if it is declared", "a record"))
-    return;
+  if (!declared)
+    {
+      flm_expect (site, "extends", false, "a record only if it is declared", "a record");
+      return;
+    }
   g_auto (FlmStored) stored = { 0 };
   const FlmIdentity *earlier
       = flm_exam_identity (examiner, FLM_EXTENDED_IDENTITY, FLM_PART_ADOPTION, &stored);

@@ -111,7 +111,7 @@ const FlmIdentity *flm_exam_identity (FlmExaminer examiner, const char *name, Fl
 json_t *flm_exam_seed (const FlmRun *run);
 
 /* As flm_prepared_graph_name finds it.  */
-FlmGraph *flm_exam_graph (FlmExaminer examiner, uint32_t graph, const FlmNull *null);
+FlmGraph *flm_exam_graph (FlmExaminer examiner, uint32_t index, const FlmNull *null);
 
 /* Calls TASK for 0 to COUNT - 1, in parallel if each can have MEMORY bytes.
    A task may itself use THREADS threads.  ACTIVITY is shown as progress.  */

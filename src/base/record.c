@@ -65,6 +65,7 @@ write_field (const FlmField *field, const void *place)
 json_t *
 flm_record_to_json (const FlmSchema *schema, const void *record)
 {
+  g_assert (schema->fields);
   json_t *object = json_object ();
   for (const FlmField *field = schema->fields; field->key; field++)
     {
