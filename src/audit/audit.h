@@ -39,13 +39,13 @@ typedef enum
 typedef struct
 {
   FlmAuditLevel level;
+  uint32_t threads;            /* at least 1 */
   const FlmDigest *identity;   /* that the auditor was given, or NULL */
   const char *timestamp_roots; /* a file of the certificates that the auditor trusts, or NULL */
   uint64_t replay_seed;        /* picks one interval of each run, besides the selected one */
+  double small_study;   /* the floating-point operations of training up to which all is replayed */
+  bool outside_sources; /* read declared sources that lie outside the folder */
   bool replay_all;
-  double small_study;    /* the floating-point operations of training up to which all is replayed */
-  bool outside_sources;  /* read declared sources that lie outside the folder */
-  uint32_t threads;      /* at least 1 */
   FlmProgress *progress; /* or NULL */
   const char *device;    /* for the replay, as --device names it; NULL for the CPU */
 } FlmAuditOptions;

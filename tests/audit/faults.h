@@ -45,7 +45,7 @@ typedef struct
   const char *(*study) (void); /* in place of the small or the wide one */
 } Fault;
 
-void faults_add (const Fault *faults, size_t count);
+void faults_add (const Fault *table, size_t count);
 
 /* Enters TABLE before main starts, so that no file has to list the others.  */
 #define FAULTS(table)                                                                              \

@@ -191,7 +191,8 @@ test_bytes (void)
   graph->row[0] = graph->pool[1] = 1;
   graph->weight[0] = 1;
   graph->contacts[0] = 3;
-  graph->body_ids[0] = graph->source_sign[0] = graph->source_sign[1] = 1;
+  graph->body_ids[0] = 1;
+  graph->source_sign[0] = graph->source_sign[1] = 1;
   graph->body_ids[1] = 2;
   g_autoptr (GBytes) file = encode (graph);
   const FlmDigest digest = flm_digest_of (file);
