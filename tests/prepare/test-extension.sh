@@ -46,7 +46,7 @@ check "it verifies without the others" exits 0 flm-audit verify third --replay-a
 
 tar -xzf "$top_srcdir/tests/study/stored-1.tar.gz"
 flm-study init heir --extend stored >/dev/null
-sed -i 's/^seeds: \[/&77, /; s/^inference: {/&ranks: {level: 0.5}, /' heir/study.yaml
+sed -i 's/^seeds: \[/&77, /; s/^inference:$/&\n  ranks: {level: 0.5}/' heir/study.yaml
 check "a study in format 1 is extended under its own defaults" exits 0 flm-study run heir
 check "and verifies" exits 0 flm-audit verify heir --replay-all
 
