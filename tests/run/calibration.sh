@@ -9,15 +9,15 @@ needs jq
 # shellcheck source=tests/support/study.sh
 . "$top_srcdir/tests/support/study.sh"
 
-tiny_study source "graph: {synthetic: {neurons: 24, edges: 96, pools: 6, ring: true, seed: 1}}"
+tiny_study source "graph: {synthetic: {neurons: 128, edges: 256, pools: 16, ring: true, seed: 1}}"
 flm-study prepare source >/dev/null 2>&1
 
 # rank NUMBER GRAPH: prints the rank of GRAPH and the winner of tuning.
 rank () {
-  tiny_study "$1" "graph: ../$2" "seeds: [$1]" contrasts: "tune: {learning_rate: [0.08, 0.11, 0.15]}" \
-    "model: {embedding: 4, input: pool=0, readout: pool=1, steps: 2}" "tokenizer: bytes" \
-    "training: {updates: 20, batch: 4, sequence: 16, burn_in: 0, warmup_updates: 2, validation_tokens: 90}" \
-    "conditions: {measured: {}, null: {rewire: {first: ${1}0000, count: 4}}}" \
+  tiny_study "$1" "graph: ../$2" "seeds: [$1]" contrasts: "tune: {learning_rate: [0.04, 0.06, 0.09]}" \
+    "model: {embedding: 8, input: pool=0, readout: pool=1, steps: 2}" "tokenizer: bytes" \
+    "training: {updates: 30, batch: 4, sequence: 16, burn_in: 0, warmup_updates: 2, validation_tokens: 90}" \
+    "conditions: {measured: &own {slow: false, freeze: input.bias}, null: {<<: *own, rewire: {first: ${1}0000, count: 4}}}" \
     "inference: {wiring: [[measured, null]], ranks: {level: 0.2}}"
   flm-study run "$1" >/dev/null 2>err || cat err >&2
   echo "$(jq '.wiring[0].over_graphs.rank' "$1/results.json") $(jq '.tuning[0].winner' "$1/selection.json")"
