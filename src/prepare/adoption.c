@@ -96,16 +96,22 @@ check_agreement (const Adoption *adoption, GError **error)
          || flm_fail (error, FLM_ERROR_PROTOCOL, "the two studies differ in %s", prepared);
 }
 
+bool
+flm_prepare_check_origin (const FlmAdoption *declared, const FlmStudy *origin, GError **error)
+{
+  return !declared->identity || flm_digest_equal (declared->identity, &origin->stored.digest)
+         || flm_fail (error, FLM_ERROR_PROTOCOL, "its identity is %s, not the declared %s",
+                      origin->stored.digest.hex, declared->identity->hex);
+}
+
 static bool
 find_original (Adoption *adoption, GError **error)
 {
   const FlmRun *run = adoption->run;
   const FlmAdoption *declared = run->condition->adoption;
   const FlmDeclaration *declaration = adoption->theirs->declaration;
-  const FlmDigest *identity = &adoption->theirs->stored.digest;
-  if (declared->identity && !flm_digest_equal (declared->identity, identity))
-    return flm_fail (error, FLM_ERROR_PROTOCOL, "its identity is %s, not the declared %s",
-                     identity->hex, declared->identity->hex);
+  if (!flm_prepare_check_origin (declared, adoption->theirs, error))
+    return false;
   const FlmCondition *condition = flm_declaration_condition (declaration, declared->condition);
   if (condition && condition->tuning && condition != condition->candidate)
     return flm_fail (error, FLM_ERROR_INPUT, "it tuned '%s', so this study must tune it too",

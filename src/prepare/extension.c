@@ -35,10 +35,8 @@ static bool
 inherit (FlmPreparation *preparation, const FlmStudy *theirs, GError **error)
 {
   FlmDeclaration *ours = preparation->study->declaration;
-  const FlmDigest *declared = ours->extension->identity;
-  if (declared && !flm_digest_equal (declared, &theirs->stored.digest))
-    return flm_fail (error, FLM_ERROR_PROTOCOL, "its identity is %s, not the declared %s",
-                     theirs->stored.digest.hex, declared->hex);
+  if (!flm_prepare_check_origin (ours->extension, theirs, error))
+    return false;
   preparation->identity->extends = (FlmExtensionRecord){
     flm_arena_format (preparation->arena, "%s", theirs->declaration->name), theirs->stored.digest,
     theirs->identity.extends.scored

@@ -49,6 +49,9 @@ bool flm_prepare_preflight (FlmPreparation *preparation, GError **error);
 /* What training will take, as a sentence.  */
 char *flm_prepare_estimate (const FlmPreparation *preparation);
 
+/* Fails if DECLARED pins another identity than that of ORIGIN.  */
+bool flm_prepare_check_origin (const FlmAdoption *declared, const FlmStudy *origin, GError **error);
+
 /* NAME is the one that the file will have, under prepared/.  It is listed in the identity.  */
 bool flm_stage_bytes (FlmPreparation *preparation, const char *name, GBytes *bytes, GError **error);
 bool flm_stage_graph (FlmPreparation *preparation, const char *name, const FlmGraph *graph,
