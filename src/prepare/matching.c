@@ -105,7 +105,13 @@ flm_prepare_matches (FlmPreparation *preparation, GError **error)
       FlmCondition *candidate = &declaration->candidates[i];
       if (!candidate->match)
         continue;
-      if (!match (preparation, candidate, error))
+      /* At each point of a grid, the members of a family stand together and differ by their null alone.  */
+      if (i > 0 && candidate->family && candidate[-1].family == candidate->family
+          && candidate[-1].index + 1 == candidate->index)
+        FLM_EACH (setting, candidate->sized)
+          flm_setting_set (*setting, &candidate->spec,
+                           flm_setting_number (*setting, &candidate[-1].spec));
+      else if (!match (preparation, candidate, error))
         return flm_condition_blame (declaration, candidate, error);
       json_t *sizes = json_object ();
       FLM_EACH (setting, candidate->sized)
