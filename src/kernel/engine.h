@@ -108,7 +108,8 @@ struct FlmStages
   void (*weights_back) (const FlmEngine *engine, const FlmEdges *edges);
 
   /* The rows of a slice, and how many neighbouring neurons are sorted by length together.  */
-  size_t slice_rows, slice_span;
+  size_t slice_rows;
+  size_t (*slice_span) (const FlmEngine *engine, size_t neurons);
 
   /* RECUR_BACK sets d_alpha, d_beta and d_weight, and replaces the first COUNT drives by their
      gradients.  READ_STATE finishes, and gives a float a neuron from the first lane.  */

@@ -3,7 +3,8 @@
 libflm_a_SOURCES += \
   src/kernel/kernels.h src/kernel/formulas.h src/kernel/connectome.h src/kernel/engine.h \
   src/kernel/memory.h src/kernel/memory.c src/kernel/slices.h src/kernel/slices.c \
-  src/kernel/cpu/stages.h src/kernel/cpu/threads.h src/kernel/cpu/stages.c \
+  src/kernel/cpu/threads.h src/kernel/cpu/threads.c \
+  src/kernel/cpu/stages.h src/kernel/cpu/stages.c \
   src/kernel/cpu/product.c src/kernel/cpu/head.c \
   src/kernel/cpu/recurrence.h src/kernel/cpu/forward.c src/kernel/cpu/backward.c \
   src/kernel/cpu/table.h \

@@ -42,7 +42,8 @@ flm_sliced (FlmMemory *memory, const FlmGraph *graph, const uint32_t *row, const
   const FlmStages *stages = memory->engine->stages;
   const size_t height = stages->slice_rows;
   const size_t count = flm_round_up (graph->neurons, MAX (height, FLM_LANES));
-  g_autofree Row *rows = sorted_rows (row, graph->edges, count, stages->slice_span);
+  g_autofree Row *rows
+      = sorted_rows (row, graph->edges, count, stages->slice_span (memory->engine, count));
   g_autofree uint32_t *next = g_new (uint32_t, count);
   uint32_t *const first = flm_memory_host (memory, count / height + 1, sizeof *first);
   uint32_t *const neuron = flm_memory_host (memory, count, sizeof *neuron);

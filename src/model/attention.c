@@ -199,7 +199,7 @@ static void
 head_forward (const FlmAttention *attention, const FlmBatch *batch, size_t index, const float *qkv,
               float *mixed)
 {
-  const FlmEngine alone = flm_engine_alone (&attention->pass->engine);
+  const FlmEngine *engine = &attention->pass->engine;
   const Head head = head_at (attention, index);
   const size_t size = attention->size, width = attention->width, bytes = size * sizeof (float);
   const size_t lane = index / attention->heads, column = index % attention->heads * size;
@@ -216,8 +216,8 @@ head_forward (const FlmAttention *attention, const FlmBatch *batch, size_t index
   for (size_t step = 0; step < batch->steps; step += QUERIES)
     {
       const Block block = block_at (attention, &head, past, step, batch->steps);
-      attention_weights (attention, &alone, &block);
-      flm_multiply (&alone, flm_transposed (block.weights), block.values, NULL,
+      attention_weights (attention, engine, &block);
+      flm_multiply (engine, flm_transposed (block.weights), block.values, NULL,
                     mixed + (step * batch->lanes + lane) * width + column, batch->lanes * width);
     }
   const size_t kept = cached_after (attention, places);
@@ -225,19 +225,40 @@ head_forward (const FlmAttention *attention, const FlmBatch *batch, size_t index
   memmove (head.values, head.values + (places - kept) * size, kept * bytes);
 }
 
-static size_t
-batch_work (const FlmAttention *attention, const FlmBatch *batch)
+/* A batch on its way through every head: from qkv to mixed, or from d_mixed to d_qkv.  */
+typedef struct
 {
-  return batch->lanes * batch->steps * attention->reach * attention->width * 4;
+  const FlmAttention *attention;
+  const FlmBatch *batch;
+  void (*for_head) (const FlmAttention *attention, const FlmBatch *batch, size_t index,
+                    const float *input, float *output);
+  const float *input;
+  float *output;
+} Sweep;
+
+static void
+sweep_part (G_GNUC_UNUSED const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const Sweep *sweep = operands;
+  for (size_t index = first; index < end; index++)
+    sweep->for_head (sweep->attention, sweep->batch, index, sweep->input, sweep->output);
+}
+
+static void
+sweep_heads (const Sweep *sweep)
+{
+  const FlmAttention *attention = sweep->attention;
+  const size_t lanes = sweep->batch->lanes;
+  flm_parallel (&attention->pass->engine,
+                (FlmLoop){ sweep_part, sweep, lanes * attention->heads, 1,
+                           lanes * sweep->batch->steps * attention->reach * attention->width * 4 });
 }
 
 void
 flm_attention_forward (FlmAttention *attention, const FlmBatch *batch, const float *qkv,
                        float *mixed)
 {
-  FLM_PARALLEL (&attention->pass->engine, batch_work (attention, batch))
-  for (size_t index = 0; index < batch->lanes * attention->heads; index++)
-    head_forward (attention, batch, index, qkv, mixed);
+  sweep_heads (&(Sweep){ attention, batch, head_forward, qkv, mixed });
   for (size_t lane = 0; lane < batch->lanes; lane++)
     attention->cached[lane] = cached_after (attention, attention->cached[lane] + batch->steps);
 }
@@ -271,7 +292,7 @@ static void
 head_backward (const FlmAttention *attention, const FlmBatch *batch, size_t index,
                const float *d_mixed, float *d_qkv)
 {
-  const FlmEngine alone = flm_engine_alone (&attention->pass->engine);
+  const FlmEngine *engine = &attention->pass->engine;
   const Head head = head_at (attention, index);
   const size_t size = attention->size, width = attention->width, stride = batch->lanes * width;
   const size_t lane = index / attention->heads, column = index % attention->heads * size;
@@ -282,7 +303,7 @@ head_backward (const FlmAttention *attention, const FlmBatch *batch, size_t inde
   for (size_t step = 0; step < batch->steps; step += QUERIES)
     {
       const Block block = block_at (attention, &head, 0, step, batch->steps);
-      block_backward (&alone, &head, &block,
+      block_backward (engine, &head, &block,
                       flm_matrix (d_mixed + step * stride, block.queries.rows, size, stride),
                       d_qkv + step * 3 * stride, 3 * stride);
     }
@@ -299,7 +320,5 @@ void
 flm_attention_backward (FlmAttention *attention, const FlmBatch *batch, const float *d_mixed,
                         float *d_qkv)
 {
-  FLM_PARALLEL (&attention->pass->engine, batch_work (attention, batch))
-  for (size_t index = 0; index < batch->lanes * attention->heads; index++)
-    head_backward (attention, batch, index, d_mixed, d_qkv);
+  sweep_heads (&(Sweep){ attention, batch, head_backward, d_mixed, d_qkv });
 }

@@ -42,6 +42,7 @@ flm_network_new (const FlmModel *model, size_t lanes, size_t steps, bool learnin
   const size_t rows = lanes * steps;
   *pass = (FlmPass){ model, model->engine, flm_memory_open (&pass->engine, !model->parameters),
                      lanes, steps,         .learning = learning };
+  pass->engine.threads = MAX (threads, 1);
   take_weights (pass);
   network->kind = model->core;
   network->core = model->core->build (pass);

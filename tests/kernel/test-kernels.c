@@ -154,7 +154,7 @@ test_tanh (const void *table)
   for (size_t at = 0; at + FLM_LANES <= SAMPLES; at += FLM_LANES)
     {
       float y[FLM_LANES];
-      kernels->leak (&plain, 1, 1, x + at, rest, y);
+      kernels->leak (&plain, 1, 1, x + at, rest, y, y);
       for (size_t i = 0; i < FLM_LANES; i++)
         {
           g_assert_cmpfloat (ulps (y[i], tanh ((double)x[at + i])), <, 4);

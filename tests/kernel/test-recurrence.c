@@ -15,7 +15,7 @@ enum
   MOST_NEURONS = 41,
   MOST_SLICES = 6,
   MOST_ENTRIES = MOST_SLICES * 3 * FLM_LANES,
-  STATE = (MOST_NEURONS + FLM_SPAN) * FLM_LANES /* with room for what is prefetched */
+  STATE = MOST_NEURONS * FLM_LANES
 };
 
 static FlmPcg64 generator;
@@ -74,8 +74,9 @@ random_slices (Matrix *matrix, uint32_t multiple)
   for (size_t entry = 0; entry < MOST_ENTRIES; entry++)
     matrix->source[entry] = below (MOST_NEURONS) * FLM_LANES;
   fill (matrix->weight, sizeof matrix->weight);
-  return (FlmSparseSpan){ { matrix->first, matrix->row, matrix->source, matrix->weight, count },
-                          below (2) };
+  return (FlmSparseSpan){
+    { matrix->first, matrix->row, matrix->source, matrix->weight, count }, 0, FLM_LANES, below (2)
+  };
 }
 
 typedef struct
@@ -131,6 +132,33 @@ test_sparse (const void *table)
       ASSERT_SAME (found, wanted);
 
       span = random_slices (&matrix, FLM_LANES);
+      kernels->sparse_product_back (&span, values, found.sums, state, found.d_weight);
+      plain_product (&span.slices, FLM_LANES, values, state, &wanted);
+      ASSERT_SAME (found, wanted);
+    }
+}
+
+/* Idle lanes have no gradient, and nobody reads their sums.  */
+static void
+test_idle_lanes (const void *table)
+{
+  const FlmKernels *kernels = table;
+  generator = flm_pcg64_seed (5);
+  for (size_t lanes = 1; lanes <= FLM_LANES; lanes++)
+    {
+      Matrix matrix;
+      float values[STATE], state[STATE];
+      Sums found, wanted;
+      fill (values, sizeof values);
+      fill (state, sizeof state);
+      fill (&found, sizeof found);
+      for (size_t i = 0; i < STATE; i++)
+        values[i] = i % FLM_LANES < lanes ? values[i] : 0;
+      wanted = found;
+      FlmSparseSpan span = random_slices (&matrix, FLM_LANES);
+      span.lanes = lanes;
+      kernels->sparse_product (&span, values, found.sums);
+      plain_product (&span.slices, FLM_LANES, values, NULL, &wanted);
       kernels->sparse_product_back (&span, values, found.sums, state, found.d_weight);
       plain_product (&span.slices, FLM_LANES, values, state, &wanted);
       ASSERT_SAME (found, wanted);
@@ -265,6 +293,7 @@ test_leak_back (const void *table)
                                      inputs[0],
                                      inputs[1],
                                      inputs[2],
+                                     inputs[0],
                                      inputs[3],
                                      inputs[4],
                                      found.adjoints,
@@ -284,7 +313,10 @@ main (int count, char **arguments)
   {
     const char *name;
     GTestDataFunc run;
-  } tests[] = { { "sparse", test_sparse }, { "pool", test_pool }, { "leak-back", test_leak_back } };
+  } tests[] = { { "sparse", test_sparse },
+                { "idle-lanes", test_idle_lanes },
+                { "pool", test_pool },
+                { "leak-back", test_leak_back } };
   flm_test_start (&count, &arguments);
   for (const FlmInstructionSet *set = flm_instruction_sets (); set->name; set++)
     for (size_t i = 0; i < G_N_ELEMENTS (tests); i++)

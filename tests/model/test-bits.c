@@ -100,12 +100,14 @@ test_device_digest (void)
   g_assert_cmpstr (found.hex, ==, flm_known_device_digest);
 }
 
-/* The sizes are large enough for every parallel loop to wake its team.  Clearing the table of
-   drives takes the most neurons, and the walk for a lone document the most edges.  */
+/* The large graph gives every parallel loop several parts.  The small one has too few neurons for a
+   whole span to each thread.  */
 static void
 test_threads (const void *condition)
 {
-  g_autoptr (FlmGraph) graph = flm_test_graph (8500, 132000, 150);
+  const bool small = g_str_equal (condition, "no_slow");
+  g_autoptr (FlmGraph) graph
+      = small ? flm_test_graph (200, 9000, 40) : flm_test_graph (8500, 132000, 150);
   g_auto (FlmArena) arena = { 0 };
   const bool ported = strchr (condition, '+');
   FlmModelSpec spec
@@ -147,6 +149,7 @@ main (int count, char **arguments)
   g_test_add_func ("/bits/known-digest-for-devices", test_device_digest);
   g_test_add_func ("/bits/unknown-instruction-set", test_unknown_instruction_set);
   g_test_add_data_func ("/bits/threads/flm", "full", test_threads);
+  g_test_add_data_func ("/bits/threads/short-spans", "no_slow", test_threads);
   g_test_add_data_func ("/bits/threads/ports", "input+readout", test_threads);
   g_test_add_data_func ("/bits/threads/gru", "gru", test_threads);
   g_test_add_data_func ("/bits/threads/transformer", "transformer", test_threads);

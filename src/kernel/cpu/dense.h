@@ -15,6 +15,7 @@ enum
   TILE_ROWS = REGISTERS / 4, /* the sums take three registers in four */
   PANEL_COLUMNS = TILE_VECTORS * WIDTH,
   PANEL_DEPTH = 256,
+  TRANSPOSED_DEPTH = 8 * WIDTH, /* a transposed left factor takes a cache line for each k */
   NEAR_STRIDE = 160,
   BLOCK_ROWS = 256 /* the rows of the left factor that stay in the second cache */
 };
@@ -160,15 +161,16 @@ product (const FlmProduct *whole)
 {
   const size_t rows = whole->left.rows, depth = whole->left.columns;
   const size_t columns = whole->right.columns;
+  const size_t most = whole->left.column_stride == 1 ? PANEL_DEPTH : TRANSPOSED_DEPTH;
   for (size_t row = 0; row < rows; row += BLOCK_ROWS)
-    for (size_t k = 0; k == 0 || k < depth; k += PANEL_DEPTH)
+    for (size_t k = 0; k == 0 || k < depth; k += most)
       for (size_t column = 0; column < columns; column += panel_width (columns - column))
         {
           FlmProduct panel = flm_product_part (whole, row, least (BLOCK_ROWS, rows - row), column,
                                                panel_width (columns - column));
           panel.left.data += k * panel.left.column_stride;
           panel.right.data += k * panel.right.row_stride;
-          panel.left.columns = panel.right.rows = least (PANEL_DEPTH, depth - k);
+          panel.left.columns = panel.right.rows = least (most, depth - k);
           if (k > 0)
             {
               panel.start = panel.result;

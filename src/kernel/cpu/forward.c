@@ -8,6 +8,18 @@
 
 #include "kernel/cpu/recurrence.h"
 
+/** A span is the least that a thread can take.  Shorter ones are padded more, so they are chosen
+    only where a thread would otherwise have none.  */
+
+size_t
+flm_cpu_span_size (const FlmEngine *engine, size_t neurons)
+{
+  size_t span = FLM_SPAN;
+  while (span > 2 * FLM_LANES && span * engine->threads > neurons && engine->threads > 1)
+    span /= 2;
+  return span;
+}
+
 void *
 flm_cpu_recurrence_new (FlmMemory *memory, const FlmRecurrence *r)
 {
@@ -21,6 +33,7 @@ flm_cpu_recurrence_new (FlmMemory *memory, const FlmRecurrence *r)
     .r = *r,
     .neurons = neurons,
     .padded = padded,
+    .span = flm_cpu_span_size (memory->engine, padded),
     .columns = r->inputs.count ?: neurons,
     .stride = stride,
     .history = history,
@@ -75,18 +88,19 @@ hold_biases (const FlmCpuRecurrence *self)
 }
 
 static void
-hold_drives (const FlmCpuRecurrence *self, const FlmCpuStep *at)
+hold_drives (const FlmEngine *engine, const void *operands, size_t first, size_t end)
 {
-  FLM_PARALLEL (self->engine, self->columns * FLM_NEURON_STEP_WORK)
-  for (size_t first = 0; first < self->columns; first += FLM_SPAN)
+  const FlmCpuStep *at = operands;
+  const FlmCpuRecurrence *self = at->self;
+  for (size_t span = first; span < end; span += FLM_SPAN)
     {
       _Alignas(64) float drives[FLM_SPAN * FLM_LANES];
-      const size_t count = MIN (FLM_SPAN, self->columns - first);
-      self->engine->kernels->gather (self->r.drives + first, self->r.drive_stride, at->rows,
-                                     flm_round_up (count, FLM_LANES), drives);
+      const size_t count = MIN (FLM_SPAN, end - span);
+      engine->kernels->gather (self->r.drives + span, self->r.drive_stride, at->rows,
+                               flm_round_up (count, FLM_LANES), drives);
       for (size_t i = 0; i < count; i++)
         {
-          const size_t neuron = flm_cpu_column_neuron (self, first + i);
+          const size_t neuron = flm_cpu_column_neuron (self, span + i);
           const float bias = self->r.inputs.count ? self->r.bias.value[neuron] : 0;
           for (size_t lane = 0; lane < FLM_LANES; lane++)
             self->held[neuron * FLM_LANES + lane] = drives[i * FLM_LANES + lane] + bias;
@@ -95,29 +109,32 @@ hold_drives (const FlmCpuRecurrence *self, const FlmCpuStep *at)
 }
 
 static void
-substep_forward (const FlmCpuRecurrence *self, const FlmCpuStep *at, size_t index)
+substep_forward (const FlmEngine *engine, const void *operands, size_t first, size_t end)
 {
-  const FlmKernels *kernels = self->engine->kernels;
+  const FlmCpuStep *at = operands;
+  const FlmCpuRecurrence *self = at->self;
   const FlmRecurrence *r = &self->r;
-  const float *const before = flm_cpu_fast_state (self, at->group, at->step * r->substeps + index);
-  float *const after = flm_cpu_fast_state (self, at->group, at->step * r->substeps + index + 1);
-  const float carry = flm_substep (index, r->substeps, r->rates.temporal).carry;
-  FLM_PARALLEL (self->engine, flm_cpu_substep_work (self))
-  for (size_t first = 0; first < self->neurons; first += FLM_SPAN)
+  const size_t time = flm_cpu_time (at);
+  const float *const before = flm_cpu_fast_state (self, at->group, time);
+  float *const after = flm_cpu_fast_state (self, at->group, time + 1);
+  const float *const later = r->learning ? flm_cpu_fast_state (self, at->group, time + 2) : after;
+  const float carry = flm_substep (at->substep, r->substeps, r->rates.temporal).carry;
+  for (size_t span = first; span < end; span += self->span)
     {
       _Alignas(64) float input[FLM_SPAN * FLM_LANES];
-      const size_t count = MIN (FLM_SPAN, self->padded - first);
+      const size_t offset = span * FLM_LANES, count = MIN (self->span, end - span);
       if (self->holds)
-        memcpy (input, self->held + first * FLM_LANES, count * FLM_LANES * sizeof *input);
+        memcpy (input, self->held + offset, count * FLM_LANES * sizeof *input);
       else
-        kernels->gather (r->drives + first, r->drive_stride, at->rows, count, input);
+        engine->kernels->gather (r->drives + span, r->drive_stride, at->rows, count, input);
       if (r->by_target.count)
         {
-          const FlmSparseSpan span = flm_cpu_span (&r->by_target, first);
-          kernels->sparse_product (&span, before, input);
+          const FlmSparseSpan edges = flm_cpu_span (at, &r->by_target, span);
+          engine->kernels->sparse_product (&edges, before, input);
         }
-      kernels->leak (r->rates.neurons + first, MIN (FLM_SPAN, self->neurons - first), carry, input,
-                     before + first * FLM_LANES, after + first * FLM_LANES);
+      engine->kernels->leak (r->rates.neurons + span, MIN (count, self->neurons - span), carry,
+                             input, before + offset, after + offset,
+                             flm_cpu_next_states (after, later, span + count, first, end));
     }
 }
 
@@ -125,59 +142,73 @@ substep_forward (const FlmCpuRecurrence *self, const FlmCpuStep *at, size_t inde
     lie in lanes and the features in rows, so the means are transposed.  */
 
 static void
-step_forward (const FlmCpuRecurrence *self, const FlmCpuStep *at, float *features)
+pool_states (const FlmEngine *engine, const void *operands, size_t first, size_t end)
 {
-  const FlmKernels *kernels = self->engine->kernels;
-  if (self->holds)
-    hold_drives (self, at);
-  for (size_t index = 0; index < self->r.substeps; index++)
-    substep_forward (self, at, index);
-
+  const FlmCpuStep *at = operands;
+  const FlmCpuRecurrence *self = at->self;
   const FlmPools all = self->r.pools;
-  const float *const fast = flm_cpu_fast_state (self, at->group, (at->step + 1) * self->r.substeps);
-  float *const slow_pools = flm_cpu_slow_pools (self);
-  FLM_PARALLEL (self->engine, (size_t)all.first[all.count] * FLM_NEURON_STEP_WORK)
-  for (size_t pool = 0; pool < all.count; pool += FLM_LANES)
-    kernels->pool (&(FlmPools){ all.first + pool, all.member, MIN (FLM_LANES, all.count - pool) },
-                   self->r.rates.neurons, fast, self->slow + at->group * self->stride,
-                   self->pooled + pool * FLM_LANES, slow_pools + pool * FLM_LANES);
-  if (!at->scored)
-    return;
-  features += at->features;
-  kernels->transpose (self->pooled, FLM_LANES, all.count, at->lanes, features, 2 * all.count);
-  kernels->transpose (slow_pools, FLM_LANES, all.count, at->lanes, features + all.count,
-                      2 * all.count);
+  float *const means[]
+      = { self->pooled + first * FLM_LANES, flm_cpu_slow_pools (self) + first * FLM_LANES };
+  engine->kernels->pool (&(FlmPools){ all.first + first, all.member, end - first },
+                         self->r.rates.neurons,
+                         flm_cpu_fast_state (self, at->group, (at->step + 1) * self->r.substeps),
+                         self->slow + at->group * self->stride, means[0], means[1]);
+  for (size_t kind = 0; at->scored && kind < 2; kind++)
+    engine->kernels->transpose (means[kind], FLM_LANES, end - first, at->lanes,
+                                at->features + kind * all.count + first, 2 * all.count);
 }
 
 static void
-substep_solo (const FlmCpuRecurrence *self, const FlmCpuStep *at, size_t index)
+step_forward (FlmCpuStep *at)
 {
-  const FlmKernels *kernels = self->engine->kernels;
+  if (at->self->holds)
+    flm_cpu_for_columns (at, hold_drives);
+  for (at->substep = 0; at->substep < at->self->r.substeps; at->substep++)
+    flm_cpu_for_neurons (at, substep_forward);
+  flm_cpu_for_pools (at, pool_states);
+}
+
+static void
+lateral_solo (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmCpuStep *at = operands;
+  const FlmCpuRecurrence *self = at->self;
+  const size_t time = flm_cpu_time (at);
+  const float *const before = flm_cpu_fast_state (self, 0, time);
+  float *const after = flm_cpu_fast_state (self, 0, time + 1);
+  for (size_t span = first; span < end; span += self->span)
+    {
+      const FlmSparseSpan edges = flm_cpu_span (at, &self->r.by_target, span);
+      engine->kernels->sparse_product_solo (&edges, before, after + span);
+    }
+}
+
+static void
+substep_solo (const FlmCpuRecurrence *self, const FlmCpuStep *at)
+{
   const FlmRecurrence *r = &self->r;
-  const float *const before = flm_cpu_fast_state (self, 0, at->step * r->substeps + index);
-  float *const after = flm_cpu_fast_state (self, 0, at->step * r->substeps + index + 1);
+  const size_t time = flm_cpu_time (at);
+  float *const after = flm_cpu_fast_state (self, 0, time + 1);
   const float *const drives = r->drives + at->rows[0] * r->drive_stride;
   memcpy (after, r->inputs.count ? r->bias.value : drives, self->neurons * sizeof *after);
   for (size_t i = 0; i < r->inputs.count; i++)
     after[r->inputs.items[i]] += drives[i];
-  FLM_PARALLEL (self->engine, (size_t)r->edges.count * FLM_LANES)
-  for (size_t first = 0; first < r->by_target.count * FLM_SLICE_ROWS; first += FLM_SPAN)
-    {
-      const FlmSparseSpan span = flm_cpu_span (&r->by_target, first);
-      kernels->sparse_product_solo (&span, before, after + first);
-    }
-  kernels->leak_solo (r->rates.neurons, self->neurons,
-                      flm_substep (index, r->substeps, r->rates.temporal).carry, before, after);
+  flm_parallel (self->engine, (FlmLoop){ lateral_solo, at, r->by_target.count * FLM_SLICE_ROWS,
+                                         self->span, (size_t)r->edges.count * FLM_LANES });
+  self->engine->kernels->leak_solo (r->rates.neurons, self->neurons,
+                                    flm_substep (at->substep, r->substeps, r->rates.temporal).carry,
+                                    flm_cpu_fast_state (self, 0, time), after);
 }
 
 static void
-step_solo (const FlmCpuRecurrence *self, const FlmCpuStep *at, float *features)
+step_solo (FlmCpuStep *at)
 {
-  for (size_t index = 0; index < self->r.substeps; index++)
-    substep_solo (self, at, index);
+  const FlmCpuRecurrence *self = at->self;
+  for (at->substep = 0; at->substep < self->r.substeps; at->substep++)
+    substep_solo (self, at);
   self->engine->kernels->pool_solo (&self->r.pools, self->r.rates.neurons,
                                     flm_cpu_fast_state (self, 0, (at->step + 1) * self->r.substeps),
-                                    self->slow, features + at->features);
+                                    self->slow, at->features);
 }
 
 void
@@ -193,8 +224,8 @@ flm_cpu_recur (void *recurrence, const FlmBatch *batch, float *features)
         memset (self->slow + lane / FLM_LANES * self->stride, 0, self->stride * sizeof (float));
       for (size_t step = 0; step < batch->steps; step++)
         {
-          const FlmCpuStep at = flm_cpu_step (self, batch, lane, step);
-          (solo ? step_solo : step_forward) (self, &at, features);
+          FlmCpuStep at = flm_cpu_step (self, batch, lane, step, features);
+          (solo ? step_solo : step_forward) (&at);
         }
     }
   if (!self->r.learning)

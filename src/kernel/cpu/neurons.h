@@ -51,16 +51,15 @@ scatter_add (const float *lanes, size_t count, const uint32_t *rows, float *tabl
       }
 }
 
-/** The history of the fast state outgrows the caches, so both directions fetch it a span ahead.  */
-
+/* Also fetches as many states from AHEAD on.  */
 static void
 leak (const FlmDynamics *neurons, size_t count, float carry, const float *input,
-      const float *before, float *after)
+      const float *before, float *after, const float *ahead)
 {
   for (size_t i = 0; i < count; i++)
     {
       const FlmDynamics neuron = neurons[i];
-      __builtin_prefetch (after + (i + FLM_SPAN) * FLM_LANES, 1);
+      __builtin_prefetch (ahead + i * FLM_LANES, 1);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
         {
@@ -112,7 +111,7 @@ leak_back (const FlmLeakGradient *shared)
       const FlmDynamics neuron = step.neurons[i];
       FlmAdjoint *const adjoint = step.adjoints + i;
       Lanes d_alpha, d_beta;
-      __builtin_prefetch (step.before + (i + FLM_SPAN) * FLM_LANES);
+      __builtin_prefetch (step.ahead + i * FLM_LANES);
       UNROLLED
       for (size_t p = 0; p < PARTS; p++)
         {

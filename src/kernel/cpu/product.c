@@ -51,36 +51,53 @@ product_by_cblas (const FlmProduct *product)
 /** Threads take bands across the longer side of the result.  A CBLAS may round
     differently at the edge of a band, so its bands depend on the size alone.  */
 
-static size_t
-count_bands (const FlmEngine *engine, size_t work)
+static FlmProduct
+band_of (const FlmProduct *whole, size_t first, size_t end)
 {
-  if (engine->arithmetic == FLM_ARITHMETIC_CBLAS)
-    return work < (size_t)CBLAS_BANDS * CBLAS_BAND_WORK ? 1 : CBLAS_BANDS;
-  return (size_t)flm_engine_team (engine, work);
+  const size_t rows = whole->left.rows, columns = whole->right.columns;
+  return rows >= columns ? flm_product_part (whole, first, end - first, 0, columns)
+                         : flm_product_part (whole, 0, rows, first, end - first);
+}
+
+static size_t
+product_work (const FlmProduct *whole)
+{
+  return whole->left.rows * whole->right.columns * whole->left.columns;
+}
+
+static size_t
+cblas_band (const FlmProduct *whole)
+{
+  const size_t length = MAX (whole->left.rows, whole->right.columns);
+  return product_work (whole) < (size_t)CBLAS_BANDS * CBLAS_BAND_WORK
+             ? length
+             : flm_round_up (flm_parts (length, CBLAS_BANDS), FLM_LANES);
+}
+
+static void
+cblas_bands (G_GNUC_UNUSED const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  for (size_t at = first, size = cblas_band (operands); at < end; at += size)
+    {
+      const FlmProduct band = band_of (operands, at, MIN (at + size, end));
+      product_by_cblas (&band);
+    }
+}
+
+static void
+exact_band (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmProduct band = band_of (operands, first, end);
+  engine->kernels->product (&band);
 }
 
 void
 flm_cpu_product (const FlmEngine *engine, const FlmProduct *whole)
 {
-  void (*const provider) (const FlmProduct *)
-      = engine->arithmetic == FLM_ARITHMETIC_CBLAS ? product_by_cblas : engine->kernels->product;
-  const size_t rows = whole->left.rows, columns = whole->right.columns;
-  if (rows == 0)
-    return;
-  const size_t work = rows * columns * whole->left.columns;
-  const size_t bands = count_bands (engine, work), length = MAX (rows, columns);
-  if (bands == 1)
-    {
-      provider (whole);
-      return;
-    }
-  const size_t band = flm_round_up (flm_parts (length, bands), FLM_LANES);
-  FLM_PARALLEL (engine, work)
-  for (size_t at = 0; at < length; at += band)
-    {
-      const size_t size = MIN (band, length - at);
-      const FlmProduct part = rows >= columns ? flm_product_part (whole, at, size, 0, columns)
-                                              : flm_product_part (whole, 0, rows, at, size);
-      provider (&part);
-    }
+  const bool cblas = engine->arithmetic == FLM_ARITHMETIC_CBLAS;
+  if (whole->left.rows > 0)
+    flm_parallel (engine,
+                  (FlmLoop){ cblas ? cblas_bands : exact_band, whole,
+                             MAX (whole->left.rows, whole->right.columns),
+                             cblas ? cblas_band (whole) : FLM_LANES, product_work (whole) });
 }

@@ -32,10 +32,10 @@ sparse_product_solo (const FlmSparseSpan *span, const float *state, float *sums)
   const FlmSlices slices = span->slices;
   for (size_t slice = 0; slice < slices.count; slice += 2)
     {
-      uint32_t row[2 * FLM_SLICE_ROWS];
+      size_t row[2 * FLM_SLICE_ROWS];
       UNROLLED
       for (size_t i = 0; i < 2 * FLM_SLICE_ROWS; i++)
-        row[i] = slices.row[slice * FLM_SLICE_ROWS + i] % FLM_SPAN;
+        row[i] = slices.row[slice * FLM_SLICE_ROWS + i] - span->first;
       const size_t middle = slices.first[slice + 1], end = slices.first[slice + 2];
       Quad longer = { sums[row[0]], sums[row[1]], sums[row[2]], sums[row[3]] };
       Quad shorter = { sums[row[4]], sums[row[5]], sums[row[6]], sums[row[7]] };

@@ -19,39 +19,39 @@ prefetch_entries (const FlmSparseSpan *span, size_t entry, size_t count, const f
 }
 
 INLINE Lanes
-add_entry (Vector weight, Lanes fetched, Lanes running)
+add_entry (Vector weight, Lanes fetched, Lanes running, size_t parts)
 {
   UNROLLED
-  for (size_t p = 0; p < PARTS; p++)
+  for (size_t p = 0; p < parts; p++)
     running.part[p] = fused (weight, fetched.part[p], running.part[p]);
   return running;
 }
 
 INLINE void
-load_slice (const float *span, const uint32_t *row, Lanes rows[FLM_SLICE_ROWS])
+load_slice (const float *span, size_t first, const uint32_t *row, Lanes rows[FLM_SLICE_ROWS])
 {
   UNROLLED
   for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
-    rows[i] = load_lanes (span + row[i] % FLM_SPAN * FLM_LANES);
+    rows[i] = load_lanes (span + (row[i] - first) * FLM_LANES);
 }
 
 INLINE void
-store_slice (float *span, const uint32_t *row, const Lanes rows[FLM_SLICE_ROWS])
+store_slice (float *span, size_t first, const uint32_t *row, const Lanes rows[FLM_SLICE_ROWS])
 {
   UNROLLED
   for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
-    store_lanes (span + row[i] % FLM_SPAN * FLM_LANES, rows[i]);
+    store_lanes (span + (row[i] - first) * FLM_LANES, rows[i]);
 }
 
-static void
-sparse_product (const FlmSparseSpan *shared, const float *state, float *sums)
+INLINE void
+product_in_parts (const FlmSparseSpan *shared, const float *state, float *sums, size_t parts)
 {
   const FlmSparseSpan span = *shared;
   for (size_t slice = 0; slice < span.slices.count; slice++)
     {
       const uint32_t *const row = span.slices.row + slice * FLM_SLICE_ROWS;
       Lanes running[FLM_SLICE_ROWS];
-      load_slice (sums, row, running);
+      load_slice (sums, span.first, row, running);
       const size_t end = span.slices.first[slice + 1];
       for (size_t entry = span.slices.first[slice]; entry < end; entry += FLM_SLICE_ROWS)
         {
@@ -65,9 +65,9 @@ sparse_product (const FlmSparseSpan *shared, const float *state, float *sums)
           for (size_t i = 0; i < FLM_SLICE_ROWS; i++)
             running[i] = add_entry (weights[i],
                                     load_lanes (state + (uint32_t)(pairs[i / 2] >> (i % 2 * 32))),
-                                    running[i]);
+                                    running[i], parts);
         }
-      store_slice (sums, row, running);
+      store_slice (sums, span.first, row, running);
     }
 }
 
@@ -76,17 +76,17 @@ sparse_product (const FlmSparseSpan *shared, const float *state, float *sums)
     of its targets anyway, so each step's term costs no further fetch.  Sixteen entries are folded
     together.  They are taken a row at a time, which needs the fewest registers.  */
 
-static void
-sparse_product_back (const FlmSparseSpan *shared, const float *d_input, float *sums,
-                     const float *state, float *d_weight)
+INLINE void
+product_back_in_parts (const FlmSparseSpan *shared, const float *d_input, float *sums,
+                       const float *state, float *d_weight, size_t parts)
 {
   const FlmSparseSpan span = *shared;
   for (size_t slice = 0; slice < span.slices.count; slice++)
     {
       const uint32_t *const row = span.slices.row + slice * FLM_SLICE_ROWS;
       Lanes running[FLM_SLICE_ROWS], states[FLM_SLICE_ROWS];
-      load_slice (sums, row, running);
-      load_slice (state, row, states);
+      load_slice (sums, span.first, row, running);
+      load_slice (state, span.first, row, states);
       const size_t end = span.slices.first[slice + 1];
       for (size_t block = span.slices.first[slice]; block < end; block += FLM_LANES)
         {
@@ -102,10 +102,12 @@ sparse_product_back (const FlmSparseSpan *shared, const float *d_input, float *s
                 {
                   const size_t entry = block + j * FLM_SLICE_ROWS + i;
                   terms[j] = load_lanes (d_input + span.slices.source[entry]);
-                  running[i] = add_entry (splat (span.slices.weight[entry]), terms[j], running[i]);
+                  running[i]
+                      = add_entry (splat (span.slices.weight[entry]), terms[j], running[i], parts);
                   UNROLLED
                   for (size_t p = 0; p < PARTS; p++)
-                    terms[j].part[p] *= states[i].part[p];
+                    terms[j].part[p]
+                        = p < parts ? terms[j].part[p] * states[i].part[p] : splat (-0.0F);
                 }
               quads[i] = to_quads (terms);
             }
@@ -115,6 +117,36 @@ sparse_product_back (const FlmSparseSpan *shared, const float *d_input, float *s
             store (d_weight + block + p * WIDTH,
                    load (d_weight + block + p * WIDTH) + folded.part[p]);
         }
-      store_slice (sums, row, running);
+      store_slice (sums, span.first, row, running);
     }
+}
+
+/** A group that is at most half full leaves out its second half.  That changes no bit, since idle
+    lanes have no gradient.  Half of a vector is no saving, so then the next narrower kernels serve.  */
+
+static void
+sparse_product (const FlmSparseSpan *span, const float *state, float *sums)
+{
+  if (span->lanes > FLM_LANES / 2)
+    product_in_parts (span, state, sums, PARTS);
+  else
+#if WIDTH < 16
+    product_in_parts (span, state, sums, PARTS / 2);
+#else
+    flm_kernels_avx2.sparse_product (span, state, sums);
+#endif
+}
+
+static void
+sparse_product_back (const FlmSparseSpan *span, const float *d_input, float *sums,
+                     const float *state, float *d_weight)
+{
+  if (span->lanes > FLM_LANES / 2)
+    product_back_in_parts (span, d_input, sums, state, d_weight, PARTS);
+  else
+#if WIDTH < 16
+    product_back_in_parts (span, d_input, sums, state, d_weight, PARTS / 2);
+#else
+    flm_kernels_avx2.sparse_product_back (span, d_input, sums, state, d_weight);
+#endif
 }

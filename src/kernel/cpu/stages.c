@@ -2,7 +2,8 @@
 
 /** The CPU's smaller stages
 
-    Each is a parallel loop around a kernel, or around a function of one neuron.  */
+    Each is a parallel loop around a kernel, or around a function of one neuron, and stands after
+    the body of its loop.  */
 
 #include "kernel/cpu/stages.h"
 
@@ -10,18 +11,21 @@
 
 enum
 {
-  PIECE = 4096,   /* floats that a thread takes at a time */
-  EDGE_WORK = 128 /* of the weight of one edge */
+  BAND = 1024,    /* columns whose sums stay in the first cache */
+  EDGE_WORK = 256 /* of the weight of one edge */
 };
+
+static void
+clear_part (G_GNUC_UNUSED const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  memset ((char *)operands + first, 0, end - first);
+}
 
 static void
 clear (const FlmEngine *engine, void *buffer, size_t bytes)
 {
-  const size_t piece = flm_round_up (flm_parts (bytes, engine->threads), PIECE * sizeof (float));
-  FLM_PARALLEL (engine, bytes * 2)
-  for (size_t i = 0; i < engine->threads; i++)
-    if (i * piece < bytes)
-      memset ((char *)buffer + i * piece, 0, MIN (piece, bytes - i * piece));
+  flm_parallel (engine,
+                (FlmLoop){ clear_part, buffer, bytes, FLM_LANES * sizeof (float), bytes * 2 });
 }
 
 static void
@@ -38,17 +42,14 @@ finish (G_GNUC_UNUSED const FlmEngine *engine, G_GNUC_UNUSED GError **error)
 }
 
 static void
-sum_rows (const FlmEngine *engine, const FlmRowSum *sum)
+sum_columns (const FlmEngine *engine, const void *operands, size_t first, size_t end)
 {
+  const FlmRowSum *sum = operands;
   const FlmMatrix rows = sum->rows;
-  const size_t work = rows.rows * rows.columns * FLM_FLOAT_WORK;
-  const size_t share = flm_parts (rows.columns, (size_t)flm_engine_team (engine, work));
-  const size_t band = MIN (PIECE / 4, flm_round_up (share, FLM_LANES));
-  FLM_PARALLEL (engine, work)
-  for (size_t column = 0; column < rows.columns; column += band)
+  for (size_t column = first; column < end; column += BAND)
     for (size_t row = 0; row < rows.rows; row++)
       {
-        const size_t at = row * rows.row_stride + column, count = MIN (band, rows.columns - column);
+        const size_t at = row * rows.row_stride + column, count = MIN (BAND, end - column);
         if (sum->factors)
           engine->kernels->add_products (sum->sum + column, rows.data + at, sum->factors + at,
                                          count);
@@ -58,62 +59,129 @@ sum_rows (const FlmEngine *engine, const FlmRowSum *sum)
 }
 
 static void
-gather_rows (const FlmEngine *engine, const FlmIndexedRows *rows)
+sum_rows (const FlmEngine *engine, const FlmRowSum *sum)
 {
-  FLM_PARALLEL (engine, rows->count * rows->width * FLM_FLOAT_WORK)
-  for (size_t i = 0; i < rows->count; i++)
+  flm_parallel (engine, (FlmLoop){ sum_columns, sum, sum->rows.columns, FLM_LANES,
+                                   sum->rows.rows * sum->rows.columns * FLM_FLOAT_WORK });
+}
+
+static void
+for_rows (const FlmEngine *engine, FlmLoopBody body, const void *operands, size_t rows,
+          size_t width)
+{
+  flm_parallel (engine, (FlmLoop){ body, operands, rows, 1, rows * width * FLM_FLOAT_WORK });
+}
+
+static void
+gather_part (G_GNUC_UNUSED const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmIndexedRows *rows = operands;
+  for (size_t i = first; i < end; i++)
     memcpy (rows->list + i * rows->width, rows->table + rows->index[i] * rows->width,
             rows->width * sizeof (float));
 }
 
 static void
-scatter_add_rows (const FlmEngine *engine, const FlmIndexedRows *rows)
+gather_rows (const FlmEngine *engine, const FlmIndexedRows *rows)
 {
-  FLM_PARALLEL (engine, rows->count * rows->width * FLM_FLOAT_WORK)
-  for (size_t i = 0; i < rows->count; i++)
+  for_rows (engine, gather_part, rows, rows->count, rows->width);
+}
+
+static void
+scatter_add_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmIndexedRows *rows = operands;
+  for (size_t i = first; i < end; i++)
     engine->kernels->add (rows->table + rows->index[i] * rows->width, rows->list + i * rows->width,
                           rows->width);
 }
 
 static void
-dots (const FlmEngine *engine, const FlmDots *pairs)
+scatter_add_rows (const FlmEngine *engine, const FlmIndexedRows *rows)
 {
+  for_rows (engine, scatter_add_part, rows, rows->count, rows->width);
+}
+
+static void
+dots_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmDots *pairs = operands;
   const size_t length = pairs->length;
-  FLM_PARALLEL (engine, pairs->count * FLM_FLOAT_WORK / 2)
-  for (size_t i = 0; i < flm_parts (pairs->count, length); i++)
+  for (size_t i = first; i < end; i++)
     pairs->results[i]
         = engine->kernels->dot (pairs->first + i * length, pairs->second + i * pairs->second_stride,
                                 MIN (length, pairs->count - i * length));
 }
 
 static void
+dots (const FlmEngine *engine, const FlmDots *pairs)
+{
+  for_rows (engine, dots_part, pairs, flm_parts (pairs->count, pairs->length), pairs->length / 2);
+}
+
+typedef struct
+{
+  const FlmAdamStep *step;
+  const FlmLearned *tensor;
+} Adam;
+
+static void
+adam_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const Adam *update = operands;
+  const FlmLearned *tensor = update->tensor;
+  engine->kernels->adam (update->step, tensor->weight.gradient + first, end - first,
+                         tensor->weight.value + first, tensor->mean + first,
+                         tensor->square + first);
+}
+
+static void
 adam (const FlmEngine *engine, const FlmAdamStep *step, const FlmLearned *tensor)
 {
-  FLM_PARALLEL (engine, tensor->count * 4 * FLM_FLOAT_WORK)
-  for (size_t at = 0; at < tensor->count; at += PIECE)
-    engine->kernels->adam (step, tensor->weight.gradient + at, MIN (PIECE, tensor->count - at),
-                           tensor->weight.value + at, tensor->mean + at, tensor->square + at);
+  flm_parallel (engine, (FlmLoop){ adam_part, &(Adam){ step, tensor }, tensor->count, FLM_LANES,
+                                   tensor->count * 2 * FLM_FLOAT_WORK });
+}
+
+typedef struct
+{
+  const FlmNormRows *norm;
+  const float *input;
+  float *gradient;
+} Norm;
+
+static void
+normalise_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const Norm *pass = operands;
+  const FlmNormRows *norm = pass->norm;
+  const size_t size = norm->size;
+  for (size_t row = first; row < end; row++)
+    norm->scale[row] = engine->kernels->normalise (
+        pass->input + row * size, norm->weight.value, norm->bias.value, size,
+        norm->standard + row * size, norm->output + row * size);
 }
 
 static void
 normalise (const FlmEngine *engine, const FlmNormRows *norm, const float *input, size_t rows)
 {
+  for_rows (engine, normalise_part, &(Norm){ norm, .input = input }, rows, norm->size);
+}
+
+static void
+normalise_back_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const Norm *pass = operands;
+  const FlmNormRows *norm = pass->norm;
   const size_t size = norm->size;
-  FLM_PARALLEL (engine, rows * size * FLM_FLOAT_WORK)
-  for (size_t row = 0; row < rows; row++)
-    norm->scale[row]
-        = engine->kernels->normalise (input + row * size, norm->weight.value, norm->bias.value,
-                                      size, norm->standard + row * size, norm->output + row * size);
+  for (size_t row = first; row < end; row++)
+    engine->kernels->normalise_back (pass->gradient + row * size, norm->standard + row * size,
+                                     norm->weight.value, norm->scale[row], size);
 }
 
 static void
 normalise_back (const FlmEngine *engine, const FlmNormRows *norm, float *gradient, size_t rows)
 {
-  const size_t size = norm->size;
-  FLM_PARALLEL (engine, rows * size * FLM_FLOAT_WORK)
-  for (size_t row = 0; row < rows; row++)
-    engine->kernels->normalise_back (gradient + row * size, norm->standard + row * size,
-                                     norm->weight.value, norm->scale[row], size);
+  for_rows (engine, normalise_back_part, &(Norm){ norm, .gradient = gradient }, rows, norm->size);
 }
 
 static void
@@ -141,29 +209,49 @@ gain_sigmoid (const FlmEngine *engine, const FlmEdges *edges)
 }
 
 static void
-weights (const FlmEngine *engine, const FlmEdges *edges)
+for_neurons (const FlmEngine *engine, FlmLoopBody body, const FlmEdges *edges)
 {
+  flm_parallel (engine, (FlmLoop){ body, edges, edges->neurons, FLM_LANES,
+                                   (size_t)edges->count * EDGE_WORK });
+}
+
+static void
+weights_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmEdges *edges = operands;
   const float gain = flm_gain (edges, gain_sigmoid (engine, edges));
-  FLM_PARALLEL (engine, (size_t)edges->count * EDGE_WORK)
-  for (size_t neuron = 0; neuron < edges->neurons; neuron++)
+  for (size_t neuron = first; neuron < end; neuron++)
     {
-      const size_t begin = edges->start[neuron], end = edges->start[neuron + 1];
-      for (size_t i = begin; i < end; i++)
+      const size_t begin = edges->start[neuron], count = edges->start[neuron + 1] - begin;
+      for (size_t i = begin; i < begin + count; i++)
         edges->normalised[i] = flm_clamped_log_gain (edges, i);
-      engine->kernels->exp (edges->normalised + begin, end - begin, edges->normalised + begin);
+      engine->kernels->exp (edges->normalised + begin, count, edges->normalised + begin);
       flm_neuron_weights (edges, neuron, gain);
     }
 }
 
 static void
+weights (const FlmEngine *engine, const FlmEdges *edges)
+{
+  for_neurons (engine, weights_part, edges);
+}
+
+static void
+weights_back_part (const FlmEngine *engine, const void *operands, size_t first, size_t end)
+{
+  const FlmEdges *edges = operands;
+  const float gain = flm_gain (edges, gain_sigmoid (engine, edges));
+  for (size_t neuron = first; neuron < end; neuron++)
+    flm_neuron_weights_back (edges, neuron, gain);
+}
+
+static void
 weights_back (const FlmEngine *engine, const FlmEdges *edges)
 {
-  const float sigmoid = gain_sigmoid (engine, edges);
-  FLM_PARALLEL (engine, (size_t)edges->count * EDGE_WORK)
-  for (size_t neuron = 0; neuron < edges->neurons; neuron++)
-    flm_neuron_weights_back (edges, neuron, flm_gain (edges, sigmoid));
+  for_neurons (engine, weights_back_part, edges);
   if (edges->gain_logit.gradient)
-    flm_gain_back (edges, engine->kernels->sum (edges->d_gain, edges->neurons), sigmoid);
+    flm_gain_back (edges, engine->kernels->sum (edges->d_gain, edges->neurons),
+                   gain_sigmoid (engine, edges));
 }
 
 const FlmStages flm_cpu_stages = {
@@ -184,7 +272,7 @@ const FlmStages flm_cpu_stages = {
   .weights = weights,
   .weights_back = weights_back,
   .slice_rows = FLM_SLICE_ROWS,
-  .slice_span = FLM_SPAN,
+  .slice_span = flm_cpu_span_size,
   .recurrence_new = flm_cpu_recurrence_new,
   .reset_lane = flm_cpu_reset_lane,
   .recur = flm_cpu_recur,

@@ -14,6 +14,7 @@ extern const FlmStages flm_cpu_stages;
 
 void flm_cpu_product (const FlmEngine *engine, const FlmProduct *whole);
 
+size_t flm_cpu_span_size (const FlmEngine *engine, size_t neurons);
 void *flm_cpu_recurrence_new (FlmMemory *memory, const FlmRecurrence *recurrence);
 void flm_cpu_reset_lane (void *recurrence, size_t lane);
 void flm_cpu_recur (void *recurrence, const FlmBatch *batch, float *features);

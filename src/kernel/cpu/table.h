@@ -11,7 +11,7 @@
 
 enum
 {
-  FLM_SPAN = 256,     /* neurons whose sums stay in the first cache; threads share out spans */
+  FLM_SPAN = 256,     /* at most: neurons whose sums stay in the first cache */
   FLM_SLICE_ROWS = 4, /* rows of a sparse matrix that are summed side by side */
   FLM_LOOK_AHEAD = 96 /* entries of a sparse matrix that may be read past its end */
 };
@@ -31,10 +31,12 @@ flm_product_part (const FlmProduct *whole, size_t row, size_t rows, size_t colum
   return part;
 }
 
-/* The slices of one span, whose sums are indexed from the span's first neuron.  */
+/* The slices of one span, whose sums are indexed from its FIRST neuron.  */
 typedef struct
 {
   FlmSlices slices;
+  size_t first;
+  size_t lanes;  /* the first so many are in use; the sums of the others may or may not be made */
   bool prefetch; /* the state outgrows the second cache */
 } FlmSparseSpan;
 
@@ -51,6 +53,7 @@ typedef struct
   size_t count;
   FlmSubstep substep;
   const float *before, *after, *d_lateral;
+  const float *ahead; /* states to fetch meanwhile */
   const float *d_fast_pool, *d_slow_pool;
   FlmAdjoint *adjoints;
   float *d_input, *d_alpha, *d_beta;
@@ -91,7 +94,7 @@ typedef struct
   void (*scatter_add) (const float *lanes, size_t count, const uint32_t *rows, float *table,
                        size_t stride);
   void (*leak) (const FlmDynamics *neurons, size_t count, float carry, const float *input,
-                const float *before, float *after);
+                const float *before, float *after, const float *ahead);
   void (*pool) (const FlmPools *pools, const FlmDynamics *neurons, const float *fast, float *slow,
                 float *fast_means, float *slow_means);
   void (*leak_back) (const FlmLeakGradient *step);

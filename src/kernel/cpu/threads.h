@@ -4,7 +4,18 @@
 
     Threads share out results, never the terms of one result.  Where a sum is split, its parts are
     fixed by the sizes of the problem and added in a fixed order.  So the number of threads changes
-    no bit.  */
+    no bit.
+
+    One thread @dfn{leads}: it runs the model, and offers the parts of each large loop to its team.
+    An update has some hundreds of such loops, most of a few microseconds, so the others watch for
+    work and do not sleep.  Part @math{i} goes to thread @math{i} if that is ready, and so meets its
+    data in the same cache at every step.
+
+    @enumerate
+    @item Each item of a loop is done once, before the leader goes on.
+    @item The leader waits only for parts that were begun.  So a thread that has no core, as on a busy
+    machine, delays no loop, but only the end of the team.
+    @end enumerate  */
 
 #pragma once
 
@@ -13,41 +24,39 @@
 /* Work is counted in multiply-adds of a dense product.  */
 enum
 {
-  FLM_WORK_FOR_A_THREAD = 1 << 20, /* about ten microseconds */
-  FLM_FLOAT_WORK = 32              /* of moving a float through memory */
+  FLM_FLOAT_WORK = 32 /* of moving a float through memory */
 };
 
-/* How many threads are worth waking for WORK.  */
-static inline int
-flm_engine_team (const FlmEngine *engine, size_t work)
-{
-  return work < 2 * (size_t)FLM_WORK_FOR_A_THREAD ? 1 : (int)engine->threads;
-}
+typedef struct FlmTeam FlmTeam;
 
-/* The same engine, for use inside a parallel loop.  */
-static inline FlmEngine
-flm_engine_alone (const FlmEngine *engine)
-{
-  FlmEngine alone = *engine;
-  alone.threads = 1;
-  return alone;
-}
+FlmTeam *flm_team_new (uint32_t threads);
+void flm_team_free (FlmTeam *team);
 
-/** @code{FLM_TEAM} starts the threads for the statement that follows, which one
-    of them runs.  Within it, @code{FLM_PARALLEL} offers the rounds of a loop to
-    the others.  They are tasks and not a worksharing loop, because a task that
-    nobody takes is done by the thread that offered it.  A worksharing loop
-    would wait for each thread a few hundred times an update, and on a busy
-    machine each wait can last a time slice.  */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FlmTeam, flm_team_free)
 
-#ifdef __clang__ /* which warns of the code that it makes for a task loop */
-#pragma clang diagnostic ignored "-Wsign-conversion"
-#endif
+/* True for the leader.  The others work for it until it dismisses them, and then get false.  */
+bool flm_team_join (FlmTeam *team);
+void flm_team_dismiss (FlmTeam *team);
 
-#define FLM_PRAGMA(text) _Pragma (#text)
+/* Starts the engine's threads for the statement that follows, which the leader runs to its end.  */
 #define FLM_TEAM(engine)                                                                           \
-  FLM_PRAGMA (omp parallel num_threads ((int)(engine)->threads)) FLM_PRAGMA (omp single nowait)
-#define FLM_PARALLEL(engine, work)                                                                 \
-  const int G_PASTE (team, __LINE__) = flm_engine_team (engine, work);                             \
-  FLM_PRAGMA (omp taskloop default(shared)                                                         \
-                  num_tasks (G_PASTE (team, __LINE__)) if (G_PASTE (team, __LINE__) > 1))
+  g_autoptr (FlmTeam) team = flm_team_new ((engine)->threads);                                     \
+  _Pragma (G_STRINGIFY (omp parallel num_threads (                                                 \
+      (int)(engine)->threads))) for (bool leads = flm_team_join (team); leads;                     \
+                                     flm_team_dismiss (team), leads = false)
+
+/* Does the items from FIRST up to END.  */
+typedef void (*FlmLoopBody) (const FlmEngine *engine, const void *operands, size_t first,
+                             size_t end);
+
+typedef struct
+{
+  FlmLoopBody body;
+  const void *operands;
+  size_t count;
+  size_t grain; /* each part begins at a multiple of it */
+  size_t work;  /* of all items */
+} FlmLoop;
+
+/* Outside a team, and inside another loop, the caller does all of it.  */
+void flm_parallel (const FlmEngine *engine, FlmLoop loop);

@@ -7,8 +7,11 @@
     @code{group}'s number within it, and the @code{item}'s.  @code{RESOLVE} turns one of the host's
     offsets into an address.  */
 
-#define KERNEL(name)                                                                               \
+#define KERNEL_OF_ANY_GROUP(name)                                                                  \
   kernel void name##_kernel (global char *heap, global char *staging, ulong table, uint entries)
+
+/* Unless it is told the size of a group, a compiler may take more registers than that size allows.  */
+#define KERNEL(name) __attribute__ ((reqd_work_group_size (FLM_GROUP, 1, 1))) KERNEL_OF_ANY_GROUP (name)
 
 INLINE uint
 find_entry (global const uint *first_group, uint entries)

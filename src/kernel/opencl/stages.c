@@ -129,6 +129,12 @@ weights_back (const FlmEngine *engine, const FlmEdges *edges)
     flm_launch_items (engine, FLM_LAUNCH_gain_back, edges, FLM_LANES);
 }
 
+static size_t
+slice_span (G_GNUC_UNUSED const FlmEngine *engine, size_t neurons)
+{
+  return neurons;
+}
+
 const FlmStages flm_opencl_stages = {
   .allocate = allocate,
   .release = release,
@@ -149,7 +155,7 @@ const FlmStages flm_opencl_stages = {
   .weights = weights,
   .weights_back = weights_back,
   .slice_rows = FLM_WARP_ROWS,
-  .slice_span = FLM_MAX_NEURONS,
+  .slice_span = slice_span,
   .recurrence_new = flm_opencl_recurrence_new,
   .reset_lane = flm_opencl_reset_lane,
   .recur = flm_opencl_recur,

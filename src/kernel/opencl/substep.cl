@@ -20,7 +20,7 @@
 
 typedef struct
 {
-  uint group, time, neuron, quad;
+  uint group, time, neuron, quad_index;
 } Place;
 
 /* The quads of state number SLOT in BUFFER.  */
@@ -34,7 +34,7 @@ state_at (const FlmRecurLaunch *r, global float *buffer, size_t slot)
 INLINE global float4 *
 quad_at (const FlmRecurLaunch *r, global float *buffer, Place at, uint index)
 {
-  return state_at (r, buffer, (size_t)at.group * r->history + index) + at.neuron * FLM_QUADS + at.quad;
+  return state_at (r, buffer, (size_t)at.group * r->history + index) + at.neuron * FLM_QUADS + at.quad_index;
 }
 
 /* The substep that a launch takes in its round ROUND.  */
@@ -69,7 +69,7 @@ start_sum (const FlmRecurLaunch *r, Place at)
   float drive[4];
   UNROLLED for (uint i = 0; i < 4; i++)
     {
-      const uint lane = min (at.group * FLM_LANES + at.quad + 4 * i, r->lanes - 1);
+      const uint lane = min (at.group * FLM_LANES + at.quad_index + 4 * i, r->lanes - 1);
       drive[i] = column < r->columns ? r->drives[(size_t)rows[lane] * r->drive_stride + column] : 0;
     }
   return vload4 (0, drive) + (r->column ? r->bias.value[at.neuron] : 0);
@@ -95,19 +95,19 @@ end_forward (const FlmRecurLaunch *r, Place at, FlmSubstep substep, float4 input
 }
 
 INLINE float
-fold_quad (float4 quad)
+fold_quad (float4 lanes)
 {
-  return (quad.x + quad.z) + (quad.y + quad.w);
+  return (lanes.x + lanes.z) + (lanes.y + lanes.w);
 }
 
 INLINE void
 end_backward (const FlmRecurLaunch *r, Place at, FlmSubstep substep, float4 d_lateral)
 {
   const FlmDynamics neuron = r->neurons[at.neuron];
-  const uint step = at.time / r->substeps, own = at.neuron * FLM_QUADS + at.quad;
+  const uint step = at.time / r->substeps, own = at.neuron * FLM_QUADS + at.quad_index;
   const size_t pools = (r->pools.count + 1) * FLM_QUADS, stride = (size_t)r->count * FLM_QUADS;
   global const float4 *const shares = (global const float4 *)r->shares + neuron.pool * FLM_QUADS
-                                      + at.quad + ((size_t)at.group * r->steps + step) * 2 * pools;
+                                      + at.quad_index + ((size_t)at.group * r->steps + step) * 2 * pools;
   global float4 *const adjoint = state_at (r, r->adjoints, 3 * at.group) + own;
   const float4 before = *quad_at (r, r->fast, at, at.time);
   const float4 after = *quad_at (r, r->fast, at, at.time + 1);
@@ -159,7 +159,7 @@ row_entries (const FlmRecurLaunch *r, Place at, uint row)
     substeps, with the neighbours' values in local memory.  A work-item reads back from global
     memory only what it wrote itself.  */
 
-KERNEL (recur_resident)
+KERNEL_OF_ANY_GROUP (recur_resident)
 {
   local float4 values[FLM_RESIDENT_NEURONS];
   RECUR_OPERANDS;
@@ -170,7 +170,7 @@ KERNEL (recur_resident)
       for (uint row = local_id; row < a.count; row += size)
         {
           const uint neuron = a.matrix.row[row];
-          values[neuron] = neighbours (&a, at)[neuron * FLM_QUADS + at.quad];
+          values[neuron] = neighbours (&a, at)[neuron * FLM_QUADS + at.quad_index];
         }
       barrier (CLK_LOCAL_MEM_FENCE);
       for (uint row = local_id; row < a.count; row += size)
@@ -206,7 +206,7 @@ KERNEL (recur_global)
     at.neuron = a.matrix.row[row];
 
   const uint2 range = row < a.count ? row_entries (&a, at, row) : 0;
-  global const float4 *const state = neighbours (&a, at) + at.quad;
+  global const float4 *const state = neighbours (&a, at) + at.quad_index;
   const uint hub_terms = is_hub && range.x < range.y ? parts (range.y - range.x, FLM_WARP_ROWS) : 0;
   float4 sum = adds ? start_sum (&a, at) : 0;
   for (uint done = 0; done < hub_terms; done += FLM_GROUP)
@@ -220,7 +220,7 @@ KERNEL (recur_global)
       barrier (CLK_LOCAL_MEM_FENCE);
 #pragma unroll 8
       for (uint i = adds ? 0 : count; i < count; i++)
-        sum = fma ((float4)weights[i], values[i * FLM_QUADS + at.quad], sum);
+        sum = fma ((float4)weights[i], values[i * FLM_QUADS + at.quad_index], sum);
       barrier (CLK_LOCAL_MEM_FENCE);
     }
 #pragma unroll 8
