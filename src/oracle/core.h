@@ -112,7 +112,6 @@ gsl_matrix flm_oracle_block (const gsl_matrix *matrix, size_t top, size_t left, 
 /* A view of one STEP of an activation, with a row for each lane.  */
 gsl_matrix flm_oracle_at_step (const gsl_matrix *matrix, FlmChunk chunk, size_t step);
 
-double flm_oracle_sigmoid (double x);
 void flm_oracle_tanh (double *values, size_t count);
 
 /* Turns COUNT logits into probabilities, and returns the log of the sum of their exponentials.  */

@@ -15,7 +15,7 @@
 
 #include "oracle/core.h"
 
-#include <math.h>
+#include "oracle/wide.h"
 
 typedef struct
 {
@@ -71,13 +71,27 @@ end (void *opaque)
 }
 
 /* X and H point at one unit's first part.  */
-static Gates
+FLM_ORACLE_INLINE Gates
 gates (const double *x, const double *h, size_t width)
 {
   const double r = flm_oracle_sigmoid (x[0] + h[0]);
   return (Gates){ .r = r,
                   .z = flm_oracle_sigmoid (x[width] + h[width]),
-                  .n = tanh (x[2 * width] + r * h[2 * width]) };
+                  .n = flm_oracle_tangent (x[2 * width] + r * h[2 * width]) };
+}
+
+FLM_ORACLE_INLINE double
+next_state (Gates g, double before)
+{
+  return (1 - g.z) * g.n + g.z * before;
+}
+
+FLM_ORACLE_WIDE static void
+step_lane (const double *x, const double *h, const double *before, size_t width, double *after)
+{
+#pragma omp simd
+  for (size_t i = 0; i < width; i++)
+    after[i] = next_state (gates (x + i, h + i, width), before[i]);
 }
 
 static gsl_matrix *
@@ -93,13 +107,8 @@ forward (void *opaque, const gsl_matrix *embedded, FlmChunk chunk)
       const gsl_matrix after = flm_oracle_history_after (&pass->hidden, step);
       g_autoptr (gsl_matrix) h = flm_oracle_affine (pass->from_state, &before);
       for (size_t lane = 0; lane < chunk.lanes; lane++)
-        for (size_t i = 0; i < pass->width; i++)
-          {
-            const Gates g
-                = gates (flm_oracle_row (&x, lane) + i, flm_oracle_row (h, lane) + i, pass->width);
-            flm_oracle_row (&after, lane)[i]
-                = (1 - g.z) * g.n + g.z * flm_oracle_row (&before, lane)[i];
-          }
+        step_lane (flm_oracle_row (&x, lane), flm_oracle_row (h, lane),
+                   flm_oracle_row (&before, lane), pass->width, flm_oracle_row (&after, lane));
     }
   gsl_matrix *features = flm_oracle_matrix (embedded->size1, pass->width);
   gsl_matrix_memcpy (features, pass->hidden.states);

@@ -54,22 +54,12 @@ flm_oracle_at_step (const gsl_matrix *matrix, FlmChunk chunk, size_t step)
       .matrix;
 }
 
-double
-flm_oracle_sigmoid (double x)
-{
-  return 1 / (1 + exp (-x));
-}
-
-/** Through the exponential, @math{\tanh x = 2 / (1 + e^{-2x}) - 1} is many times
-    faster than the C library's.  Near zero that loses relative accuracy, but only
-    absolute error matters here, and it stays under @math{10^{-15}}.  */
-
 FLM_ORACLE_WIDE void
 flm_oracle_tanh (double *values, size_t count)
 {
 #pragma omp simd
   for (size_t i = 0; i < count; i++)
-    values[i] = 2 / (1 + exp (-2 * values[i])) - 1;
+    values[i] = flm_oracle_tangent (values[i]);
 }
 
 FLM_ORACLE_WIDE double

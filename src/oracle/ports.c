@@ -2,8 +2,8 @@
 
 /** Into and out of the neurons
 
-    Pools mostly hold neurons that follow one another.  Each such span is summed before it is
-    stored, which is much the faster, and right for any order.  */
+    The products with the embedding have a row for each position, and the state has a column for each
+    lane, so each port is also a transposition.  */
 
 #include "oracle/ports.h"
 
@@ -28,31 +28,20 @@ flm_oracle_ports_new (const FlmOracle *oracle)
 {
   const FlmGraph *graph = oracle->graph;
   const FlmNeuronSet chosen = oracle->spec.flm.readout_neurons;
-  const size_t readouts = chosen.count ? chosen.count : graph->neurons;
-  FlmOraclePorts ports = { .neurons = graph->neurons,
-                           .pools = flm_oracle_pool_count (oracle),
-                           .input = oracle->spec.flm.input_neurons,
-                           .spans = g_new (FlmOracleSpan, readouts) };
-  g_autofree double *sizes = g_new0 (double, ports.pools);
-  FlmOracleSpan *span = NULL;
-  for (uint32_t j = 0; j < readouts; j++)
-    {
-      const uint32_t neuron = chosen.count ? chosen.items[j] : j;
-      const uint32_t pool = chosen.count ? (uint32_t)(j * ports.pools / readouts) : graph->pool[j];
-      if (!span || span->pool != pool || span->first + span->count != neuron)
-        *(span = &ports.spans[ports.span_count++]) = (FlmOracleSpan){ neuron, .pool = pool };
-      span->count++;
-      sizes[pool]++;
-    }
-  for (size_t i = 0; i < ports.span_count; i++)
-    ports.spans[i].share = 1 / sizes[ports.spans[i].pool];
-  return ports;
+  const uint32_t pools = (uint32_t)flm_oracle_pool_count (oracle);
+  g_autofree uint32_t *pool = g_new (uint32_t, graph->neurons);
+  for (size_t i = 0; i < graph->neurons; i++)
+    pool[i] = chosen.count ? pools : graph->pool[i];
+  for (size_t j = 0; j < chosen.count; j++)
+    pool[chosen.items[j]] = (uint32_t)(j * pools / chosen.count);
+  return (FlmOraclePorts){ graph->neurons, pools, oracle->spec.flm.input_neurons,
+                           flm_groups_make (pool, graph->neurons, pools + 1) };
 }
 
 void
 flm_oracle_ports_clear (FlmOraclePorts *ports)
 {
-  g_free (ports->spans);
+  flm_groups_clear (&ports->members);
 }
 
 gsl_matrix *
@@ -63,68 +52,100 @@ flm_oracle_project (FlmOracleLayer layer, const gsl_matrix *embedded)
   return projected;
 }
 
-FLM_ORACLE_WIDE void
-flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *projected,
-                  double *drive)
-{
-  const double *bias = layer.bias.value.data;
-  const size_t neurons = ports->neurons;
-  if (ports->input.count == 0)
-    {
-#pragma omp simd
-      for (size_t i = 0; i < neurons; i++)
-        drive[i] = bias[i] + projected[i];
-      return;
-    }
-  memcpy (drive, bias, neurons * sizeof *drive);
-  for (size_t i = 0; i < ports->input.count; i++)
-    drive[ports->input.items[i]] += projected[i];
-}
-
 gsl_matrix *
-flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer,
-                           const gsl_matrix *embedded, const gsl_matrix *d_drive)
+flm_oracle_project_backward (FlmOracleLayer layer, const gsl_matrix *embedded,
+                             const gsl_matrix *d_projected)
 {
-  const size_t repeats = d_drive->size1 / embedded->size1, inputs = layer.weight.value.size1;
-  g_autoptr (gsl_matrix) d_projected = flm_oracle_matrix (embedded->size1, inputs);
-  for (size_t row = 0; row < d_drive->size1; row++)
-    {
-      const double *from = flm_oracle_row (d_drive, row);
-      double *to = flm_oracle_row (d_projected, row / repeats);
-      cblas_daxpy ((int)ports->neurons, 1, from, 1, layer.bias.gradient.data, 1);
-      for (size_t i = 0; i < inputs; i++)
-        to[i] += from[ports->input.count ? ports->input.items[i] : i];
-    }
   gsl_blas_dgemm (CblasTrans, CblasNoTrans, 1, d_projected, embedded, 1, &layer.weight.gradient);
   gsl_matrix *d_embedded = flm_oracle_matrix (embedded->size1, embedded->size2);
   gsl_blas_dgemm (CblasNoTrans, CblasNoTrans, 1, d_projected, &layer.weight.value, 0, d_embedded);
   return d_embedded;
 }
 
-void
-flm_oracle_pool (const FlmOraclePorts *ports, const double *fast, const double *slow, double *means)
+static inline size_t
+input_neuron (const FlmOraclePorts *ports, size_t column)
 {
-  for (const FlmOracleSpan *span = ports->spans; span < ports->spans + ports->span_count; span++)
+  return ports->input.count ? ports->input.items[column] : column;
+}
+
+FLM_ORACLE_INLINE void
+set_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *const *projected,
+           double *restrict drive, size_t lanes)
+{
+  const double *bias = layer.bias.value.data;
+  for (size_t i = 0; ports->input.count && i < ports->neurons; i++)
+#pragma omp simd
+    for (size_t lane = 0; lane < lanes; lane++)
+      drive[i * lanes + lane] = bias[i];
+  for (size_t column = 0; column < layer.weight.value.size1; column++)
     {
-      double fast_sum = 0, slow_sum = 0;
-      for (size_t i = span->first; i < span->first + span->count; i++)
-        {
-          fast_sum += fast[i];
-          slow_sum += slow[i];
-        }
-      means[span->pool] += span->share * fast_sum;
-      means[ports->pools + span->pool] += span->share * slow_sum;
+      const size_t i = input_neuron (ports, column);
+#pragma GCC unroll 8
+      for (size_t lane = 0; lane < lanes; lane++)
+        drive[i * lanes + lane] = bias[i] + projected[lane][column];
     }
 }
 
-void
-flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_fast,
-                          double *d_slow)
+FLM_ORACLE_WIDE void
+flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *const *projected,
+                  double *drive, size_t lanes)
 {
-  for (const FlmOracleSpan *span = ports->spans; span < ports->spans + ports->span_count; span++)
-    for (size_t i = span->first; i < span->first + span->count; i++)
+  FLM_ORACLE_FOR_LANES (lanes, set_drive, ports, layer, projected, drive);
+}
+
+void
+flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *d_drive,
+                           gsl_matrix *d_projected)
+{
+  const size_t lanes = d_projected->size1;
+  for (size_t i = 0; i < ports->neurons; i++)
+    for (size_t lane = 0; lane < lanes; lane++)
+      layer.bias.gradient.data[i] += d_drive[i * lanes + lane];
+  for (size_t column = 0; column < d_projected->size2; column++)
+    for (size_t lane = 0; lane < lanes; lane++)
+      flm_oracle_row (d_projected, lane)[column]
+          += d_drive[input_neuron (ports, column) * lanes + lane];
+}
+
+static inline double
+pool_size (const FlmOraclePorts *ports, size_t pool)
+{
+  return MAX (flm_group_size (&ports->members, (uint32_t)pool), 1);
+}
+
+FLM_ORACLE_INLINE void
+set_means (const FlmOraclePorts *ports, const double *state, gsl_matrix *means, size_t lanes)
+{
+  const FlmGroups members = ports->members;
+  for (size_t first = 0; first < means->size1; first += FLM_ORACLE_SCORING_LANES)
+    for (size_t pool = 0; pool < ports->pools; pool++)
       {
-        d_fast[i] += span->share * d_means[span->pool];
-        d_slow[i] += span->share * d_means[ports->pools + span->pool];
+        const size_t count = MIN (FLM_ORACLE_SCORING_LANES, lanes - first);
+        const double share = 1 / pool_size (ports, pool);
+        double sums[FLM_ORACLE_SCORING_LANES] = { 0 };
+        for (size_t i = members.start[pool]; i < members.start[pool + 1]; i++)
+#pragma omp simd
+          for (size_t lane = 0; lane < count; lane++)
+            sums[lane] += state[members.item[i] * lanes + first + lane];
+        for (size_t lane = 0; lane < MIN (count, means->size1 - first); lane++)
+          flm_oracle_row (means, first + lane)[pool] = share * sums[lane];
       }
+}
+
+FLM_ORACLE_WIDE void
+flm_oracle_pool (const FlmOraclePorts *ports, const double *state, gsl_matrix *means, size_t lanes)
+{
+  FLM_ORACLE_FOR_LANES (lanes, set_means, ports, state, means);
+}
+
+void
+flm_oracle_pool_backward (const FlmOraclePorts *ports, const gsl_matrix *d_means, double *d_state)
+{
+  const FlmGroups members = ports->members;
+  const size_t lanes = d_means->size1;
+  for (size_t pool = 0; pool < ports->pools; pool++)
+    for (size_t i = members.start[pool]; i < members.start[pool + 1]; i++)
+      for (size_t lane = 0; lane < lanes; lane++)
+        d_state[members.item[i] * lanes + lane]
+            += flm_oracle_row (d_means, lane)[pool] / pool_size (ports, pool);
 }

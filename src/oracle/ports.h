@@ -13,21 +13,14 @@
 
 #pragma once
 
+#include "graph/groups.h"
 #include "oracle/core.h"
-
-/* Neurons that follow one another and share a pool.  */
-typedef struct
-{
-  uint32_t first, count, pool;
-  double share; /* one over the pool's size */
-} FlmOracleSpan;
 
 typedef struct
 {
   size_t neurons, pools;
   FlmNeuronSet input; /* empty for all */
-  FlmOracleSpan *spans;
-  size_t span_count;
+  FlmGroups members;  /* of each pool, and then those that are not read out */
 } FlmOraclePorts;
 
 size_t flm_oracle_input_count (const FlmOracle *oracle);
@@ -38,17 +31,22 @@ void flm_oracle_ports_clear (FlmOraclePorts *ports);
 
 /* U x for each row of EMBEDDED, with a column for each input neuron.  */
 gsl_matrix *flm_oracle_project (FlmOracleLayer layer, const gsl_matrix *embedded);
+gsl_matrix *flm_oracle_project_backward (FlmOracleLayer layer, const gsl_matrix *embedded,
+                                         const gsl_matrix *d_projected);
 
-/* Sets DRIVE to U x + b for every neuron, from such a row.  */
-void flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer, const double *projected,
-                       double *drive);
+/** Below, the neurons' values have a row of @var{lanes} numbers for each neuron, and the others a
+    row for each lane.  */
 
-/* Of both.  D_DRIVE has the same number of rows for each row of EMBEDDED.  */
-gsl_matrix *flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer,
-                                       const gsl_matrix *embedded, const gsl_matrix *d_drive);
+/* Sets DRIVE to U x + b, from such a row for each lane.  */
+void flm_oracle_drive (const FlmOraclePorts *ports, FlmOracleLayer layer,
+                       const double *const *projected, double *drive, size_t lanes);
 
-/* Adds to MEANS that of FAST in each pool, and then that of SLOW.  */
-void flm_oracle_pool (const FlmOraclePorts *ports, const double *fast, const double *slow,
-                      double *means);
-void flm_oracle_pool_backward (const FlmOraclePorts *ports, const double *d_means, double *d_fast,
-                               double *d_slow);
+/* Adds to the gradient of the bias, and to D_PROJECTED.  */
+void flm_oracle_drive_backward (const FlmOraclePorts *ports, FlmOracleLayer layer,
+                                const double *d_drive, gsl_matrix *d_projected);
+
+/* Sets MEANS to those of STATE in each pool.  Its rows may end before the lanes do.  */
+void flm_oracle_pool (const FlmOraclePorts *ports, const double *state, gsl_matrix *means,
+                      size_t lanes);
+void flm_oracle_pool_backward (const FlmOraclePorts *ports, const gsl_matrix *d_means,
+                               double *d_state);

@@ -3,15 +3,16 @@
 /** The oracle's scoring
 
     Documents are sorted by falling length and read eight at a time, so that
-    those which end first are the last lanes and simply drop off.  Nothing is
-    padded.  The groups are the same for any number of threads, and so are the
-    scores.  */
+    those which end first are the last lanes and simply drop off.  The groups
+    are the same for any number of threads, and so are the scores.  */
 
 #include "oracle/core.h"
+#include "oracle/wide.h"
 
 enum
 {
-  GROUP = 8,
+  GROUP = FLM_ORACLE_SCORING_LANES,
+  FEW_LANES = 2,           /* more go faster as a whole group, with the rest idle */
   MOST_POSITIONS = 128,    /* in a chunk: enough for BLAS, few enough for the cache */
   CHUNK_NUMBERS = 16 << 20 /* fewer positions, where they would need more than this */
 };
@@ -31,7 +32,7 @@ score_group (const FlmOracle *oracle, const FlmSequence *const *group, size_t la
 {
   const size_t positions
       = CLAMP (CHUNK_NUMBERS / oracle->core->footprint (oracle), GROUP, MOST_POSITIONS);
-  void *pass = oracle->core->begin (oracle, lanes);
+  void *pass = oracle->core->begin (oracle, lanes > FEW_LANES ? GROUP : lanes);
   for (size_t done = 0; done + 1 < group[0]->length;)
     {
       while (done + 1 >= group[lanes - 1]->length)

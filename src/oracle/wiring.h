@@ -21,13 +21,13 @@ typedef struct FlmOracleWiring FlmOracleWiring;
 FlmOracleWiring *flm_oracle_wiring_new (const FlmOracle *oracle);
 void flm_oracle_wiring_free (FlmOracleWiring *wiring);
 
-/* Adds g W STATE to DRIVE.  Both have a row for each lane.  */
-void flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const gsl_matrix *state,
-                                gsl_matrix *drive);
+/* INPUT = DRIVE + g W STATE.  Each has a row of LANES numbers for each neuron.  */
+void flm_oracle_wiring_forward (const FlmOracleWiring *wiring, const double *state,
+                                const double *drive, double *input, size_t lanes);
 
 /* Adds to D_STATE, and gathers what the parameters' gradients need.  */
-void flm_oracle_wiring_backward (FlmOracleWiring *wiring, const gsl_matrix *state,
-                                 const gsl_matrix *d_drive, gsl_matrix *d_state);
+void flm_oracle_wiring_backward (FlmOracleWiring *wiring, const double *state,
+                                 const double *d_input, double *d_state, size_t lanes);
 
 /* After the last backward step: adds to the gradients of the edges and the gain.  */
 void flm_oracle_wiring_finish (const FlmOracleWiring *wiring);
