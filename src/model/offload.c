@@ -120,15 +120,15 @@ time_cpu (const FlmOffload *offload, const FlmPoolOptions *pool)
   return runs ? runs * flm_time_updates (&offload->spec, offload->graph, NULL, 1, cores / runs) : 0;
 }
 
-static char *
-time_needed (const FlmOffload *offload, double updates_per_second)
+static double
+seconds_needed (const FlmOffload *offload, double updates_per_second)
 {
   const FlmCost cost
       = flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training);
-  return flm_format_duration (offload->flops / cost.update_flops / updates_per_second);
+  return offload->flops / cost.update_flops / updates_per_second;
 }
 
-/* Takes the device for up to WANTED runs.  It is not timed if CPU_RATE is 0.  */
+/* Takes the device for up to WANTED runs.  If CPU_RATE is 0, it need not be faster.  */
 static bool
 take_device (FlmOffload *offload, const FlmDeviceInfo *info, size_t wanted, double cpu_rate,
              FlmProgress *progress, GError **error)
@@ -139,18 +139,22 @@ take_device (FlmOffload *offload, const FlmDeviceInfo *info, size_t wanted, doub
                : NULL;
   if (!queues)
     return false;
+  const bool timed = cpu_rate > 0 || offload->estimates;
+  const double rate = timed ? flm_time_updates (&offload->spec, offload->graph, queues->pdata,
+                                                MIN (queues->len, MOST_TIMED), 1)
+                            : 0;
+  if (timed && rate <= cpu_rate)
+    return flm_fail (error, FLM_ERROR_MACHINE,
+                     "%s: it takes %.3g updates a second, and the CPU %.3g", info->name, rate,
+                     cpu_rate);
+  offload->rate += rate;
   g_autoptr (GString) line = g_string_new (NULL);
   g_string_printf (line, "using %s, %u %s at a time", info->name, queues->len,
                    queues->len == 1 ? "run" : "runs");
   if (cpu_rate > 0)
     {
-      const double rate = flm_time_updates (&offload->spec, offload->graph, queues->pdata,
-                                            MIN (queues->len, MOST_TIMED), 1);
-      if (rate <= cpu_rate)
-        return flm_fail (error, FLM_ERROR_MACHINE,
-                         "%s: it takes %.3g updates a second, and the CPU %.3g", info->name, rate,
-                         cpu_rate);
-      g_autofree char *here = time_needed (offload, rate), *there = time_needed (offload, cpu_rate);
+      g_autofree char *here = flm_format_duration (seconds_needed (offload, rate));
+      g_autofree char *there = flm_format_duration (seconds_needed (offload, cpu_rate));
       g_string_append_printf (line, ": about %s by itself, where the CPU would take %s", here,
                               there);
     }
@@ -201,6 +205,17 @@ flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **error)
   else
     flm_progress_say (pool->progress, "using the CPU%s", devices->len ? "" : "; there is no GPU");
   return true;
+}
+
+double
+flm_offload_seconds (FlmOffload *offload, FlmPoolOptions pool)
+{
+  offload->estimates = true;
+  FlmProgress *progress = g_steal_pointer (&pool.progress);
+  g_autoptr (GError) failure = NULL;
+  if (!flm_offload_start (offload, &pool, &failure))
+    flm_progress_say (progress, "estimating for the CPU, since %s", failure->message);
+  return pool.queues ? seconds_needed (offload, offload->rate) : 0;
 }
 
 bool

@@ -26,6 +26,8 @@ typedef struct
   FlmRunSpec spec; /* of the run with the most memory */
   FlmGraph *graph;
   GPtrArray *devices, *queues;
+  bool estimates; /* so that even a device that the user named is timed */
+  double rate;    /* updates a second of the devices that were timed and taken */
 } FlmOffload;
 
 /* CHOICE is "auto", "cpu", "opencl" or "opencl:N".  NULL stands for the CPU, here and in a pool.  */
@@ -44,6 +46,10 @@ bool flm_offload_start (FlmOffload *offload, FlmPoolOptions *pool, GError **erro
 /* Both, for one LEARNER on GRAPH that is to score TOKENS outside a pool.  It is then attached.  */
 bool flm_offload_learner (FlmOffload *offload, FlmLearner *learner, const FlmGraph *graph,
                           double tokens, FlmPoolOptions pool, GError **error);
+
+/* The seconds that the offered runs would take on the devices that POOL would open; 0 if none.  */
+double flm_offload_seconds (FlmOffload *offload, FlmPoolOptions pool);
+
 void flm_offload_clear (FlmOffload *offload);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FlmOffload, flm_offload_clear)

@@ -4,11 +4,12 @@
 
     Memory is reckoned from sizes, before any model exists.  Time is reckoned
     from preflight's quickest update, scaled by each condition's arithmetic, so
-    it is rough, and is printed but never recorded.  */
+    it is rough, and is printed but never recorded.  A device is timed as @command{train} would time it.  */
 
 #include "prepare/preparation.h"
 
 #include "base/machine.h"
+#include "model/offload.h"
 #include "prepare/preflight-oracle.h"
 #include "probe/plan.h"
 #include "store/input.h"
@@ -138,6 +139,8 @@ typedef struct
   uint32_t runs;
   double seconds, audit_seconds, replay_seconds; /* on one core */
   double bytes;
+  FlmOffload *offload;
+  double offered_seconds; /* the part of SECONDS that a device could take */
 } Totals;
 
 /** Scoring a token costs a third of training on it, and a checkpoint holds each
@@ -160,19 +163,25 @@ add_run (const FlmPreparation *preparation, const FlmRun *run, Totals *totals)
                                   * fmin (test, preparation->study->declaration->probes.tokens)
                             : 0;
   const double validation = (double)identity->validation.tokens;
-  const double seconds
-      = flm_run_cost (spec, flm_prepared_graph (preparation, spec), preparation->study->text)
-            .update_flops
-        * preparation->seconds_per_flop[spec->model.architecture];
+  const FlmGraph *graph = flm_prepared_graph (preparation, spec);
+  const double flops = flm_run_cost (spec, graph, preparation->study->text).update_flops;
+  const double seconds = flops * preparation->seconds_per_flop[spec->model.architecture];
   const double training = seconds * spec->training.updates;
-  const double per_token = seconds / (3.0 * spec->training.batch * spec->training.sequence);
+  const double per_token = seconds * flm_scoring_updates (&spec->training, 1);
   const double rescoring
       = per_token * (checkpoints * validation + probed + ORACLE_SLOWNESS * (validation + test));
   totals->audit_seconds += rescoring + training * fmin (1, REPLAYED_INTERVALS / checkpoints);
   totals->replay_seconds += rescoring + training;
   if (run->adopted)
     return;
-  totals->seconds += training + per_token * ((checkpoints + 1) * validation + test + probed);
+  const double updates
+      = spec->training.updates
+        + flm_scoring_updates (&spec->training, (checkpoints + 1) * validation + test + probed);
+  FlmJob job = { .work = flops * updates };
+  if (flm_device_choice_is_open (preparation->pool.device))
+    flm_offload_offer (totals->offload, &job, spec, graph);
+  totals->seconds += seconds * updates;
+  totals->offered_seconds += job.offloaded ? seconds * updates : 0;
   totals->bytes += checkpoints * sizeof (float)
                    * (double)(inventory->total.allocated + 2 * inventory->total.connected);
 }
@@ -181,7 +190,8 @@ char *
 flm_prepare_estimate (const FlmPreparation *preparation)
 {
   const FlmDeclaration *declaration = preparation->study->declaration;
-  Totals totals = { .bytes = (double)preparation->staged_bytes };
+  g_auto (FlmOffload) offload = { 0 };
+  Totals totals = { .bytes = (double)preparation->staged_bytes, .offload = &offload };
   for (size_t i = 0; i < declaration->run_count; i++)
     {
       const FlmRun *run = &declaration->runs[i];
@@ -189,13 +199,19 @@ flm_prepare_estimate (const FlmPreparation *preparation)
       add_run (preparation, run, &totals);
     }
   const uint32_t cores = flm_machine_cores ();
-  g_autofree char *time = flm_format_duration (MAX (totals.seconds / cores, 1));
+  const double offloaded = flm_offload_seconds (&offload, preparation->pool);
+  const double on_cores = (totals.seconds - (offloaded > 0 ? totals.offered_seconds : 0)) / cores;
+  g_autofree char *time = flm_format_duration (fmax (fmax (offloaded, on_cores), 1));
   g_autofree char *audit = flm_format_duration (MAX (totals.audit_seconds / cores, 1));
   g_autofree char *replay = flm_format_duration (MAX (totals.replay_seconds / cores, 1));
+  g_autofree char *deeper = g_str_equal (audit, replay)
+                                ? g_strdup ("")
+                                : g_strdup_printf (", or %s with --replay-all", replay);
   g_autofree char *memory = g_format_size_full (preparation->run_memory, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *disk = g_format_size_full ((uint64_t)totals.bytes, G_FORMAT_SIZE_IEC_UNITS);
-  return g_strdup_printf ("%u %s to train: about %s on %u %s, %s of memory a run, %s of disk\n"
-                          "audit:       about %s for its report, or %s with --replay-all",
+  return g_strdup_printf ("%u %s to train: about %s on %u %s%s, %s of memory a run, %s of disk\n"
+                          "audit:       about %s for its report%s%s",
                           totals.runs, totals.runs == 1 ? "run" : "runs", time, cores,
-                          cores == 1 ? "core" : "cores", memory, disk, audit, replay);
+                          cores == 1 ? "core" : "cores", offloaded > 0 ? " with OpenCL" : "",
+                          memory, disk, audit, deeper, offloaded > 0 ? ", on the CPU" : "");
 }

@@ -43,6 +43,9 @@ stored () {
 stored cpu >expected
 same () { stored "$1" | cmp - expected; }
 
+check "the estimate knows the device" exits 0 flm-study prepare --again moving --device "$device"
+check "  and says so" prints '^estimate: .* with OpenCL,'
+
 check "a study runs on the device" exits 0 flm-study run device --device "$device"
 check "  with its three runs of FLM at once" says "^using $device .*, 3 runs at a time"
 check "  for training and for scoring" test "$(grep -c "^using $device" err)" = 2

@@ -197,20 +197,23 @@ static bool
 run (FlmInvocation *call, GError **error)
 {
   gboolean again = FALSE;
-  g_autofree char *threads_text = NULL;
+  g_autofree char *threads_text = NULL, *device = NULL;
   const GOptionEntry options[] = {
     { "again", 0, 0, G_OPTION_ARG_NONE, &again,
       "Discard the earlier preparation, if nothing has been trained", NULL },
     { "threads", 0, 0, G_OPTION_ARG_FILENAME, &threads_text,
       "Use N threads (default: one for each core)", "N" },
+    flm_device_option (&device),
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (FlmProgress) progress = flm_progress_new (stderr);
   uint64_t threads = 0;
   if (!flm_command_parse (call, options, 1, 1, error)
-      || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error))
+      || !flm_command_integer ("--threads", threads_text, 1, FLM_MOST_THREADS, &threads, error)
+      || !flm_command_device (&device, error))
     return false;
-  const FlmPoolOptions pool = { .progress = progress, .cores = (uint32_t)threads };
+  const FlmPoolOptions pool
+      = { .progress = progress, .cores = (uint32_t)threads, .device = device };
   return flm_command_prepare (call->arguments[0], again, false, &pool, error);
 }
 
