@@ -18,8 +18,8 @@ encode_splits (FlmCorpus *corpus, const FlmSplits *splits, const FlmCorpusSettin
           = settings->source_names && split == FLM_SPLIT_TEST
                 ? flm_overlap_find_lines (documents, splits->documents[FLM_SPLIT_TRAIN])
                 : NULL;
-      corpus->tokens[split] = flm_tokens_encode_sources (corpus->tokenizer, documents, prefix,
-                                                         settings->source_names, overlaps);
+      corpus->tokens[split] = flm_tokens_encode (corpus->tokenizer, documents, prefix,
+                                                 settings->source_names, overlaps);
     }
 }
 

@@ -96,9 +96,8 @@ append_documents (GString *image, FlmCacheHeader *header, const FlmTokenizer *to
 }
 
 FlmTokens *
-flm_tokens_encode_sources (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
-                           const char *prefix, const char *const *source_names,
-                           const bool *overlaps)
+flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents, const char *prefix,
+                   const char *const *source_names, const bool *overlaps)
 {
   const uint32_t vocabulary = flm_tokenizer_vocabulary (tokenizer);
   FlmCacheHeader header = { .format = source_names ? FLM_CACHE_LABELLED : FLM_CACHE_PLAIN,
@@ -125,12 +124,6 @@ flm_tokens_encode_sources (const FlmTokenizer *tokenizer, const FlmDocuments *do
 
   g_autoptr (GBytes) image = g_string_free_to_bytes (draft);
   return view (image, &header);
-}
-
-FlmTokens *
-flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents, const char *prefix)
-{
-  return flm_tokens_encode_sources (tokenizer, documents, prefix, NULL, NULL);
 }
 
 /* Adds the document's bytes to *BYTES, unless it is malformed.  */

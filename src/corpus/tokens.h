@@ -23,15 +23,12 @@ FLM_RECORD (FlmTextCount,
 
 typedef struct FlmTokens FlmTokens;
 
-/* Documents are named PREFIX-0000 and so on, with more digits if they need them.  */
+/* Documents are named PREFIX-0000 and so on, with more digits if they need them.  SOURCE_NAMES
+   names their sources, and OVERLAPS says which overlap the training text.  Either may be NULL.
+    No name has a line feed.  */
 FlmTokens *flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
-                              const char *prefix);
-
-/* The same, with each document's source under SOURCE_NAMES, and whether it overlaps the training
-   text.  Either may be NULL.  No name has a line feed.  */
-FlmTokens *flm_tokens_encode_sources (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
-                                      const char *prefix, const char *const *source_names,
-                                      const bool *overlaps);
+                              const char *prefix, const char *const *source_names,
+                              const bool *overlaps);
 
 /* Checks every id and count, so nothing that follows can go out of bounds.  */
 FlmTokens *flm_tokens_parse (GBytes *image, const char *name, GError **error);

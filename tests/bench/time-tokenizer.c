@@ -24,7 +24,7 @@ main (int count, char **arguments)
   g_autoptr (GTimer) timer = g_timer_new ();
   g_autoptr (FlmTokenizer) tokenizer = flm_tokenizer_fit (documents, 4096);
   const double fitted = g_timer_elapsed (timer, NULL);
-  flm_tokens_free (flm_tokens_encode (tokenizer, documents, "train"));
+  flm_tokens_free (flm_tokens_encode (tokenizer, documents, "train", NULL, NULL));
   printf ("%.4f %.4f\n", fitted, g_timer_elapsed (timer, NULL) - fitted);
   return 0;
 }

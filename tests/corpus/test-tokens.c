@@ -13,7 +13,7 @@ encode_bytes (FlmText text)
 {
   g_autoptr (FlmDocuments) documents = paragraphs_of (text);
   g_autoptr (FlmTokenizer) tokenizer = flm_tokenizer_new_bytes ();
-  return flm_tokens_encode (tokenizer, documents, "c-test");
+  return flm_tokens_encode (tokenizer, documents, "c-test", NULL, NULL);
 }
 
 /* Stored studies depend on these bytes.  */
@@ -47,7 +47,7 @@ test_round_trip (void)
       flm_tokenizer_add_merge (
           tokenizer, (FlmMerge){ pair, flm_lexicon_add (tokenizer->pieces, TEXT ("ab")) });
       g_autoptr (FlmDocuments) documents = paragraphs_of (TEXT ("x\n\nab\0\u00e9"));
-      g_autoptr (FlmTokens) made = flm_tokens_encode (tokenizer, documents, "c");
+      g_autoptr (FlmTokens) made = flm_tokens_encode (tokenizer, documents, "c", NULL, NULL);
       g_autofree char *path = flm_test_scratch ("tokens");
       GBytes *image = flm_tokens_image (made);
       flm_file_write (path, g_bytes_get_data (image, NULL), g_bytes_get_size (image), NULL);

@@ -14,7 +14,7 @@ static void
 check_round_trip (const FlmDocuments *documents)
 {
   g_autoptr (FlmTokenizer) tokenizer = flm_tokenizer_fit (documents, 300);
-  g_autoptr (FlmTokens) tokens = flm_tokens_encode (tokenizer, documents, "fuzz");
+  g_autoptr (FlmTokens) tokens = flm_tokens_encode (tokenizer, documents, "fuzz", NULL, NULL);
   g_autoptr (GPtrArray) texts = flm_tokens_decode (tokens, tokenizer);
   for (size_t i = 0; i < flm_documents_count (documents); i++)
     {
