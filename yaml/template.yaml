@@ -1,7 +1,8 @@
 # A starting point for your own text and connectome.
 #
 # Paths are relative to this folder. Settle everything here before you train: a study that has
-# begun cannot be changed. "info flm declaration" describes every key.
+# begun cannot be changed. "info flm declaration" describes every key, and "info flm designs" how
+# to make a study of the wiring fair.
 
 name: my-study
 question: Does recurrent computation improve prediction of this text?
@@ -32,7 +33,7 @@ graph:
   path: graph.npz
   note: >-
     Make it from a connectome. In the study's folder, run:
-    flm-study graph import EDGES.csv --neurons NEURONS.csv --top 1024 --pools 128 -o graph.npz
+    flm-study graph import EDGES.csv --neurons NEURONS.csv --top 1024 -o graph.npz
 
 model: {embedding: 96}
 training:
@@ -56,7 +57,7 @@ conditions:
   no_lateral: {lateral: false}
   no_temporal_state: {temporal: false}
   # gru: {architecture: gru, match: full}       # or transformer; or ngram, without match
-  # rewired: {rewire: {first: 101, count: 19}}  # a family of null graphs
+  # rewired: {rewire: {first: 101, count: 19}}  # a family of nulls
 
 # Each is the first condition's bits per byte less the second's.
 contrasts:

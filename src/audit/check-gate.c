@@ -14,7 +14,7 @@
 #include <math.h>
 
 static void
-check_choice (FlmSite site, const FlmRunFacts *facts, json_t *entry)
+check_selected (FlmSite site, const FlmRunFacts *facts, json_t *entry)
 {
   const FlmRun *run = facts->run;
   flm_expect_members (site, run->name, entry, "{ss ss so sb}", "run", run->name, "condition",
@@ -48,7 +48,7 @@ check_selection (FlmExaminer examiner)
                       exam->audit->identity_digest.hex);
   flm_expect_count (site, "runs", exam->declaration->run_count, json_array_size (entries));
   for (size_t i = 0; i < MIN (exam->declaration->run_count, json_array_size (entries)); i++)
-    check_choice (site, &exam->runs[i], json_array_get (entries, i));
+    check_selected (site, &exam->runs[i], json_array_get (entries, i));
 }
 
 /** The winners are derived from the validation scores, and it is those that the test scores and the

@@ -3,7 +3,7 @@
 /** Declared ranks
 
     Each test of wiring, and then each interaction, is one rank test of the study's plan.  The key
-    @code{ranks} says which of them are corrected together, and gives their sides and level.  */
+    @code{ranks} says which of them are corrected together and whether in order, and gives their sides and level.  */
 
 #include "declaration/ranks.h"
 
@@ -37,7 +37,8 @@ list_tests (FlmInference *inference, FlmArena *arena)
       size_t graphs = 0;
       while (!have_same_graphs (&inference->wiring[graphs], test))
         graphs++;
-      *FLM_APPEND (arena, inference->ranks.tests) = (FlmRankTest){ test->null_count, graphs, NULL };
+      *FLM_APPEND (arena, inference->ranks.tests)
+          = (FlmRankTest){ test->null_count, graphs, NULL, 0 };
     }
 }
 
@@ -55,9 +56,10 @@ is_named (FlmYaml *yaml, const FlmInference *inference, size_t index, const FlmN
 }
 
 static void
-read_family (FlmYaml *yaml, FlmInference *inference, const FlmNode *node, const char *name)
+read_family (FlmYaml *yaml, FlmInference *inference, const FlmNode *node, const char *name,
+             bool in_order)
 {
-  size_t count = 0;
+  size_t count = 0, place = 0;
   const FlmNode *item = flm_yaml_list (yaml, node, &count);
   if (count < 2 || !*name)
     flm_yaml_refuse (yaml, node, "a corrected family has a name and at least two tests");
@@ -73,7 +75,10 @@ read_family (FlmYaml *yaml, FlmInference *inference, const FlmNode *node, const 
       else if (inference->ranks.tests.items[i].family)
         flm_yaml_refuse (yaml, item, "this test is corrected twice");
       else
-        inference->ranks.tests.items[i].family = name;
+        {
+          inference->ranks.tests.items[i].family = name;
+          inference->ranks.tests.items[i].place = in_order ? ++place : 0;
+        }
     }
 }
 
@@ -84,7 +89,7 @@ flm_declare_ranks (FlmDeclarationReader *reader)
   FlmInference *inference = &reader->declaration->inference;
   const FlmNode *map
       = flm_yaml_map (yaml, flm_yaml_get (flm_yaml_get (reader->root, "inference"), "ranks"),
-                      FLM_WORDS ("correct", "two_sided", "level"));
+                      FLM_WORDS ("correct", "in_order", "two_sided", "level"));
   const FlmNode *correct = flm_yaml_get (map, "correct");
   if (map && inference->wiring_count == 0)
     flm_yaml_refuse (yaml, map, "there is no test of 'wiring'");
@@ -92,25 +97,30 @@ flm_declare_ranks (FlmDeclarationReader *reader)
   inference->ranks.level
       = flm_yaml_positive (yaml, flm_yaml_get (map, "level"), 0.5, FLM_TEST_LEVEL);
   list_tests (inference, yaml->arena);
-  if (!correct)
-    return;
-  if (correct->kind == FLM_NODE_LIST)
-    read_family (yaml, inference, correct, "primary");
-  else if (correct->kind == FLM_NODE_MAP)
+  const bool in_order = flm_yaml_flag (yaml, flm_yaml_get (map, "in_order"), false);
+  if (correct && correct->kind == FLM_NODE_LIST)
+    read_family (yaml, inference, correct, "primary", in_order);
+  else if (correct && correct->kind == FLM_NODE_MAP)
     for (const FlmNode *entry = correct->first; entry; entry = entry->next)
-      read_family (yaml, inference, entry, entry->key);
-  else if (flm_yaml_flag (yaml, correct, false))
-    FLM_EACH (test, inference->ranks.tests)
-      test->family = "primary";
+      read_family (yaml, inference, entry, entry->key, in_order);
+  else if (flm_yaml_flag (yaml, correct, in_order))
+    for (size_t i = 0; i < inference->ranks.tests.count; i++)
+      {
+        inference->ranks.tests.items[i].family = "primary";
+        inference->ranks.tests.items[i].place = in_order ? i + 1 : 0;
+      }
+  else if (in_order)
+    flm_yaml_refuse (yaml, correct, "'in_order' is a way to correct, so this cannot be false");
 }
 
-/* The sets of graphs among the tests that are corrected with TEST.  */
+/* The sets of graphs with which TEST shares the level.  */
 static size_t
 count_sets (const FlmRankPlan *plan, const FlmRankTest *test)
 {
   g_autoptr (GHashTable) sets = g_hash_table_new (NULL, NULL);
   FLM_EACH (other, plan->tests)
-    if (other == test || (test->family && g_strcmp0 (other->family, test->family) == 0))
+    if (other == test
+        || (test->family && !test->place && g_strcmp0 (other->family, test->family) == 0))
       g_hash_table_add (sets, GSIZE_TO_POINTER (other->graphs));
   return g_hash_table_size (sets);
 }
@@ -125,7 +135,7 @@ flm_declaration_check_ranks (const FlmDeclaration *declaration, GError **error)
     {
       const FlmRankTest *test = &plan->tests.items[i];
       const double smallest = test->family ? best[i].corrected.p : best[i].p;
-      if (smallest <= plan->level)
+      if ((test->place ? best[i].p : smallest) <= plan->level)
         continue;
       const FlmWiringTest *wiring = wiring_of (&declaration->inference, i);
       const size_t sets = count_sets (plan, test), shares = MAX (sets, plan->two_sided ? 2U : 1U);
@@ -137,7 +147,7 @@ flm_declaration_check_ranks (const FlmDeclaration *declaration, GError **error)
           declaration->source, wiring->nulls->line, test->nulls, test->nulls == 1 ? "" : "s",
           wiring->family, plan->two_sided ? "two-sided " : "", sets > 1 ? ", once corrected," : "",
           smallest, plan->level, ceil ((double)shares / plan->level - 1e-9) - 1,
-          sets > 1 ? " in each family" : "");
+          sets > 1 ? " in each family, or test them 'in_order'" : "");
     }
   return true;
 }

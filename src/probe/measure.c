@@ -10,9 +10,9 @@
 
 #include "base/elementary.h"
 #include "probe/intervention.h"
+#include "stats/bootstrap.h"
 
 #include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
 
 bool
 flm_probe_plan (const FlmProbes *probes, const FlmGraph *graph, const FlmTokens *test,
@@ -107,7 +107,7 @@ quantile (const float *rates, uint32_t updates, FlmNeuronSet neurons, double sha
   for (size_t i = 0; i < neurons.count; i++)
     constants[i] = -1 / (updates * flm_log (1 - (double)rates[neurons.items[i]]));
   gsl_sort (constants, 1, neurons.count);
-  return gsl_stats_quantile_from_sorted_data (constants, 1, neurons.count, share);
+  return flm_quantile (constants, neurons.count, share);
 }
 
 static FlmTimeConstantSummary

@@ -96,8 +96,8 @@ stratify (Pair *pairs, size_t count)
 /** This is @code{gsl_stats_quantile_from_sorted_data}, written out because a
     distribution may build GSL with its multiplications and additions fused.  */
 
-static double
-quantile (const double *sorted, size_t count, double share)
+double
+flm_quantile (const double *sorted, size_t count, double share)
 {
   const double place = share * (double)(count - 1);
   const size_t below = (size_t)place;
@@ -134,8 +134,8 @@ resample (const Pair *pairs, const GArray *sizes, uint32_t draws, uint64_t seed,
       replicates[draw] = flm_bits_per_byte (sum.difference, sum.bytes);
     }
   gsl_sort (replicates, 1, draws);
-  result->lower = quantile (replicates, draws, 0.025);
-  result->upper = quantile (replicates, draws, 0.975);
+  result->lower = flm_quantile (replicates, draws, 0.025);
+  result->upper = flm_quantile (replicates, draws, 0.975);
 }
 
 bool

@@ -37,3 +37,5 @@ FLM_RECORD (FlmBootstrap,
    the same bits on every machine.  */
 bool flm_bootstrap (const FlmScores *first, const FlmScores *second, uint32_t draws, uint64_t seed,
                     FlmBootstrap *result, GError **error);
+
+double flm_quantile (const double *sorted, size_t count, double share);

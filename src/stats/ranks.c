@@ -124,8 +124,8 @@ step_down (Member *members, size_t size, FlmRank *ranks)
       g_assert (next);
       largest = fmax (largest, (double)(sets * next->count) / (double)(next->test->nulls + 1));
       FlmRank *rank = &ranks[next->index];
-      rank->corrected
-          = (FlmCorrectedRank){ next->test->family, size, .p = fmin (fmax (largest, rank->p), 1) };
+      rank->corrected = (FlmCorrectedRank){ next->test->family, size, 0,
+                                            .p = fmin (fmax (largest, rank->p), 1) };
       next->done = true;
     }
 }
@@ -151,13 +151,29 @@ correct_family (const FlmRankPlan *plan, const char *family, const double *const
   step_down (members.items, members.count, ranks);
 }
 
+static FlmCorrectedRank
+correct_in_order (const FlmRankPlan *plan, const FlmRankTest *test, const FlmRank *ranks)
+{
+  FlmCorrectedRank corrected = { test->family, .place = test->place };
+  for (size_t i = 0; i < plan->tests.count; i++)
+    if (g_strcmp0 (plan->tests.items[i].family, test->family) == 0)
+      {
+        corrected.tests++;
+        if (plan->tests.items[i].place <= test->place)
+          corrected.p = fmax (corrected.p, ranks[i].p);
+      }
+  return corrected;
+}
+
 static void
 test_all (const FlmRankPlan *plan, const double *const *scores, FlmRank *ranks)
 {
   for (size_t i = 0; i < plan->tests.count; i++)
     ranks[i] = rank_alone (plan, scores[i], plan->tests.items[i].nulls);
   for (size_t i = 0; i < plan->tests.count; i++)
-    if (plan->tests.items[i].family && !ranks[i].corrected.family)
+    if (plan->tests.items[i].place)
+      ranks[i].corrected = correct_in_order (plan, &plan->tests.items[i], ranks);
+    else if (plan->tests.items[i].family && !ranks[i].corrected.family)
       correct_family (plan, plan->tests.items[i].family, scores, ranks);
 }
 

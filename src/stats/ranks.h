@@ -11,6 +11,10 @@
     here is Westfall and Young's, which puts each null in turn in the measured graph's place in all
     those tests at once.
 
+    Tests may instead be declared @dfn{in order}, as suits a ladder of ever stricter nulls.  Each then
+    has the whole level, but counts only if all before it succeed.  Any false finding needs the first
+    true hypothesis to be rejected, so the level is kept.
+
     @enumerate
     @item A tie, and a score that is NaN, count against the measured graph, in either direction.
     @item The chance of any false finding among tests that are corrected together is at most the
@@ -29,6 +33,7 @@ typedef struct
   size_t nulls;
   size_t graphs;      /* the same number for tests on the same graphs, in the same order */
   const char *family; /* the tests with this name are corrected together; or NULL */
+  size_t place;       /* in its family, from 1, if that is tested in order; else 0 */
 } FlmRankTest;
 
 /* A study's rank tests, as they are declared.  */
@@ -43,6 +48,7 @@ typedef struct
 FLM_RECORD (FlmCorrectedRank,
   (FlmString, family, ONE),
   (uint64_t, tests, ONE),
+  (uint64_t, place, OPTIONAL),
   (double, p, ONE),
   (double, smallest_p, ONE))
 

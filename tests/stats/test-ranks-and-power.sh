@@ -25,6 +25,10 @@ refused () {
 check "18 nulls are too few" refused "under 0.0526, and so could never reach its level of 0.05; declare at least 19 nulls" 18 "{}"
 check "two sides need 39" refused "at least 39 nulls" 19 "{two_sided: true}"
 check "so do two kinds of null, corrected together" refused "at least 39 nulls in each family" 19 "{correct: true}" random
+declare_ranks ordered 19 "{in_order: true}" random
+check "  unless they are tested in order" exits 0 flm-study prepare ordered
+check "in order, the family that is too small is named" refused "18 nulls of 'a'" 18 "{in_order: true}" random
+check "in order, but not corrected" refused "cannot be false" 19 "{correct: false, in_order: true}"
 check "an unknown test" refused "stands under 'wiring'" 19 "{correct: [a, full]}"
 check "an interaction the wrong way round" refused "stands under 'interactions'" 19 "{correct: [a, [b, a]]}"
 check "a test in two families" refused "corrected twice" 19 "{correct: {x: [a, b], y: [a, [a, b]]}}"
@@ -38,6 +42,12 @@ check "verifies" exits 0 flm-audit verify pilot
 check "the named tests are corrected, and no other" jq -e \
   '[.wiring[], .interactions[] | .over_graphs | [.corrected.family, .corrected.tests, .level, .smallest_p]]
      == [["main", 2, 0.5, 0.5], [null, null, 0.5, 0.5], ["main", 2, 0.5, 0.5]]' pilot/results.json
+
+declare_ranks ladder 3 "{correct: [b, a], in_order: true, level: 0.25}" random
+check "a ladder in order runs and verifies" sh -c 'flm-study run ladder && flm-audit verify ladder'
+check "  and each p is the largest so far" jq -e '[.wiring[].over_graphs] | map(.corrected.place) == [2, 1]
+  and .[1].corrected.p == .[1].p and .[0].corrected.p == (map(.p) | max)' ladder/results.json
+check "  which its report says" sh -c 'flm-audit report ladder && grep "number 2 in the order of" ladder/report/report.md'
 
 check "power" exits 0 flm-audit power pilot --effect 0.01 --json
 mv out plan.json

@@ -23,7 +23,7 @@ test_known (void)
     (double[]){ 1.985,  1.9871, 2.0002, 1.9996, 1.997,  1.9895, 1.996,  1.9891, 1.9864, 2.0022,
                 1.9889, 2.0117, 2.0072, 1.98,   2.0027, 1.989,  2.0003, 2.0004, 1.9801, 1.9977 },
   };
-  FlmRankTest tests[] = { { 9, 0, "f" }, { 9, 0, "f" }, { 9, 0, "f" }, { 19, 3, "f" } };
+  FlmRankTest tests[] = { { 9, 0, "f", 0 }, { 9, 0, "f", 0 }, { 9, 0, "f", 0 }, { 19, 3, "f", 0 } };
   static const struct
   {
     bool two_sided;
@@ -50,13 +50,26 @@ test_known (void)
       g_assert_cmpstr (ranks[0].tail, ==, cases[c].two_sided ? "better" : NULL);
       g_assert_cmpstr (ranks[2].tail, ==, cases[c].two_sided ? "worse" : NULL);
     }
+
+  /* In order, the plain values 0.1, 0.1, 0.9 and 0.15 give their running maximum.  */
+  static const size_t places[] = { 3, 1, 4, 2 };
+  static const double in_order[] = { .15, .1, .9, .15 };
+  FlmRank ranks[4];
+  for (size_t i = 0; i < 4; i++)
+    tests[i].place = places[i];
+  flm_ranks_test (&(FlmRankPlan){ false, 0.05, { tests, 4 } }, scores, ranks);
+  for (size_t i = 0; i < 4; i++)
+    {
+      g_assert_cmpfloat (ranks[i].corrected.p, ==, in_order[i]);
+      g_assert_cmpfloat (ranks[i].corrected.smallest_p, ==, 0.1);
+    }
 }
 
 static FlmRank
 rank_among_four (bool two_sided, const double *scores)
 {
   FlmRank rank;
-  flm_ranks_test (&(FlmRankPlan){ two_sided, 0.05, { &(FlmRankTest){ 4, 0, "f" }, 1 } }, &scores,
+  flm_ranks_test (&(FlmRankPlan){ two_sided, 0.05, { &(FlmRankTest){ 4, 0, "f", 0 }, 1 } }, &scores,
                   &rank);
   g_assert_cmpfloat (rank.corrected.p, >=, rank.p);
   return rank;
@@ -89,12 +102,12 @@ enum
 /* Four skewed tests on different scales share a term for each graph, the last on graphs of its own
    if SETS is 2.  The first has the EFFECT.  Gives the percentage of trials with a false finding.  */
 static double
-false_findings (bool two_sided, size_t sets, double effect, const char *family)
+false_findings (bool two_sided, size_t sets, double effect, const char *family, bool in_order)
 {
   g_autoptr (gsl_rng) generator = gsl_rng_alloc (gsl_rng_mt19937);
   FlmRankTest tests[TESTS];
   for (size_t t = 0; t < TESTS; t++)
-    tests[t] = (FlmRankTest){ NULLS, t == TESTS - 1 ? sets - 1 : 0, family };
+    tests[t] = (FlmRankTest){ NULLS, t == TESTS - 1 ? sets - 1 : 0, family, in_order ? t + 1 : 0 };
   uint32_t wrong = 0, right = 0;
   for (uint32_t trial = 0; trial < TRIALS; trial++)
     {
@@ -127,11 +140,12 @@ false_findings (bool two_sided, size_t sets, double effect, const char *family)
 static void
 test_error_rate (void)
 {
-  g_assert_cmpfloat (false_findings (false, 1, 0, NULL), >, 10);
-  g_assert_cmpfloat_with_epsilon (false_findings (false, 1, 0, "f"), 5, 0.7);
-  g_assert_cmpfloat_with_epsilon (false_findings (false, 1, -30, "f"), 5, 0.7);
-  g_assert_cmpfloat (false_findings (false, 2, -30, "f"), <, 5.7);
-  g_assert_cmpfloat (false_findings (true, 1, 0, "f"), <, 5.7);
+  g_assert_cmpfloat (false_findings (false, 1, 0, NULL, false), >, 10);
+  g_assert_cmpfloat_with_epsilon (false_findings (false, 1, 0, "f", false), 5, 0.7);
+  g_assert_cmpfloat_with_epsilon (false_findings (false, 1, -30, "f", false), 5, 0.7);
+  g_assert_cmpfloat (false_findings (false, 2, -30, "f", false), <, 5.7);
+  g_assert_cmpfloat_with_epsilon (false_findings (false, 2, -30, "f", true), 5, 0.7);
+  g_assert_cmpfloat (false_findings (true, 1, 0, "f", false), <, 5.7);
 }
 
 int

@@ -4,7 +4,8 @@
 
     It reads a finished study as a pilot, and plans a larger one with the same comparisons: each
     contrast of two single conditions, each family of nulls, and each interaction.  A test that is
-    corrected with others is planned at its even share of the level, which is always enough.  */
+    corrected with others is planned at its even share of the level, which is always enough; or, in
+    order, as if the tests before it had succeeded.  */
 
 #include "stats/power.h"
 #include "cli/audit/commands.h"
@@ -121,7 +122,7 @@ add_comparison (Planner *planner, const char *kind, const FlmCondition *first,
 static double
 rank_level (const FlmRankPlan *plan, size_t index)
 {
-  const char *family = plan->tests.items[index].family;
+  const char *family = plan->tests.items[index].place ? NULL : plan->tests.items[index].family;
   double tests = family ? 0 : 1;
   FLM_EACH (test, plan->tests)
     tests += family && g_strcmp0 (test->family, family) == 0;
