@@ -107,7 +107,9 @@ rank:
 rung:
   - "{family:title} ("
   - "{?_found}by {_gap:estimate} bits per byte,"
-  - use: rank
+  - first:
+      - "{?_last}{?_verdict=open}last of {_graphs:count}, behind by {_gap:estimate}"
+      - use: rank
   - "{?equivalent}, equivalent within ±{equivalence_margin:exact}"
   - ")"
 ladder-answer:

@@ -184,6 +184,9 @@ inference:
     seeds; with $k$ of $n$ nulls at least as good, the one-sided $p$ is ($k$~+~1)/($n$~+~1).
   - "{?study.analysis.two_sided}Ranks are tested two-sided, by twice the smaller tail."
   - >-
+    {?study.analysis.in_order}Ranks are corrected by testing them in a declared order, each at the
+    whole level: a corrected $p$ is the largest up to its test.
+  - >-
     {?study.analysis.interactions}An interaction is tested in the same way, on each graph’s
     difference between two conditions.
   - >-
@@ -208,7 +211,9 @@ design-tables:
                 - first:
                     - "{?kind=rank}rank among nulls"
                     - "{?kind=interaction}rank of this difference among the nulls’"
-                - ["{?corrected}, Westfall–Young within {family:name}", ""]
+                - first:
+                    - ", number {place:count} in the order of {family:name}"
+                    - ["{?corrected}, Westfall–Young within {family:name}", ""]
             - - bootstrap
               - "{?/study.analysis.seed_interval}, $t$ test"
               - "{?corrected}, Holm within {family:name}"
@@ -233,7 +238,7 @@ design-tables:
                 join: ;
                 say: {all: ["{!key=architecture}", {use: rare-trait}]}
           - "; null seed {null_seed}"
-          - ": {freeze:name}"
+          - ". Frozen: {freeze:name}"
   - table: tuning
     rows: tuning
     most: 200

@@ -30,11 +30,22 @@ threats:
       - {each: _threats.failed, say: ["{run:name} (", {use: failure}, ")"]}
       - .
   - all:
-      - "*Randomizing changed more than who is wired to whom,* which may explain a difference:"
-      - each: _threats.lost
-        join: ;
-        say: ["in {names:title}, the", {each: lost, say: {use: measure}}]
-      - .
+      - "*At one radius, the nulls’ edges have another strength,* which may explain a difference. In"
+      - {each: _threats.rescaled, say: "{names:title}"}
+      - ["they start at {_threats.strength.0:rough}", "to {_threats.strength.1:rough}", times the original’s.]
+  - first:
+      - all:
+          - >-
+            {?_threats.lost.3}*Randomizing changed more than who is wired to whom* in
+            {_threats.lost|family|families} of nulls{@nulls}
+          - - all: [", and even the starting radius in", {each: _threats.other_radius, say: "{names:title}"}]
+            - .
+      - all:
+          - "*Randomizing changed more than who is wired to whom,* which may explain a difference:"
+          - each: _threats.lost
+            join: ;
+            say: ["in {names:title}, the", {each: lost, say: {use: measure}}]
+          - .
   - all:
       - "*Some null graphs may still resemble the original:* the rewiring had not levelled off in"
       - {each: _threats.unmixed, say: "{unmixed:count} of {members:length} of {names:title}"}
@@ -44,8 +55,8 @@ threats:
       - {each: _threats.supplied, say: "{names:title}"}
       - "were drawn."
   - >-
-    {?_threats.ordered}*Time constants start in the order of the neurons,* which can favour the
-    original graph over its nulls without any help from its wiring.
+    *Time constants start in the order of the neurons* in {_threats.ordered:title}, which can favour
+    the original graph without any help from its wiring.
   - all:
       - "*Training had not converged.* The validation score of"
       - {each: _threats.unconverged, say: "{:title}"}

@@ -82,6 +82,10 @@ wiring:
     paragraph:
       - all: ["{?no_test}{?/study.analysis.seed_interval}There is no test over seeds of", {use: comparison}, ": {no_test}."]
       - all:
+          - "{?_stopped}{?_alone_found}The test of"
+          - use: comparison
+          - does not count, since one before it in the declared order had failed.
+      - all:
           - "{?_last}{?_verdict=open}In"
           - use: comparison
           - the original ranks last, but no test was declared in that direction.

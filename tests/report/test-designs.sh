@@ -46,6 +46,17 @@ check "a cost is a probe's loss less the intact one" holds --slurpfile p s/score
   | [(.lesions, .contexts)[] | select(.run == "large-s1").cost]
     == [($probe.classes, $probe.context)[].bits_per_byte - $probe.bits_per_byte]' $data
 
+tiny_study far "seeds: [1]" "inference: {wiring: [[full, null]], ranks: {level: 0.5}}" "contrasts: [[null, slow]]" \
+  "conditions: {full: {}, null: {rewire: {first: 1, count: 5}}, slow: {training: {learning_rate: 3e-4}}}"
+check "a ranked family may have other contrasts" exits 0 flm-study run far
+check "  which the answer tells" sh -c 'tr "\n" " " <out | grep "Of 5.contrasts\|Of 5..contrasts"'
+
+flm-study init ring --from wiring-control >/dev/null
+sed -i 's/count: 19/count: 2/; s/updates: 80/updates: 10/; s/^seeds: .*/seeds: [1]/; s/^inference:/&\n  ranks: {level: 0.5}/' ring/study.yaml
+check "nulls with another radius of their own" sh -c 'flm-study run ring && flm-audit report --no-pdf --level records ring'
+strength=$(jq '.graphs[0].rho / ([.graphs[1:][].rho] | add / length)' ring/report/report.json)
+check "  are a threat, with the ratio" says ring/report/report.md "start at $(LC_ALL=C printf %#.2g "$strength") times"
+
 # Holds report/facts.h 2.
 for columns in conditions:condition,family,architecture,freeze,null_kind,null_seed,adopted,lateral,temporal,slow,allocated \
   contrasts:family,first,second,mean,seeds,intervals_below_zero sampler:seed,update,stream_sha256 \

@@ -354,11 +354,31 @@ try_designs (void)
   try_audit (audit);
 }
 
+/* The first rung fails, and so stops a second on which the graph ranks first.  */
+static void
+try_ladder (void)
+{
+  g_autoptr (FlmStudy) study = flm_test_study (
+      "ladder",
+      BRIEF
+      "seeds: [1]\ncontrasts:\nbootstrap:\nmodel: {embedding: 9, radius: unscaled}\n"
+      "conditions: {full: {}, a: {random: [1]}, b: {random: [2]}, c: {random: [3]}, d: {random: [4]}}\n"
+      "inference: {wiring: [[full, a], [full, b]], ranks: {level: 0.5, in_order: true}}",
+      FLM_TEST_SCORED);
+  g_autoptr (FlmAudit) audit = forge_audit (study->folder, (FlmAuditOptions){ 0 });
+  change (audit->results, "wiring.0.over_graphs", "{\"p\": 1.0}");
+  change (audit->results, "wiring.1.over_graphs", "{\"p\": 0.5}");
+  change (audit->results, "wiring.0.over_graphs.corrected", "{\"p\": 1.0}");
+  change (audit->results, "wiring.1.over_graphs.corrected", "{\"p\": 1.0}");
+  try_audit (audit);
+}
+
 static void
 test_every_place_is_filled (void)
 {
   try_wide_study ();
   try_designs ();
+  try_ladder ();
   try_rare_records (forge_wide_study ());
   for (FlmSignRule signs = FLM_SIGNS_TRANSMITTERS; signs <= FLM_SIGNS_RANDOM; signs++)
     try_own_inputs (signs);

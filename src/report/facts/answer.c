@@ -38,12 +38,17 @@ add_to_ladder (json_t *candidates, json_t *rank)
                  fmin (flm_facts_number (ladder, "_order"), flm_facts_number (rank, "_order")));
 }
 
-/* Whether a rank was declared for either side of SUMMARY, and so speaks for it.  */
+/* Whether a rank was declared for the two sides of SUMMARY, and so speaks for it.  */
 static bool
 is_ranked (const FlmFacts *facts, json_t *summary)
 {
-  return flm_json_find (facts->root, "wiring", "family", flm_facts_string (summary, "first"))
-         || flm_json_find (facts->root, "wiring", "family", flm_facts_string (summary, "second"));
+  const char *first = flm_facts_string (summary, "first"),
+             *second = flm_facts_string (summary, "second");
+  FLM_EACH_ROW (rank, json_object_get (facts->root, "wiring"))
+    if ((flm_facts_is (rank, "measured", first) && flm_facts_is (rank, "family", second))
+        || (flm_facts_is (rank, "measured", second) && flm_facts_is (rank, "family", first)))
+      return true;
+  return false;
 }
 
 static void
@@ -53,10 +58,14 @@ count_untold (const FlmFacts *facts, json_t *candidate)
   FLM_EACH_ROW (row, json_object_get (candidate, "ranks") ?: alone)
     {
       flm_facts_add (facts, "_untold", json_incref (row));
+      const bool found = json_is_true (json_object_get (row, "_found"))
+                         || flm_facts_number (row, "_differing") > 0;
+      const bool failed
+          = flm_facts_is (row, "_verdict", "failed") || flm_facts_number (row, "failed") > 0;
       flm_facts_add (facts,
-                     json_is_true (json_object_get (row, "_found")) ? "_untold_found"
-                     : flm_facts_is (row, "_verdict", "failed")     ? "_untold_failed"
-                                                                    : "_untold_open",
+                     found    ? "_untold_found"
+                     : failed ? "_untold_failed"
+                              : "_untold_open",
                      json_incref (row));
     }
 }

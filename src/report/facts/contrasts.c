@@ -160,6 +160,7 @@ add_to_summary (const FlmFacts *facts, json_t *row)
   const double mean = flm_facts_number (row, "mean");
   tally (summary, "count", true);
   tally (summary, "negative", mean < 0);
+  tally (summary, "_differing", json_is_true (json_object_get (row, "_found")));
   tally (summary, "failed", flm_facts_is (row, "_verdict", "failed"));
   if (!isnan (flm_facts_number (row, "p")))
     tally (summary, "found", flm_facts_number (row, "_p") <= FLM_TEST_LEVEL);
@@ -229,11 +230,15 @@ add_contrast (const FlmFacts *facts, json_t *contrast, bool by_seed)
 static void
 judge_rank (json_t *row, json_t *rank)
 {
-  flm_facts_copy (row, rank, "tail corrected_p=corrected.p corrected_within=corrected.family");
+  flm_facts_copy (row, rank,
+                  "tail corrected_p=corrected.p corrected_within=corrected.family "
+                  "place=corrected.place");
   flm_facts_copy (row, json_object_get (rank, "corrected") ?: rank, "_p=p _smallest_p=smallest_p");
   const double stated = flm_facts_number (rank, "level");
   const double level = isnan (stated) ? FLM_TEST_LEVEL : stated;
   flm_facts_set (row, "level", level);
+  json_object_set_new (row, "_alone_found",
+                       json_boolean (flm_facts_number (row, "rank_p") <= level));
   flm_facts_set (row, "_unusual_level", stated);
   json_object_set_new (
       row, "_last",
@@ -269,6 +274,19 @@ add_ranks (const FlmFacts *facts, const char *list, const char *kind, const char
     }
 }
 
+/* Marks each test in order that could not count, since one before it had failed.  */
+static void
+mark_stopped (const FlmFacts *facts)
+{
+  json_t *ranks = json_object_get (facts->root, "_ranks");
+  FLM_EACH_ROW (row, ranks)
+    FLM_EACH_ROW (earlier, ranks)
+      if (flm_facts_number (earlier, "place") < flm_facts_number (row, "place")
+          && flm_facts_is (earlier, "corrected_within", flm_facts_string (row, "corrected_within"))
+          && !json_is_true (json_object_get (earlier, "_found")))
+        json_object_set_new (row, "_stopped", json_true ());
+}
+
 void
 flm_facts_add_contrasts (const FlmFacts *facts)
 {
@@ -284,4 +302,5 @@ flm_facts_add_contrasts (const FlmFacts *facts)
   add_ranks (facts, "wiring", "rank", "measured family", "condition=measured");
   add_ranks (facts, "interactions", "interaction", "first second first_family second_family",
              "condition=first");
+  mark_stopped (facts);
 }

@@ -5,7 +5,8 @@
     A finding against a family of nulls is about everything that the family lost.  A measure counts
     as @dfn{lost} if the original graph lies outside the family's range, and a tenth or more from
     its mean; or, for a property of each neuron, if its mean correlation with the original is under
-    0.9.  The spectral radius counts only where the model does not scale it away.  */
+    0.9.  The spectral radius counts only where the model does not scale it away.  Where it does, a
+    family whose own radius is a tenth from the original's has edges of another @code{_strength}.  */
 
 #include "report/facts/parts.h"
 
@@ -95,7 +96,9 @@ judge_family (json_t *family, json_t *original, bool scaled)
   static const char *const correlations[]
       = { "in_degree_correlation", "out_degree_correlation", "out_strength_correlation" };
   summarize (family, "overlap", "overlap");
-  summarize (family, "rho", "rho");
+  const double strength = flm_facts_number (original, "rho") / summarize (family, "rho", "rho");
+  if (scaled && fabs (strength - 1) >= 0.1 * fmax (strength, 1))
+    flm_facts_set (family, "_strength", strength);
   if (scaled)
     summarize (family, "spectral_radius", "spectral_radius");
   else

@@ -8,7 +8,7 @@
 
 #include "report/facts/parts.h"
 
-static void
+static json_t *
 add_comparison (const FlmFacts *facts, const char *kind, const char *family, bool corrected,
                 const FlmCondition *first, const FlmCondition *second, size_t count)
 {
@@ -17,6 +17,17 @@ add_comparison (const FlmFacts *facts, const char *kind, const char *family, boo
                            flm_facts_group_name (first), "second", other, "count",
                            (json_int_t)count, "corrected", corrected, "_several", count > 1);
   flm_facts_add (facts, "plan", flm_facts_tell_apart (facts, row, first, second));
+  return row;
+}
+
+static void
+add_rank (const FlmFacts *facts, const char *kind, const FlmRankTest *test,
+          const FlmCondition *first, const FlmCondition *second)
+{
+  json_t *row = add_comparison (facts, kind, test->family, test->family != NULL, first, second,
+                                test->nulls);
+  if (test->place)
+    json_object_set_new (row, "place", json_integer ((json_int_t)test->place));
 }
 
 static bool
@@ -51,14 +62,12 @@ flm_facts_add_plan (const FlmFacts *facts)
   for (size_t i = 0; i < inference->wiring_count; i++)
     {
       const FlmWiringTest *test = &inference->wiring[i];
-      add_comparison (facts, "rank", ranks[i].family, ranks[i].family != NULL, test->measured,
-                      test->nulls, test->null_count);
+      add_rank (facts, "rank", &ranks[i], test->measured, test->nulls);
     }
   for (size_t i = 0; i < inference->interaction_count; i++)
     {
       const FlmInteraction *test = &inference->interactions[i];
-      const char *family = ranks[inference->wiring_count + i].family;
-      add_comparison (facts, "interaction", family, family != NULL, test->first->measured,
-                      test->second->measured, test->first->null_count);
+      add_rank (facts, "interaction", &ranks[inference->wiring_count + i], test->first->measured,
+                test->second->measured);
     }
 }

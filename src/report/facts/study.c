@@ -41,16 +41,19 @@ describe_analysis (const FlmDeclaration *declaration)
   for (size_t i = 0; i < declaration->family_count; i++)
     if (declaration->families[i].holm)
       json_array_append_new (corrected, json_string (declaration->families[i].name));
+  bool in_order = false;
+  FLM_EACH (test, inference->ranks.tests)
+    in_order |= test->place > 0;
   json_t *bootstrap = declaration->family_count == 0
                           ? NULL
                           : json_pack ("{sI so}", "draws", (json_int_t)declaration->bootstrap_draws,
                                        "seed", seed_text (declaration->bootstrap_seed));
   return json_pack (
-      "{so? sb so so? sb sb sb so?}", "bootstrap", bootstrap, "seed_interval",
+      "{so? sb so so? sb sb sb sb so?}", "bootstrap", bootstrap, "seed_interval",
       inference->seed_interval, "holm", corrected, "equivalence_margin",
       inference->equivalence_margin > 0 ? json_real (inference->equivalence_margin) : NULL,
       "wiring", inference->wiring_count > 0, "interactions", inference->interaction_count > 0,
-      "two_sided", inference->ranks.two_sided, "rank_level",
+      "in_order", in_order, "two_sided", inference->ranks.two_sided, "rank_level",
       inference->wiring_count > 0 ? json_real (inference->ranks.level) : NULL);
 }
 
@@ -64,12 +67,12 @@ describe_probes (const FlmProbes *probes)
 }
 
 static bool
-has_synthetic_graph (const FlmDeclaration *declaration)
+has_only_synthetic_graphs (const FlmDeclaration *declaration)
 {
   FLM_EACH (graph, declaration->graphs)
-    if (!graph->input)
-      return true;
-  return false;
+    if (graph->input)
+      return false;
+  return declaration->graphs.count > 0;
 }
 
 /** Two studies may have one name, so LaTeX's labels take the start of a digest too.  */
@@ -108,9 +111,10 @@ flm_facts_add_study (const FlmFacts *facts)
       declaration->question, "prior_test_access", declaration->prior_test_access, "test_unseen",
       declaration->test_unseen, "limits", flm_facts_strings (declaration->limits, SIZE_MAX),
       "credits", flm_facts_strings (declaration->credits, SIZE_MAX), "corpus",
-      describe_corpus (declaration), "synthetic_graph", has_synthetic_graph (declaration), "models",
-      models, "training", trains ? flm_spec_to_json (lead, "training.", FLM_ASPECT_ALL) : NULL,
-      "arithmetic", flm_arithmetic_names[lead->arithmetic], "seeds", seeds, "analysis",
+      describe_corpus (declaration), "synthetic_graph", has_only_synthetic_graphs (declaration),
+      "models", models, "training",
+      trains ? flm_spec_to_json (lead, "training.", FLM_ASPECT_ALL) : NULL, "arithmetic",
+      flm_arithmetic_names[lead->arithmetic], "seeds", seeds, "analysis",
       describe_analysis (declaration), "_several_seeds", trains && declaration->seed_count > 1,
       "_several_models", json_object_size (models) > 1, "_several_families",
       declaration->family_count > 1);

@@ -79,6 +79,15 @@ find_in_nulls (const FlmFacts *facts, json_t *threats)
     {
       if (json_object_get (family, "lost"))
         flm_facts_append (threats, "lost", json_incref (family));
+      if (flm_json_find (family, "lost", "measure", "spectral_radius"))
+        flm_facts_append (threats, "other_radius", json_incref (family));
+      if (json_object_get (family, "_strength"))
+        {
+          flm_facts_append (threats, "rescaled", json_incref (family));
+          char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* as printed, so that a range has two ends */
+          g_ascii_formatd (digits, sizeof digits, "%.2g", flm_facts_number (family, "_strength"));
+          flm_facts_widen (threats, "strength", g_ascii_strtod (digits, NULL));
+        }
       if (flm_facts_number (family, "unmixed") > 0)
         flm_facts_append (threats, "unmixed", json_incref (family));
       if (flm_facts_is (family, "kind", "supplied"))
@@ -87,7 +96,10 @@ find_in_nulls (const FlmFacts *facts, json_t *threats)
   const FlmInference *inference = &facts->declaration->inference;
   for (size_t i = 0; i < inference->wiring_count; i++)
     if (inference->wiring[i].measured->spec.model.flm.time_constants == FLM_TIME_CONSTANTS_ORDERED)
-      json_object_set_new (threats, "ordered", json_true ());
+      {
+        g_autoptr (json_t) name = json_string (inference->wiring[i].measured->declared);
+        add_once (threats, "ordered", name);
+      }
 }
 
 /** A contrast is not matched for size if its better side has more connected parameters than
@@ -125,7 +137,8 @@ find_in_comparisons (const FlmFacts *facts, json_t *threats)
         json_object_set_new (threats, "uncorrected", json_true ());
       if (flm_facts_is (row, "_verdict", "powerless"))
         flm_facts_append (threats, "powerless", json_incref (row));
-      if (flm_facts_is (row, "_verdict", "open")
+      if (flm_facts_is (row, "_verdict", "open") && !json_object_get (row, "_stopped")
+          && !json_is_true (json_object_get (row, "_last"))
           && !json_is_true (json_object_get (row, "equivalent")) && row_index < MOST_POWERS)
         flm_facts_widen (threats, "detectable", flm_facts_detectable (facts, row));
     }
