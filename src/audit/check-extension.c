@@ -50,12 +50,17 @@ flm_check_extension (FlmExaminer examiner)
   if (declared->identity)
     flm_expect_text (FLM_SITE (examiner, EXTENSION, FLM_EXTENDED_IDENTITY), "SHA-256",
                      declared->identity->hex, stored.digest.hex);
-  FlmExtensionRecord expected = { earlier->study, stored.digest, exam->identity->extends.scored };
+  FlmExtensionRecord expected = { earlier->study, stored.digest,
+                                  exam->identity->extends.scored || earlier->extends.scored };
   FLM_EACH (adoption, exam->identity->references)
     expected.scored |= adoption->score_sha256.hex[0]
                        && flm_digest_equal (&adoption->identity_sha256, &stored.digest);
   flm_expect_record (site, "extends", FLM_SCHEMA (FlmExtensionRecord), &expected,
                      &exam->identity->extends);
+  if (expected.scored)
+    flm_expect (FLM_SITE (examiner, EXTENSION, FLM_DECLARATION_FILE), "prior_test_access",
+                !exam->declaration->test_unseen,
+                "what was known, as an earlier study had been scored", "none");
   for (size_t i = 0; i < theirs->run_count; i++)
     check_inherited (site, exam, earlier, &stored.digest, &theirs->runs[i]);
 }

@@ -182,13 +182,17 @@ have_same_candidates (const GArray *candidates, const FlmCondition *first,
   return same;
 }
 
+/** Matched sizes are not known yet, so conditions are alike only if they also match the same one.
+    @var{matches} has that name, if any, for each tuning.  */
+
 static void
 share_choice (FlmDeclaration *declaration, const FlmConditionGroup *group, Grid grid,
-              uint32_t points, const GArray *candidates)
+              uint32_t points, const GArray *candidates, const char *match, GHashTable *matches)
 {
   FlmTuning *tuning = NULL;
   FLM_EACH (other, declaration->tunings)
     if (!tuning && (*other)->candidate_count == points
+        && g_strcmp0 (g_hash_table_lookup (matches, *other), match) == 0
         && have_same_candidates (candidates,
                                  &declaration->conditions[(*other)->conditions.items[0]],
                                  group->members, points))
@@ -198,6 +202,7 @@ share_choice (FlmDeclaration *declaration, const FlmConditionGroup *group, Grid 
       tuning = flm_arena_allocate (&declaration->arena, 1, sizeof *tuning);
       *FLM_APPEND (&declaration->arena, declaration->tunings) = tuning;
       tuning->candidate_count = points;
+      g_hash_table_insert (matches, tuning, (void *)match);
       FLM_EACH (axis, grid)
         *FLM_APPEND (&declaration->arena, tuning->axes) = axis->setting;
     }
@@ -234,6 +239,7 @@ flm_declare_tuning (FlmDeclarationReader *reader)
   Grid shared = { 0 };
   read_grid (yaml, flm_yaml_get (reader->root, "tune"), "", &shared);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (FlmCondition));
+  g_autoptr (GHashTable) matches = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
   FLM_EACH_ENTRY (entry, reader)
     {
@@ -243,7 +249,8 @@ flm_declare_tuning (FlmDeclarationReader *reader)
         g_hash_table_add (used, (void *)axis->node);
       const uint32_t points = add_candidates (reader, entry, group, grid, candidates);
       if (grid.count > 0 && !yaml->error)
-        share_choice (reader->declaration, group, grid, points, candidates);
+        share_choice (reader->declaration, group, grid, points, candidates,
+                      flm_yaml_line (yaml, flm_yaml_get (entry, "match"), NULL), matches);
     }
   FLM_EACH (axis, shared)
     if (!g_hash_table_contains (used, axis->node))

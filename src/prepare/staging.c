@@ -153,30 +153,35 @@ flm_staged_graph (const FlmPreparation *preparation, const FlmRunSpec *spec, Flm
   return !flm_traits (spec).reads_graph || (*graph = flm_graph_read (path, error));
 }
 
-/** Training that was stopped before its first manifest can have left that
+/** Training that stopped or diverged before its first manifest can have left that
     interval's files.  Those alone are removed, and their folder if it is then empty.  */
 
 static void
-remove_run_file (const FlmStudy *study, const FlmRun *run, FlmRunFile kind, uint32_t update)
+remove_run_file (const FlmStudy *study, char *owned_name)
 {
-  g_autofree char *name = flm_run_file_name (run, kind, update);
+  g_autofree char *name = owned_name;
   g_autofree char *path = flm_study_path (study, name);
   flm_record_sweep (path);
   g_unlink (path);
 }
 
 static void
-remove_old_runs (const FlmStudy *study, const char *prepared)
+remove_old_runs (const FlmStudy *study, const char *prepared, const json_t *identity)
 {
-  g_autoptr (FlmDeclaration) old = flm_declaration_read (prepared, NULL);
+  g_autoptr (GBytes) text = flm_declaration_text (prepared, NULL);
+  g_autoptr (FlmDeclaration) old
+      = text ? flm_declaration_parse (text, prepared, json_object_get (identity, "defaults"), NULL)
+             : NULL;
   for (size_t i = 0; old && i < old->run_count; i++)
     {
       const FlmRun *run = &old->runs[i];
       if (run->adopted)
         continue;
-      remove_run_file (study, run, FLM_RUN_VALIDATION, 0);
+      remove_run_file (study, flm_divergence_file_name (run));
+      remove_run_file (study, flm_run_file_name (run, FLM_RUN_VALIDATION, 0));
       for (FlmRunFile kind = 0; kind < FLM_RUN_FILE_KINDS; kind++)
-        remove_run_file (study, run, kind, flm_spec_next_checkpoint (&run->spec, 0));
+        remove_run_file (study,
+                         flm_run_file_name (run, kind, flm_spec_next_checkpoint (&run->spec, 0)));
       g_autofree char *name = flm_run_folder_name (run);
       g_autofree char *path = flm_study_path (study, name);
       g_rmdir (path);
@@ -190,13 +195,14 @@ flm_staging_commit (FlmPreparation *preparation, GError **error)
   g_autofree char *identity = flm_study_path (study, FLM_IDENTITY_FILE);
   g_autofree char *prepared = flm_study_path (study, FLM_PREPARED_FOLDER);
   g_autofree char *old = flm_study_path (study, OLD_FOLDER);
+  g_autoptr (json_t) old_identity = flm_json_read (identity, NULL);
   if (!flm_timestamp_retire (study->folder, preparation->progress, error))
     return false;
   if (g_remove (identity) != 0 && errno != ENOENT)
     return flm_fail_errno (error, identity, "remove");
   if (!flm_file_sync_name (identity, error))
     return false;
-  remove_old_runs (study, prepared);
+  remove_old_runs (study, prepared, old_identity);
   if (g_rename (prepared, old) != 0 && errno != ENOENT)
     return flm_fail_errno (error, prepared, "replace");
   if (g_rename (preparation->staging, prepared) != 0)

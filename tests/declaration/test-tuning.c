@@ -43,6 +43,20 @@ test_grid (void)
 }
 
 static void
+test_matches_choose_apart (void)
+{
+  g_autoptr (FlmDeclaration) declaration
+      = parse ("tune: {learning_rate: [1e-3, 0.01]}\n"
+               "conditions: {small: {model: {embedding: 4}, tune: {}}, large: {tune: {}},\n"
+               "  a: {architecture: gru, match: small}, b: {architecture: gru, match: large},\n"
+               "  c: {architecture: gru}, d: {architecture: gru, match: small}}",
+               NULL);
+  g_assert_cmpuint (declaration->tunings.count, ==, 3);
+  g_assert_true (flm_declaration_condition (declaration, "a")->tuning
+                 == flm_declaration_condition (declaration, "d")->tuning);
+}
+
+static void
 test_refusals (void)
 {
   static const char *const cases[][2] = {
@@ -152,5 +166,6 @@ main (int count, char **arguments)
   g_test_add_func ("/tuning/refusals", test_refusals);
   g_test_add_func ("/tuning/choice", test_choice);
   g_test_add_func ("/tuning/exchange", test_exchange);
+  g_test_add_func ("/tuning/matches-choose-apart", test_matches_choose_apart);
   return g_test_run ();
 }

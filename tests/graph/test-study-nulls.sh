@@ -21,6 +21,9 @@ check "a null that keeps more" exits 0 rewire --seed 5 --keep "$column" --keep R
 check "says what it kept" grep -qE "Edges within the 3 classes of .*: ([0-9.]+)%, from \1%" out
 check "and so does its card" jq -e --arg column "$column" '.keep == [$column, "reciprocity"] and .comparison.mixed' kept.card.json
 check "only a rewiring keeps more" refuses 2 "only a rewiring" rewire --seed 5 --null random --keep side -o no.npz
+check "a column with one value" refuses 1 "every neuron has the same 'sign'" \
+  sh -c 'printf "pre,post,count\n1,2,1\n2,3,1\n3,4,1\n" >one.csv && flm-study graph import one.csv --signs excitatory -o one.npz >/dev/null &&
+    flm-study graph rewire one.npz --seed 5 --keep sign -o no.npz'
 check "an unknown column" refuses 1 "colour: no such column" rewire --seed 5 --keep colour -o no.npz
 for seed in 9 10; do rewire --seed $seed --null random -o "own nulls/n$seed.npz" >/dev/null; done
 echo litter >"own nulls/._n9.npz"

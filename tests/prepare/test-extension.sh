@@ -37,6 +37,10 @@ check "its results are those of declaring all at once" \
 
 flm-study init third --extend later/new >/dev/null
 sed -i 's/^seeds: .*/seeds: [1, 2, 3]/' third/study.yaml
+flm-study init unscored --extend old >/dev/null && flm-study prepare unscored >/dev/null 2>&1
+flm-study init blind --extend unscored >/dev/null
+sed -i 's/^prior_test_access: .*/prior_test_access: none/' blind/study.yaml
+check "scores are known through an unscored study too" refuses 1 "cannot be 'none'" flm-study prepare blind
 check "an extension is extended" exits 0 flm-study run third
 flm-study init fewer --extend later/new >/dev/null
 sed -i 's/^seeds: .*/seeds: [2, 3]/' fewer/study.yaml

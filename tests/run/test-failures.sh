@@ -16,6 +16,15 @@ tiny_study study "seeds: [1, 2, 3]" \
   "inference: {seed_interval: true, holm: [primary]}"
 sed -i 's/^    worse/  worse/' study/study.yaml
 
+tiny_study lowered contrasts: "seeds: [1]" "conditions: {early: {$wild: 80}}, own: {$wild: 80}, nulls: mine}}"
+mkdir lowered/mine
+tiny_study source && flm-study prepare source >/dev/null 2>&1
+flm-study graph rewire source/prepared/graph.npz --seed 1 -o lowered/mine/1.npz >/dev/null
+{ flm-study prepare lowered && flm-study train lowered; } >/dev/null 2>&1
+check "runs diverge before any checkpoint" test -f lowered/runs/own-1-s1/divergence.json
+sed -i 's/weight_decay: 1000/weight_decay: 0/g' lowered/study.yaml
+check "so the study can be prepared again, and run" sh -c 'flm-study prepare --again lowered && flm-study run lowered'
+
 check "the rest of the study finishes" exits 0 flm-study run study
 check "and nothing is said to have predicted better than a failed run" \
   sh -c '! grep -E "better.*(late|early|worse)|(late|early|worse).*better than (full|it)" out'

@@ -36,6 +36,9 @@ listing () {
 ## Step by step.
 
 tiny_study steps
+tiny_study many 'seeds: {first: 1, count: 21}'
+check "status counts the idle runs of a large study" exits 0 flm-study status many
+check "  in one line" test "$(grep -c waiting out)" = 1 -a "$(grep -c 'complete: 0; waiting: 42' out)" = 1
 check "status of a declared study" stands steps '.stage == "declared" and (.runs | length) == 4'
 check "train needs a preparation" refuses 1 "prepare" flm-study train steps
 flm-study prepare steps >/dev/null 2>&1

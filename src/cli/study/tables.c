@@ -66,6 +66,13 @@ print_unless_empty (const char *heading, GString *rows, const char *alignment)
     flm_columns_print (g_string_prepend (rows, heading)->str, alignment);
 }
 
+/** Of a large study, the runs that wait or are complete are only counted, so that the others show.  */
+
+enum
+{
+  MOST_LISTED_RUNS = 40
+};
+
 void
 flm_print_status (json_t *status)
 {
@@ -78,11 +85,21 @@ flm_print_status (json_t *status)
     g_string_append_printf (head, "next\tflm-study %s\n", flm_member_text (status, "next"));
   flm_columns_print (head->str, "ll");
 
-  g_autoptr (GString) rows = g_string_new ("\nrun\tstate\tupdate\tbest\tvalidation\ttest\n");
-  size_t index;
+  g_autoptr (GString) rows = g_string_new (NULL);
+  const json_t *runs = json_object_get (status, "runs");
+  size_t index, waiting = 0, complete = 0;
   json_t *run;
-  json_array_foreach (json_object_get (status, "runs"), index, run)
+  json_array_foreach (runs, index, run)
     {
+      const char *state = flm_member_text (run, "state");
+      size_t *count = g_str_equal (state, "waiting")    ? &waiting
+                      : g_str_equal (state, "complete") ? &complete
+                                                        : NULL;
+      if (count && json_array_size (runs) > MOST_LISTED_RUNS)
+        {
+          ++*count;
+          continue;
+        }
       g_string_append_printf (rows, "%s\t%s%s\t%jd/%jd", flm_member_text (run, "run"),
                               flm_member_text (run, "state"),
                               json_is_true (json_object_get (run, "adopted")) ? ", adopted" : "",
@@ -92,7 +109,10 @@ flm_print_status (json_t *status)
       add_number (rows, run, "test_bits_per_byte", AS_SCORE);
       g_string_append_c (rows, '\n');
     }
-  flm_columns_print (rows->str, "llrrrr");
+  print_unless_empty ("\nrun\tstate\tupdate\tbest\tvalidation\ttest\n", rows, "llrrrr");
+  if (waiting + complete > 0)
+    printf ("\nOf %zu runs, complete: %zu; waiting: %zu.  --json lists them all.\n",
+            json_array_size (runs), complete, waiting);
 }
 
 void

@@ -86,6 +86,10 @@ flm_chain_start (FlmChain *chain, const FlmNullDraw *draw, GError **error)
             g_prefix_error (error, "keep takes reciprocity, strength or a column: ");
             return false;
           }
+        if (labels.count < 2)
+          return flm_fail (error, FLM_ERROR_INPUT,
+                           "every neuron has the same '%s', so to keep it would keep nothing more",
+                           *what);
         classes = refine_classes (graph->neurons, class_of, classes, label_of, labels.count);
       }
   chain->reciprocity = flm_strings_contain (keep, FLM_KEEP_RECIPROCITY);
