@@ -36,8 +36,13 @@ transformer: {architecture: transformer}}"
       "$(peer "$torch" one_core update_ms time_torch.py "$graph" $condition 1)"
   done
   if grep -qw avx512f /proc/cpuinfo; then
-    other=$(FLM_ISA=avx2 update_ms one_core updates full)
-    row 'full, AVX2' "$other" ms AVX-512 "$one"
+    other=$(update_ms one_avx2_core updates full)
+    row 'full, AVX2' "$other" ms JAX "$(peer "$jax" one_avx2_core update_ms time_jax.py "$graph")"
+    for condition in gru transformer; do
+      other=$(update_ms one_avx2_core updates $condition)
+      row "$condition, AVX2" "$other" ms PyTorch \
+        "$(peer "$torch" one_avx2_core update_ms time_torch.py "$graph" $condition 1)"
+    done
   fi
   study cblas 'arithmetic: cblas'
   other=$(update_ms one_core cblas full)
@@ -76,8 +81,18 @@ part_scoring () {
   timed one_core flm-study generate scoring full-s42 --prompt The --tokens 5000 --temperature 0
   [ "$(wc -c <out)" -ge 5000 ] # the model did not close its document early
   row 'generate, start included' "$(calc "5000 / $seconds")" tokens/s
-  timed one_core flm-audit verify scoring --level rescore --outside-sources
-  row 'verify --level rescore, one run' "$seconds" s
+}
+
+part_rescoring () {
+  heading 'A short study of two runs, one core'
+  local running
+  study short 'seeds: [42, 43]' 'tokenizer: {vocabulary: 512}' 'model: {embedding: 32}' \
+    'training: {updates: 300}' "graph: '$data/graphs/flywire-1024.npz'"
+  running=$seconds
+  timed one_core flm-study run short
+  running=$(calc "$running + $seconds")
+  timed one_core flm-audit verify short --level rescore --outside-sources
+  row 'verify --level rescore' "$seconds" s 'prepare, run' "$running"
 }
 
 part_tokenizer () {
@@ -91,9 +106,9 @@ part_tokenizer () {
 }
 
 part_runs () {
-  heading 'A study of eight runs of 500 updates'
+  heading 'A study of eight runs of 150 updates'
   local alone
-  study runs 'seeds: [42, 43]' 'training: {updates: 500}' 'bootstrap: {seed: 1}' \
+  study runs 'seeds: [42, 43]' 'training: {updates: 150}' 'bootstrap: {seed: 1}' \
     'contrasts: [[full, no_lateral]]' "conditions: {full: {}, $controls, \
 fixed_dynamics: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]}}"
   row prepare "$seconds" s
@@ -113,8 +128,8 @@ fixed_dynamics: {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logi
 }
 
 part_overhead () {
-  heading 'A run of 2,000 updates, one core'
-  study overhead 'training: {updates: 2000}'
+  heading 'A run of 1,000 updates, one core'
+  study overhead 'training: {updates: 1000}'
   timed one_core flm-study train overhead
   row 'validation, checkpoints, hashing, verification' \
     "$(jq -s "100 * (1 - (map(.seconds) | add) / $seconds)" overhead/runs/*/history-*.json)" %
@@ -167,9 +182,10 @@ part_graphs () {
 
 part_brain () {
   [ -f brain.npz ] || part_graphs
-  heading 'The whole brain, 100 updates'
+  heading 'The whole brain, 12 updates'
   local small large
-  study brain "graph: '$scratch/brain.npz'"
+  study brain "graph: '$scratch/brain.npz'" \
+    'training: {updates: 12, checkpoint_every: 4, validation_tokens: 120}'
   row 'prepare, two cores' "$seconds" s
   row '  its peak memory' "$mebibytes" MiB
   study small
@@ -178,8 +194,6 @@ part_brain () {
   row 'an update, one core' "$large" ms
   row '  in updates of 1,024 neurons' "$(calc "$large / $small")" times
   row '  peak memory' "$(awk '{ print $2 / 1024 }' usage)" MiB
-  row '  loss of the first' "$(jq '.loss[0]' brain/runs/*/history-000020.json)" nats
-  row '  loss of the last' "$(jq '.loss[-1]' brain/runs/*/history-000100.json)" nats
 }
 
 # gpu_ms RUNS UPDATES [LINE...]: the time of "flm-study train" for each update and run.
@@ -222,7 +236,7 @@ part_demo () {
 
 lscpu | sed -n 's/^Model name: *//p'
 if [ $# = 0 ]; then
-  set -- demo updates scoring tokenizer runs overhead sizes graphs brain
+  set -- demo updates scoring rescoring tokenizer runs overhead sizes graphs brain
   ! has_gpu || set -- "$@" gpu
 fi
 for part in "$@"; do

@@ -12,6 +12,10 @@ read -r first_core second_core _ < <(taskset -cp $$ | sed 's/.*: //' | tr , '\n'
 on_cpu () { OCL_ICD_VENDORS=${scratch:?}/no-drivers CUDA_VISIBLE_DEVICES='' taskset -c "$@"; }
 one_core () { on_cpu "$first_core" "$@"; }
 two_cores () { on_cpu "$first_core,${second_core:?two cores are needed}" "$@"; }
+one_avx2_core () {
+  FLM_ISA=avx2 XLA_FLAGS=--xla_cpu_max_isa=AVX2 ONEDNN_MAX_CPU_ISA=AVX2 ATEN_CPU_CAPABILITY=avx2 \
+    MKL_ENABLE_INSTRUCTIONS=AVX2 one_core "$@"
+}
 all_cores () { "$@"; }
 calc () { awk "BEGIN { print $1 }"; }
 
