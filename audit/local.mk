@@ -10,4 +10,5 @@ dist_outline_DATA = \
   audit/outline/provenance.yaml audit/outline/training.yaml audit/outline/appendices.yaml
 
 # Our own studies and their reports.
-EXTRA_DIST += audit/README.md audit/recurrence audit/baselines audit/wiring-by-training
+EXTRA_DIST += audit/README.md audit/publish audit/recurrence audit/baselines \
+  audit/wiring-ladder audit/sensory-to-motor

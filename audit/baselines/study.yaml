@@ -3,8 +3,8 @@
 name: baselines
 question: How does FLM's language prediction compare with conventional models of about its size?
 prior_test_access: >-
-  The original study's scores on this test set were known. So were this study's own: the full model is
-  adopted from the recurrence study, and the baselines were rehearsed while FLM was being written.
+  The original study's scores on this test set were known. So were this study's own, since it
+  repeats a study that we published with release 1.0.
 limits:
   - The neural models share one schedule, which was tuned for none of them here.
   - The n-gram reads bytes and counts the whole training text once, so its budget is of another kind.
@@ -49,6 +49,8 @@ graph:
 
 model:
   embedding: 96
+  time_constants: ordered  # the published start
+  radius: unscaled
   gru: {hidden: 200}
   transformer: {width: 108, heads: 6, layers: 2, feed_forward: 216, window: 96}
   ngram: {context: 4}

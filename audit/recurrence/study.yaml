@@ -3,8 +3,8 @@
 name: recurrence
 question: Does recurrent computation improve FLM's language prediction?
 prior_test_access: >-
-  The original study's scores on this test set were known. So were this study's own, since it was
-  rehearsed while FLM was being written.
+  The original study's scores on this test set were known. So were this study's own, since it
+  repeats a study that we published with release 1.0.
 limits:
   - An advantage of the full model holds for this parameterization and this budget.
   - No control is retrained on a null graph, so nothing here shows that the anatomy matters.
@@ -47,7 +47,7 @@ graph:
     flm-study graph import EDGES.csv.gz --neurons NEURONS.csv.gz --where superclass=central
     --where side=right --top 1024 --pools 128 -o flywire-1024.npz
 
-model: {embedding: 96}
+model: {embedding: 96, time_constants: ordered, radius: unscaled}  # the published start
 training:
   updates: 6000
   batch: 16

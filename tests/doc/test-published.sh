@@ -9,7 +9,7 @@ needs jq
 is_bound () {
   jq -e --arg declaration "$(sha256sum <"$1/study.yaml" | cut -c 1-64)" \
     --arg identity "$(cat "$1/identity.sha256")" \
-    '.identity | .sha256 == $identity and .declaration.sha256 == $declaration' "$1/report.json"
+    '.identity | .sha256 == $identity and .declaration.sha256 == $declaration' "$1/summary.json"
 }
 
 # links_lead PAGE: true if PAGE has links to files, and each of those is there.
@@ -18,7 +18,7 @@ links_lead () {
   test -s links && (cd "$(dirname "$1")" && xargs ls -d) <links
 }
 
-for study in recurrence baselines wiring-by-training; do
+for study in recurrence baselines wiring-ladder sensory-to-motor; do
   folder=$top_srcdir/audit/$study
   check "$study: the report is of this declaration and identity" is_bound "$folder"
   check "  its figures are there" links_lead "$folder/report.md"
@@ -40,8 +40,7 @@ section () { awk -v title="## $1" '/^## / { inside = $0 == title } inside' "$top
 
 # numbers: those of its input without their signs, one a line.  A name or an address holds none.
 numbers () {
-  sed -E 's/[]][(][^)]*[)]//g; s/@tie[{][}]/ /g; s/[[:alpha:]]+-?[0-9]+//g; s/9[05]%//g; s/([0-9]),([0-9]{3})/\1\2/g
-    s/ranks first/1/g; s/ranks second/2/g' | grep -oE '[0-9]+([.][0-9]+)?'
+  sed -E 's/[]][(][^)]*[)]//g; s/@tie[{][}]/ /g; s/[[:alpha:]]+-?[0-9]+//g; s/9[05]%//g; s/([0-9]),([0-9]{3})/\1\2/g' | grep -oE '[0-9]+([.][0-9]+)?'
 }
 
 # all_from FILE: true if there are numbers on the input, and each is one of FILE, rounded.
@@ -54,24 +53,18 @@ all_from () {
 }
 
 # Only what a report concludes, since among its thousands of scores any number could be found.
-jq '(.conditions | map(select(.null_kind) | .condition)) as $nulls
-  | (.contrasts[] | select(.second | IN($nulls[]) | not) | .mean),
-    (.wiring[]?, .interactions[]? | .mean, .seeds_lower, .seeds_upper, .rank, .rank_p, .nulls, .nulls + 1),
-    .identity.graph.neurons' "$top_srcdir"/audit/*/report.json >concluded
+jq '.contrasts[]?.mean, (.wiring[]?, .interactions[]? | .mean, .seeds_lower, .seeds_upper, .rank, .rank_p, .nulls, .nulls + 1),
+  .identity.graph.neurons' "$top_srcdir"/audit/*/summary.json >concluded
 
-# A line that ends in this comment quotes the studies' summary, where no report is behind it.
-unaudited='<!-- unaudited -->$'
-results_hold () { section Results | grep -v "$unaudited" | sed "${1-}" | numbers | all_from concluded; }
+results_hold () { section Results | sed "${1-}" | numbers | all_from concluded; }
 check "each number of the README's results is a report's" results_hold
 check "  and a changed digit would show" exits 1 results_hold 's/ 0[.][0-9]/ 0.7/'
-summary_holds () {
-  numbers <"$top_srcdir/audit/README.md" >summarized
-  ! section Results | grep "$unaudited" >lines || numbers <lines | all_from summarized
-}
-check "  or is marked as unaudited, and stands in the summary" summary_holds
+jq '.contrasts[]? | .seeds_lower, .seeds_upper | numbers' "$top_srcdir"/audit/*/summary.json >>concluded
+differences_hold () { grep -oE '(\+|−)0[.][0-9]{3,4}[], ]' "$top_srcdir/audit/README.md" | numbers | all_from concluded; }
+check "and so is each signed difference in the studies' summary" differences_hold
 
 numbers <"$top_srcdir/doc/manual/speed.texi" >timed
-jq '.progress.runs' "$top_srcdir"/audit/*/report.json >>timed
+jq '.progress.runs' "$top_srcdir"/audit/*/summary.json >>timed
 speed_holds () { section Speed | sed "${1-}" | numbers | all_from timed; }
 check "each number of the README's speed is the manual's" speed_holds
 check "  and a changed digit would show" exits 1 speed_holds 's/[0-9] times/987 times/'
