@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 AC_PREREQ([2.69])
-AC_INIT([FLM], [1.0], [], [flm])
+AC_INIT([FLM], [2.0], [], [flm])
 AC_CONFIG_SRCDIR([src/cli/study/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

@@ -60,12 +60,15 @@ wiring () {
       for (step = 1; step <= 3; step++) printf format, from, 1 + (from + step * step) % n, 1 + from % 7
   }'
 }
-mkdir reader reader/my-documents
+mkdir reader reader/codex reader/wikitext-2-raw reader/my-documents
 cd reader || exit 99
 { echo pre,post,count,Type && wiring 30 %d,%d,%d,chemical; } >edges.csv
 { echo pre_root_id,post_root_id,syn_count && wiring 1100 %d,%d,%d; } | gzip >connections.csv.gz
 { echo Root ID,Predicted NT type,Primary Cell Type && seq 1100 | sed 's/$/,ACH,KC/; s/0,ACH/0,GABA/'; } | gzip >neurons.csv.gz
-{ echo root_id,super_class,side && seq 1100 | sed 's/$/,central,right/'; } | gzip >classification.csv.gz
+{ echo pre_root_id,post_root_id,neuropil,syn_count,nt_type && wiring 1100 %d,%d,AL_R,%d,ACH; } >codex/connections.csv
+{ echo root_id,group,nt_type,nt_type_score && seq 1100 | sed 's/$/,AL,ACH,0.57/'; } >codex/neurons.csv
+{ echo root_id,super_class,class,side && seq 1100 | sed 's/$/,central,ALPN,right/; s/99,central/99,optic/'; } >codex/classification.csv
+gzip codex/*.csv
 { echo bodyId_pre,bodyId_post,weight && wiring 1100 %d,%d,%d; } >connections.csv
 { echo bodyId,type && seq 1100 | sed 's/$/,KC/'; } >traced-neurons.csv
 mkdir Supplementary-Data-S1
@@ -75,12 +78,16 @@ tar cf Supplementary-Data-S1.zip Supplementary-Data-S1 # an archive's name does 
 for seed in $(seq 20); do
   paragraphs "$seed" 1 >"my-documents/$seed.txt"
 done
+for seed in $(seq 21 32); do
+  case $seed in 21) part=valid ;; 22) part='test' ;; *) part=train ;; esac
+  { printf ' \n = Article %s = \n \n' "$seed" && paragraphs "$seed" 1; } >>wikitext-2-raw/wiki."$part".raw
+done
 cd .. || exit 99
 
-# The editor adds the nulls as the tutorial says, and makes the study small.
+# The editor types the tutorial's declaration, with fewer nulls and updates.
 cat >edit <<'END'
-sed -E -e 's/# rewired:/rewired:/; s/^( *)# wiring:/\1ranks: {level: 0.5}\n\1wiring:/; s/count: 19/count: 2/; s/^(  updates|  batch):.*/\1: 2/' \
-  -e 's/sequence:.*/sequence: 20/; s/embedding: 96/embedding: 8/' "$1" >edited && mv edited "$1"
+sed -E 's/count: 19/count: 2/; s/^( *)wiring:/\1ranks: {level: 0.5}\n&/; s/updates: [0-9]+/updates: 8, batch: 2, warmup_updates: 20/' \
+  "$(grep -l '^question:' ../examples/overview.texi:*)" >"$1"
 END
 
 # PoCL needs ld.  No pdflatex is among these, since the report's own tests run it.
@@ -177,6 +184,15 @@ done 3<list
 
 check "no example was overlooked" \
   test "$(cat "$top_srcdir"/doc/manual/*.texi | grep -c '^@end .*example')" = "$(grep -c . list)"
-check "the tutorial's own study leaves a report" test -s reader/mine/report/report.html
+check "the tutorial leaves a report and its figure" test -s reader/mine/report/report.html -a -s reader/figure.pdf
 check "  with a test of the wiring" exits 0 jq -e '.wiring | length == 1' reader/mine/results.json
+
+# The template, with the nulls that it offers in comments, and made small.
+flm-study init own >/dev/null && cp graph.npz own && cp -r reader/my-documents own/text
+sed -E -e 's/# (rewired|wiring):/\1:/; s/^inference:/&\n  ranks: {level: 0.5}/; s/count: 19/count: 2/' \
+  -e 's/^(  updates|  batch):.*/\1: 2/; s/sequence:.*/sequence: 20/; s/embedding: 96/embedding: 8/' \
+  own/study.yaml >edited && mv edited own/study.yaml
+check "the template runs on a folder of documents" exits 0 flm-study run own
+check "  and is reported" exits 0 flm-audit report own --no-pdf
+check "  with a test of the wiring" exits 0 jq -e '.wiring | length == 1' own/results.json
 finish
