@@ -5,12 +5,14 @@ question: >-
   When the signal must cross the wiring from sensory to descending and motor neurons, does the measured
   wiring predict text better than randomized versions of it, or than a GRU of the same size?
 prior_test_access: >-
-  A pilot on another split of the same articles was scored first, with other seeds and nulls. It set the
-  sizes and showed the direction of the main results.
+  A pilot, and then a first study of this design, were scored on other splits of the same articles, with
+  other seeds and nulls. The pilot set the sizes, and both showed the direction of the main results.
 limits:
   - The models are small, and each run has 500 updates.
   - The circuit is a part of one neuropil, and has lost about half of its neurons' contacts.
-  - One radius does not mean one strength of edges, since each null is scaled by its own.
+  - >-
+    One radius does not mean one strength of edges, since each null is scaled by its own. The unscaled
+    conditions make the opposite choice. They are not tuned, and have the middle learning rate.
 credits:
   - "Text: WikiText-2, by Merity, Xiong, Bradbury and Socher (2016); CC BY-SA."
   - "Graph: FlyWire v783, by Dorkenwald et al. (2024) and Schlegel et al. (2024); treat as CC BY-NC 4.0."
@@ -27,7 +29,7 @@ corpus:
     url: https://huggingface.co/datasets/ggml-org/ci/resolve/927b3642933080f1b0e811e2f916e14c292992f9/wikitext-2-raw-v1.zip
     mirrors: ["https://wikitext.smerity.com/wikitext-2-raw-v1.zip"]
     archive_sha256: ef7edb566e3e2b2d31b29c1fdb0c89a4cc683597484c3dc2517919c615435a11
-  split: {validation: 0.05, test: 0.05, seed: 2}
+  split: {validation: 0.05, test: 0.05, seed: 3}
 tokenizer: {vocabulary: 512}
 graph:
   path: gnathal-768.npz
@@ -52,18 +54,20 @@ training:
   checkpoint_every: 50
   validation_tokens: 8192
 tune: {learning_rate: [2e-2, 4e-2, 8e-2]}
-seeds: [42, 43, 44]
+seeds: [45, 46, 47]
 
 conditions:
   measured: {}
-  degrees: {rewire: &nulls {first: 101, count: 19}}
+  degrees: {rewire: &nulls {first: 201, count: 19}}
   blocks: {rewire: *nulls, keep: [superclass]}
   gru: {architecture: gru, match: measured}
+  unscaled: &unscaled {model: {radius: unscaled}, training: {learning_rate: 4e-2}, tune: {}}
+  unscaled_degrees: {<<: *unscaled, rewire: *nulls}
 
 contrasts: [[measured, gru]]
 bootstrap: {draws: 10000, seed: 31415}
 inference:
   seed_interval: true
-  wiring: [[measured, degrees], [measured, blocks]]
-  ranks: {in_order: true}
+  wiring: [[measured, degrees], [measured, blocks], [unscaled, unscaled_degrees]]
+  ranks: {in_order: true, correct: [degrees, blocks]}
 probes: {lesions: superclass, context: [1, 4, 16, 64]}

@@ -5,8 +5,8 @@ question: >-
   From a fair start, does the measured wiring predict text better than randomized versions of it, and
   how much of its lead under the published start does that start make?
 prior_test_access: >-
-  A pilot on another split of the same articles was scored first, with other seeds and nulls. It set the
-  sizes and showed the direction of the main results.
+  A pilot, and then a first study of this design, were scored on other splits of the same articles, with
+  other seeds and nulls. The pilot set the sizes, and both showed the direction of the main results.
 limits:
   - The dynamics are fixed, the model is small, and each run has 600 updates at one learning rate.
   - The graph is FlyWire's and not the original study's.
@@ -29,7 +29,7 @@ corpus:
     url: https://huggingface.co/datasets/ggml-org/ci/resolve/927b3642933080f1b0e811e2f916e14c292992f9/wikitext-2-raw-v1.zip
     mirrors: ["https://wikitext.smerity.com/wikitext-2-raw-v1.zip"]
     archive_sha256: ef7edb566e3e2b2d31b29c1fdb0c89a4cc683597484c3dc2517919c615435a11
-  split: {validation: 0.05, test: 0.05, seed: 2}
+  split: {validation: 0.05, test: 0.05, seed: 3}
 tokenizer: {vocabulary: 512}
 graph:
   path: flywire-1024.npz
@@ -50,11 +50,11 @@ training:
   warmup_updates: 30
   checkpoint_every: 200
   validation_tokens: 8192
-seeds: [42, 43, 44]
+seeds: [45, 46, 47]
 
 conditions:
   measured: &fixed {freeze: [edge_log_gain, alpha_logit, beta_logit, recurrent_logit]}
-  random: {<<: *fixed, random: &nulls {first: 101, count: 19}}
+  random: {<<: *fixed, random: &nulls {first: 201, count: 19}}
   degrees: {<<: *fixed, rewire: *nulls}
   reciprocity: {<<: *fixed, rewire: *nulls, keep: [reciprocity]}
   # The 1,024 neurons have 868 cell types, so a null that kept the edges between single types would
