@@ -117,7 +117,7 @@ FLM_ORACLE_INLINE void
 set_means (const FlmOraclePorts *ports, const double *state, gsl_matrix *means, size_t lanes)
 {
   const FlmGroups members = ports->members;
-  for (size_t first = 0; first < means->size1; first += FLM_ORACLE_SCORING_LANES)
+  for (size_t first = 0; first < lanes; first += FLM_ORACLE_SCORING_LANES)
     for (size_t pool = 0; pool < ports->pools; pool++)
       {
         const size_t count = MIN (FLM_ORACLE_SCORING_LANES, lanes - first);
@@ -127,8 +127,10 @@ set_means (const FlmOraclePorts *ports, const double *state, gsl_matrix *means, 
 #pragma omp simd
           for (size_t lane = 0; lane < count; lane++)
             sums[lane] += state[members.item[i] * lanes + first + lane];
-        for (size_t lane = 0; lane < MIN (count, means->size1 - first); lane++)
-          flm_oracle_row (means, first + lane)[pool] = share * sums[lane];
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < count; lane++)
+          if (first + lane < means->size1)
+            flm_oracle_row (means, first + lane)[pool] = share * sums[lane];
       }
 }
 
