@@ -15,7 +15,7 @@ enum
   TILE_ROWS = REGISTERS / 4, /* the sums take three registers in four */
   PANEL_COLUMNS = TILE_VECTORS * WIDTH,
   PANEL_DEPTH = 256,
-  TRANSPOSED_DEPTH = 8 * WIDTH, /* a transposed left factor takes a cache line for each k */
+  TRANSPOSED_DEPTH = 128, /* a transposed left factor takes a cache line for each k */
   NEAR_STRIDE = 160,
   BLOCK_ROWS = 256 /* the rows of the left factor that stay in the second cache */
 };
@@ -80,6 +80,7 @@ multiply_tile (const FlmProduct *panel, size_t row, size_t vectors)
 
   const size_t step = panel->left.column_stride, end = panel->left.columns * step;
   const float *right = panel->right.data;
+#pragma GCC unroll 2
   for (size_t k = 0; k < end; k += step, right += panel->right.row_stride)
     {
       Vector across[TILE_VECTORS];

@@ -90,7 +90,7 @@ to_quads (const Lanes sums[4])
     {
       const Vector first = sums[2 * p].part[0] + sums[2 * p].part[1];
       const Vector second = sums[2 * p + 1].part[0] + sums[2 * p + 1].part[1];
-      quads.part[p] = SHUFFLE (first, second, 0, 1, 2, 3, 12, 13, 14, 15)
+      quads.part[p] = _mm256_blend_ps (first, second, 0xf0)
                       + SHUFFLE (first, second, 4, 5, 6, 7, 8, 9, 10, 11);
     }
 #else
