@@ -77,7 +77,8 @@ check_settings (FlmExaminer examiner, const FlmRunFacts *facts)
                        theirs ? &(FlmSamplerAudit){ .checkpoints = theirs->checkpoints } : NULL);
 }
 
-/** The graph is not compared here, since each checkpoint names its own.  The test cache is: both studies have the same, so a score there was access to it here.  */
+/** The graph is not compared here, since each checkpoint names its own.  The test cache is: both
+    studies have the same, so a score there was access to it here.  */
 
 static void
 check_inputs (FlmSite site, const FlmIdentity *identity, const FlmRunFacts *facts)

@@ -207,16 +207,23 @@ copy_score (const Adoption *adoption, const char *to, GError **error)
   return !bound.hex[0] || copy_file (adoption, from, to, &bound, error);
 }
 
-/** The two studies have the same test text, so a score there is access to it here.  */
+/** The two studies have the same test text, so a score there is access to it here.  So is one
+    that the other study had from an earlier one.  */
 
 static bool
 check_access (const Adoption *adoption, GError **error)
 {
-  return !adoption->ours->declaration->test_unseen
-         || !flm_folder_may_hold_record (adoption->theirs->folder, FLM_SCORES_FOLDER)
+  const FlmStudy *theirs = adoption->theirs;
+  if (!adoption->ours->declaration->test_unseen)
+    return true;
+  bool scored = theirs->identity.extends.scored
+                || flm_folder_may_hold_record (theirs->folder, FLM_SCORES_FOLDER);
+  FLM_EACH (reference, theirs->identity.references)
+    scored |= reference->score_sha256.hex[0] != '\0';
+  return !scored
          || flm_fail (error, FLM_ERROR_PROTOCOL,
-                      "it has scored this test set, so prior_test_access cannot be 'none'; say "
-                      "there what was known");
+                      "it, or a study whose runs it has, has scored this test set, so "
+                      "prior_test_access cannot be 'none'; say there what was known");
 }
 
 static bool

@@ -42,11 +42,6 @@ inherit (FlmPreparation *preparation, const FlmStudy *theirs, GError **error)
     theirs->identity.extends.scored
         || flm_folder_may_hold_record (theirs->folder, FLM_SCORES_FOLDER)
   };
-  if (preparation->identity->extends.scored && ours->test_unseen)
-    return flm_fail (
-        error, FLM_ERROR_PROTOCOL,
-        "it, or a study that it extends, has scored this test set, so prior_test_access "
-        "cannot be 'none'; say there what was known");
   g_autofree char *path = flm_study_path (theirs, FLM_IDENTITY_FILE);
   g_autoptr (GBytes) identity = flm_file_read (path, SIZE_MAX, error);
   return identity && mark_runs (ours, theirs->declaration, error)

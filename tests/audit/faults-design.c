@@ -31,6 +31,12 @@ extension (void)
 }
 
 static void
+feigned_blindness (const Forgery *forgery)
+{
+  forge_redeclare (forgery, "prior_test_access: known", "prior_test_access: none");
+}
+
+static void
 smaller_rival (const Forgery *forgery)
 {
   forge_set (forgery, IDENTITY, "inventories 3 connected", json_integer (1000));
@@ -96,6 +102,8 @@ static const Fault faults[] = {
     .plant = dropped_run },
   { "extension-denies-results", "reference.extension", RECORDS, AS_PLANTED, .study = extension,
     .edit = { IDENTITY, "extends scored", "false" } },
+  { "extension-feigns-blindness", "reference.extension", RECORDS, AS_PLANTED, .study = extension,
+    .plant = feigned_blindness },
 };
 
 FAULTS (faults)

@@ -44,6 +44,10 @@ tiny_study blind "$adoption"
 check "a run is adopted with the test set unseen" exits 0 flm-study prepare blind
 flm-study run earlier >/dev/null 2>&1
 check "but not once it is scored" mismatch "cannot be 'none'" "prior_test_access: none"
+tiny_study between "$adoption" "$known"
+flm-study prepare between >/dev/null 2>&1 && flm-study train between 2>/dev/null
+tiny_study beyond "references: {fixed: {study: ../between}}" "prior_test_access: none"
+check "nor from an unscored study that holds such scores" refuses 1 "cannot be 'none'" flm-study prepare beyond
 listing earlier >before
 
 while IFS='|' read -r key from to name; do
