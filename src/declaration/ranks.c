@@ -3,7 +3,8 @@
 /** Declared ranks
 
     Each test of wiring, and then each interaction, is one rank test of the study's plan.  The key
-    @code{ranks} says which of them are corrected together and whether in order, and gives their sides and level.  */
+    @code{ranks} says which of them are corrected together and whether in order, and gives
+    their sides and level.  */
 
 #include "declaration/ranks.h"
 

@@ -133,6 +133,20 @@ wants_space (const FlmProse *prose, const char *phrase)
          && !g_str_has_prefix (phrase, "{@");
 }
 
+/* Whether the phrase from span FIRST on is " to X", and the word before it is X too.  */
+static bool
+ends_empty_range (const FlmProse *prose, guint first)
+{
+  const FlmProseSpan *spans = (const FlmProseSpan *)prose->data;
+  if (prose->len < first + 3 || !g_str_equal (spans[first + 1].text, "to "))
+    return false;
+  const guint count = prose->len - first - 2;
+  bool same = count <= first;
+  for (guint i = 0; same && i < count; i++)
+    same = g_str_equal (spans[first - count + i].text, spans[first + 2 + i].text);
+  return same;
+}
+
 static bool add_wording (FlmProse *prose, json_t *wording, FlmScope scope);
 
 enum
@@ -191,7 +205,7 @@ add_wording (FlmProse *prose, json_t *wording, FlmScope scope)
   const bool said = phrase                             ? fill_phrase (prose, phrase, scope)
                     : json_object_get (wording, "say") ? add_each (prose, wording, scope)
                                                        : add_parts (prose, wording, scope);
-  if (!said)
+  if (!said || (phrase && ends_empty_range (prose, before)))
     g_array_set_size (prose, before);
   return said;
 }

@@ -32,7 +32,8 @@
 
     @table @code
     @item [@var{a}, @var{b}]
-    Those that can be said.
+    Those that can be said.  A phrase @samp{to @{@dots{}@}} is left out if it would repeat the value
+    before it, so a range whose ends print alike has one.
     @item @{first: [@var{a}, @var{b}]@}  @{all: [@var{a}, @var{b}]@}
     The first that can be said; and all of them or none.
     @item @{each: @var{path}, say: @var{a}@}

@@ -51,6 +51,12 @@ tiny_study far "seeds: [1]" "inference: {wiring: [[full, null]], ranks: {level: 
 check "a ranked family may have other contrasts" exits 0 flm-study run far
 check "  which the answer tells" sh -c 'tr "\n" " " <out | grep "Of 5.contrasts\|Of 5..contrasts"'
 
+rate () { echo "{training: {learning_rate: $1}}"; }
+tiny_study many "contrasts: [[full, a], [full, b], [full, c], [null, d]]" \
+  "conditions: {full: {}, null: {rewire: {first: 1, count: 5}}, a: $(rate 2e-4), b: $(rate 3e-4), c: $(rate 4e-4), d: $(rate 3e-3)}"
+check "a family's differences count when the answer has no room for them" \
+  sh -c 'flm-study run many | tr "\n" " " | grep "further.*comparison shows a difference"'
+
 flm-study init ring --from wiring-control >/dev/null
 sed -i 's/count: 19/count: 2/; s/updates: 80/updates: 10/; s/^seeds: .*/seeds: [1]/; s/^inference:/&\n  ranks: {level: 0.5}/' ring/study.yaml
 check "nulls with another radius of their own" sh -c 'flm-study run ring && flm-audit report --no-pdf --level records ring'

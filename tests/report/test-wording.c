@@ -63,6 +63,11 @@ test_needs_its_facts (void)
   assert_says ("[\"One\", \"of {x}\", \"or {y}\", \".\"]", "{\"y\": \"two\"}", "One or two.");
   assert_says ("[\"{?x}x\", \"{!x}not x\", [\"{?y=a}, a\", \"{?y=b}, b\"]]",
                "{\"x\": 0, \"y\": \"b\"}", "not x, b");
+  const char *range = "[\"{x.0:rough}\", \"to {x.1:rough}\", \"bits\"]";
+  assert_says (range, "{\"x\": [0.291, 0.293]}", "0.29 bits");
+  assert_says (range, "{\"x\": [0.291, 0.297]}", "0.29 to 0.30 bits");
+  assert_says (range, "{\"x\": [2.9e-9, 2.9e-8]}",
+               "2.9\u00a0×\u00a010^−9 to 2.9\u00a0×\u00a010^−8 bits");
 }
 
 static void

@@ -84,9 +84,7 @@ find_in_nulls (const FlmFacts *facts, json_t *threats)
       if (json_object_get (family, "_strength"))
         {
           flm_facts_append (threats, "rescaled", json_incref (family));
-          char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* as printed, so that a range has two ends */
-          g_ascii_formatd (digits, sizeof digits, "%.2g", flm_facts_number (family, "_strength"));
-          flm_facts_widen (threats, "strength", g_ascii_strtod (digits, NULL));
+          flm_facts_widen (threats, "strength", flm_facts_number (family, "_strength"));
         }
       if (flm_facts_number (family, "unmixed") > 0)
         flm_facts_append (threats, "unmixed", json_incref (family));
