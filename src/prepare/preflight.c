@@ -238,7 +238,8 @@ run_job (G_GNUC_UNUSED FlmWorker *worker, size_t index, void *data, GError **err
   return passed;
 }
 
-/* All jobs count as equal work, which keeps those of one subject together.  */
+/* All jobs count as equal work, which keeps those of one subject together.  The oracle's takes
+   about as long as the other three, so it goes first.  */
 static void
 add_subject (Preflight *preflight, const FlmConditionClass *class, bool whole, GArray *jobs)
 {
@@ -254,7 +255,7 @@ add_subject (Preflight *preflight, const FlmConditionClass *class, bool whole, G
     FLM_APPEND (preparation->arena, identity->trials)->conditions = class->names;
   const FlmGraph *graph = flm_prepared_graph (preparation, &subject.spec);
   const FlmRunSpec tried = flm_trial_affordable (&subject.spec, graph);
-  for (Role role = 0; role < subject.pending; role++)
+  for (uint32_t role = subject.pending; role-- > 0;)
     {
       const FlmJob job
           = { class->first->name, preflight->subjects.count * ROLES + role, 1,
