@@ -127,7 +127,8 @@ put (const Writer *writer, const char *name, const char *bytes, size_t size, GSt
     return flm_fail (error, FLM_ERROR_INPUT, "%s: a name in a bag must be UTF-8", name);
   g_autofree char *whole = g_strjoin ("/", writer->bag->name, name, NULL);
   struct archive_entry *entry = archive_entry_new ();
-  archive_entry_set_pathname_utf8 (entry, whole);
+  /* The locale is UTF-8.  Given the name as UTF-8, libarchive would compose its accents.  */
+  archive_entry_set_pathname (entry, whole);
   archive_entry_set_mode (entry, AE_IFREG | 0644);
   archive_entry_set_mtime (entry, (time_t)writer->bag->time, 0);
   archive_entry_set_size (entry, (la_int64_t)size);

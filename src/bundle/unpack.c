@@ -16,6 +16,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,6 +24,7 @@
 
 enum
 {
+  NAME_COLUMN = sizeof (FlmDigest) + 1, /* in a line of the manifest */
   MOST_FILES = 1 << 22,
   MOST_DEPTH = 64,
   MOST_EXPANSION = 1000,  /* times the archive's size */
@@ -156,22 +158,47 @@ is_any (G_GNUC_UNUSED void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *
   return TRUE;
 }
 
+/** libarchive composes the accents in a name as it reads, and cannot be told not to.  The study's
+    digests cover the name as it was, so such a file is moved to where the manifest has it.  */
+
+static bool
+restore_name (const Unpacker *unpacker, const char *line, GError **error)
+{
+  g_autofree char *composed = g_utf8_normalize (line, -1, G_NORMALIZE_NFC);
+  if (!composed || !g_hash_table_remove (unpacker->lines, composed))
+    return refuse (unpacker, "its manifest has another digest for, or it lacks,",
+                   strlen (line) > NAME_COLUMN ? line + NAME_COLUMN : line, error);
+  g_autofree char *name = g_uri_unescape_string (line + NAME_COLUMN, NULL);
+  g_autofree char *given = g_uri_unescape_string (composed + NAME_COLUMN, NULL);
+  g_autofree char *from = g_build_filename (unpacker->folder, given, NULL);
+  g_autoptr (GString) to = g_string_new (unpacker->folder);
+  int descriptor = -1;
+  if (!create (unpacker, name, to, &descriptor, error))
+    return false;
+  close (descriptor);
+  if (rename (from, to->str) != 0)
+    return flm_fail_errno (error, to->str, "write");
+  do /* The folders that this has emptied go too.  */
+    *strrchr (from, '/') = '\0';
+  while (rmdir (from) == 0);
+  return true;
+}
+
 static bool
 check_manifest (const Unpacker *unpacker, GError **error)
 {
-  const size_t name_column = sizeof (FlmDigest) + 1;
   g_autofree char *path = g_build_filename (unpacker->folder, MANIFEST, NULL), *text = NULL;
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return refuse (unpacker, "it lacks", MANIFEST, error);
   if (!g_file_get_contents (path, &text, NULL, error))
     return false;
   for (char *rest = text, *line; (line = strsep (&rest, "\n"));)
-    if (*line && !g_hash_table_remove (unpacker->lines, line))
-      return refuse (unpacker, "its manifest has another digest for, or it lacks,",
-                     strlen (line) > name_column ? line + name_column : line, error);
+    if (*line && !g_hash_table_remove (unpacker->lines, line)
+        && !restore_name (unpacker, line, error))
+      return false;
   const char *unlisted = g_hash_table_find (unpacker->lines, is_any, NULL);
   return !unlisted
-         || refuse (unpacker, "its manifest does not list", unlisted + name_column, error);
+         || refuse (unpacker, "its manifest does not list", unlisted + NAME_COLUMN, error);
 }
 
 FlmUnpacked *

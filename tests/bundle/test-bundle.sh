@@ -104,6 +104,22 @@ check "a percent sign is encoded" percent
 odd_names () { exits 0 flm-audit bundle away/tiny -o c.zip && exits 0 flm-audit verify c.zip; }
 check "and such names come back out of a zip file" odd_names
 
+# A Mac spells an accent apart from its letter.
+accent=$(printf 'e\314\201')
+tiny_study mac contrasts: bootstrap: "conditions: {n$accent: {architecture: ngram}}" \
+  'corpus: {name: w, format: text, documents: blank_line, source: in, split: {validation: 0.2, test: 0.2, seed: 1}}'
+mkdir -p "mac/in/$accent" && cp test.txt "mac/in/$accent/100% $accent.txt"
+flm-study run mac >/dev/null 2>&1
+decomposed () {
+  exits 0 flm-audit bundle mac -o "$1" && exits 0 flm-audit verify "$1" --level rescore --tap \
+    && grep -x 'ok [0-9]* - sources.text (P1)' out && grep -x 'ok [0-9]* - files.listed (P8)' out
+}
+for ending in tar zip; do
+  check "decomposed accents come back out of a $ending" decomposed mac.$ending
+done
+as_spelt () { tar -xf mac.tar && cmp test.txt "tiny/data/in/$accent/100% $accent.txt"; }
+check "and tar finds them as they were spelt" as_spelt
+
 mv copy/s/texts/one.txt one.txt && ln -s "$PWD/one.txt" copy/s/texts
 linked () { bundles copy/s && grep 'corpus.train: left out' err && test ! -e away/tiny/data/texts; }
 # Holds bundle/bundle.h 2.
