@@ -57,6 +57,13 @@ like 'pre,post,count\nA,B,9\nA,C,2\nB,C,4\nC,A,1\n'
 check 'a first row of names is kept' same 'A B 9\nA C 2\nB C 4\nC A 1\n'
 check 'sums in another language' by_row 'x,A,B,C,Summe\nA,0,9,2,11\nB,0,0,4,4\nC,1,0,0,1\nSumme,1,9,6,16\n'
 check 'names above only' by_row 'A,B,C\n0,9,2\n0,0,4\n1,0,0\n'
+for corner in '' 'x'; do
+  check "a separator ends each row but the first, under '$corner'" by_row \
+    "$corner,A,B,C\nA,0,9,2,\nB,0,0,4,\nC,1,0,0,\n"
+done
+check "R's short first row" by_row 'A,B,C\nA,0,9,2\nB,0,0,4\nC,1,0,0\n'
+check 'the same, with an empty last column' gives '.kept.contacts == 13 and .graph.neurons == 3' \
+  'A,B,C\nA,,9,\nB,4,,\nC,,,\n' --matrix rows-presynaptic --signs excitatory
 check 'names at the left only' by_row 'A,0,9,2\nB,0,0,4\nC,1,0,0\n'
 check 'names that begin with #' gives '.names == ["#1", "#2"] and .kept.edges == 2' '#1,#2,3\n#2,#1,4\n' \
   --signs excitatory

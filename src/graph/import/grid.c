@@ -39,13 +39,30 @@ add_cell (FlmTable *table, FlmGrid *grid, uint32_t row, uint32_t column, const c
   return true;
 }
 
+/** R writes nothing above the labels of the rows, so its first row is a cell short.  So is one above
+    rows that end in a separator, but then no row fills the further cell, and the first cell is no
+    row's label.  */
+
+static bool
+lacks_corner (const FlmPreview *preview, size_t first)
+{
+  const FlmPreviewRow *rows = preview->rows.items;
+  const FlmTableRow top = rows[first].row;
+  if (first + 1 == preview->rows.count || rows[first + 1].row.count != top.count + 1)
+    return false;
+  for (size_t i = first + 1; i < preview->rows.count; i++)
+    if (flm_row_width (rows[i].row) > flm_row_width (top)
+        || (*top.cells[0] && !strcmp (rows[i].row.cells[0], top.cells[0])))
+      return true;
+  return false;
+}
+
 static bool
 read_cells (FlmTable *table, const FlmPreview *preview, FlmGrid *grid, GError **error)
 {
   const size_t first = flm_preview_skip_titles (preview);
   const FlmPreviewRow *top = &preview->rows.items[first];
-  const FlmTableRow below = top[first + 1 < preview->rows.count].row;
-  if (below.count == top->row.count + 1)
+  if (lacks_corner (preview, first))
     g_ptr_array_add (grid->column_labels, (char *)"");
   for (uint32_t i = 0; i < flm_row_width (top->row); i++)
     g_ptr_array_add (grid->column_labels, (char *)top->row.cells[i]);
