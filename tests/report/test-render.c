@@ -81,6 +81,7 @@ test_latex (void)
   static const char *const cases[][2] = {
     { "\\input{x} 5% a_b", "\\textbackslash{}input\\{x\\} 5\\% a\\_b" },
     { "a--b [c] ^^41", "a-{}-b {[}c{]} \\textasciicircum{}\\textasciicircum{}41" },
+    { "so!‘ so?‘ a–-b -—", "so!{}`{} so?{}`{} a--{}-b -{}---" },
     { "e\u0301 α 中", "é \\ensuremath{\\alpha} {[}U+4E2D{]}" },
   };
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -106,9 +106,15 @@ add_character (GString *out, gunichar character)
     g_string_append_printf (out, "{[}U+%04X{]}", character);
 }
 
+static bool
+is_ligature (char first, char second)
+{
+  return second == '`' ? first == '!' || first == '?' : first == second && strchr ("-,'", first);
+}
+
 /** A long word, such as a path or a digest, may break after punctuation and
-    otherwise every sixteen characters.  Doubled hyphens, commas and
-    apostrophes are kept from becoming one glyph.  TeX reads a line into a
+    otherwise every sixteen characters.  Neighbouring dashes, quotes and
+    commas are kept from becoming one glyph.  TeX reads a line into a
     buffer of fixed size, so very long ones are folded.  */
 
 void
@@ -122,9 +128,9 @@ flm_latex_escape (GString *out, const char *text, bool breakable)
       const gunichar character = g_utf8_get_char (next);
       const bool punctuation = strchr ("/_-.,=", *next) != NULL;
       add_character (out, character);
-      if (strchr ("-,'", *next) && next[1] == *next)
-        g_string_append (out, "{}");
       next = g_utf8_next_char (next);
+      if (is_ligature (out->str[out->len - 1], *(spelling (g_utf8_get_char (next)) ?: next)))
+        g_string_append (out, "{}");
       unbroken += flm_latex_can_print (character) ? 1 : 8;
       if (character == ' ')
         {
