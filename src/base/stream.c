@@ -85,6 +85,9 @@ open_whole (FlmStream *stream, const char *path, FlmPacking *packing, GError **e
     return false;
   FlmBuffer *whole = stream->buffer = flm_decompress (file);
   *packing = flm_archive_packing (whole);
+  if (*packing != FLM_PACKING_NONE && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return flm_fail (error, FLM_ERROR_INPUT,
+                     "%s: an archive cannot be read through a pipe; name its file", path);
   while (*packing == FLM_PACKING_TAR && flm_buffer_need (whole, 1))
     flm_buffer_take (whole, whole->held);
   if (!g_error_matches (whole->failure, FLM_ERROR, FLM_ERROR_TRAILING))

@@ -102,6 +102,8 @@ jq -Rsc 'split("\n\n")[] | {body: .}' other.txt >other.jsonl
 check "a byte-order mark and CRLF change nothing" same_total windows.txt
 check "nor does JSON Lines" same_total other.jsonl --field body
 check "nor the standard input" same_total - --threads 3 <other.txt
+piped () { tar -cf - other.txt | refuses 1 'through a pipe' flm-study eval s full-s1 -; }
+check "an archive in a pipe is not called damaged" piped
 
 formulas () {
   printf '=\033[2J' >'=1+1' && exits 0 flm-study eval s full-s1 '=1+1' --by token \
