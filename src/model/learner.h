@@ -60,9 +60,8 @@ const FlmTensors *flm_learner_parameters (const FlmLearner *learner);
 /* NULL without a trainer.  */
 const FlmTensors *flm_learner_moments (const FlmLearner *learner);
 
-#define FLM_MOST_NLL 0x1p53 /* of one passage; sums of such losses stay finite */
-
-/* Fails with FLM_ERROR_NUMERIC if a loss is larger, or NaN.  BY_TOKEN is NULL, or as for flm_model_score.  */
+/* Fails with FLM_ERROR_NUMERIC if a loss is over FLM_MOST_NLL, or NaN.  BY_TOKEN is NULL, or as for
+   flm_model_score.  */
 FlmScores *flm_learner_score (const FlmLearner *learner, const FlmPassages *passages,
                               uint32_t threads, float *const *by_token, GError **error);
 

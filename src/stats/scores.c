@@ -11,9 +11,6 @@
 
 #include <math.h>
 
-/* Far above any real loss or count, and low enough that no sum overflows.  */
-static const double most_number = 0x1p53;
-
 FlmScores *
 flm_scores_new (void)
 {
@@ -99,7 +96,7 @@ read_number (json_t *object, const char *key, bool whole, const char *place, dou
 {
   const json_t *value = json_object_get (object, key);
   *number = json_number_value (value);
-  if (!json_is_number (value) || *number < 0 || *number > most_number
+  if (!json_is_number (value) || *number < 0 || *number > FLM_MOST_NLL
       || (whole && *number != floor (*number)))
     return flm_fail (error, FLM_ERROR_INPUT, "%s: '%s' must be a %snumber from 0 to 2^53", place,
                      key, whole ? "whole " : "");
@@ -138,7 +135,7 @@ read_documents (json_t *documents, const char *source, FlmScores *scores, GError
         return flm_fail (error, FLM_ERROR_INPUT, "%s: an earlier one has the same name", place);
       tokens += sums.tokens;
       bytes += sums.bytes;
-      if ((double)MAX (tokens, bytes) > most_number)
+      if ((double)MAX (tokens, bytes) > FLM_MOST_NLL)
         return flm_fail (error, FLM_ERROR_LIMIT, "%s: the counts so far pass 2^53", place);
       FlmDocumentScore *entry = flm_scores_add (scores, name, sums.nll, sums.tokens, sums.bytes);
       entry->source = g_intern_string (flm_member_text (document, "source"));

@@ -12,6 +12,10 @@
 
 #include "base/record.h"
 
+/* Of one document's loss, and also of a count: far above any real one, and low enough that no sum
+   overflows.  */
+#define FLM_MOST_NLL 0x1p53
+
 /* clang-format off */
 FLM_RECORD (FlmDocumentScore,
   (FlmString, document, ONE), /* its name */
