@@ -2,8 +2,8 @@
 
 /** Reading JSON, and finding things in it
 
-    A record may come from a stranger, so its size and its number of values are limited.  A path such as
-    @samp{runs.3.name} reaches into a value without a check at each step.  */
+    A record may come from a stranger, so its size is limited, and its values can be counted
+    first.  A path such as @samp{runs.3.name} reaches into a value without a check at each step.  */
 
 #include "base/json.h"
 

@@ -3,8 +3,7 @@
 /** Documents
 
     A document is the unit of everything that follows: a model's state is reset
-    at its start, no training window crosses its end, and the bootstrap draws
-    whole documents.
+    at its start when it is scored, and the bootstrap draws whole documents.
 
     @enumerate
     @item A document is valid UTF-8 and holds more than white space.  It may

@@ -24,8 +24,8 @@ FLM_RECORD (FlmTextCount,
 typedef struct FlmTokens FlmTokens;
 
 /* Documents are named PREFIX-0000 and so on, with more digits if they need them.  SOURCE_NAMES
-   names their sources, and OVERLAPS says which overlap the training text.  Either may be NULL.
-    No name has a line feed.  */
+   names their sources, and OVERLAPS says which overlap the training text.  Either may be NULL.  No
+   name has a line feed.  */
 FlmTokens *flm_tokens_encode (const FlmTokenizer *tokenizer, const FlmDocuments *documents,
                               const char *prefix, const char *const *source_names,
                               const bool *overlaps);
