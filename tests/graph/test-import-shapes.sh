@@ -109,6 +109,9 @@ check 'a table without a header' gives "$signed" "$ring" --neurons n.csv \
 table '11,neuron,ACH\n12,neuron,GABA\n13,cell,GABA\n'
 check 'a value like a name' gives "$signed" "$ring" --neurons n.csv \
   --id-column 1 --type-column 2 --transmitter-column 3
+table 'id,type,nt,class,other\n11,NA,ACH,NA,NA\n12,A,GABA,x,NA\n13,B,GABA,y,nan\n'
+check "R's NA is no type or annotation" gives '.neurons.kept_without_type == 1 and (.annotations | index("other") | not)' \
+  "$ring" --neurons n.csv
 table 'left_id,right_id,celltype,nt\nno pair,11,a,ACH\n12,13,b,GABA\n'
 check 'a row for a pair' gives "$signed" "$ring" --neurons n.csv
 check 'which tells the side' gives '.graph.neurons == 2 and .kept.contacts == 6' "$ring" --neurons n.csv \

@@ -118,7 +118,7 @@ gather (Columns *columns, const FlmHeldTable *table, const uint32_t *place)
       const uint32_t kept = place[row->neuron];
       const char *cell = row->cells;
       for (uint32_t i = 0; kept && i < table->width; i++, cell += strlen (cell) + 1)
-        if (values[i] && *cell && !values[i][kept - 1])
+        if (values[i] && !values[i][kept - 1] && !flm_cell_is_missing (cell))
           values[i][kept - 1] = cell;
     }
 }
@@ -135,7 +135,7 @@ is_useful (const char *const *values, uint32_t neurons)
         if (strlen (values[i]) > LONGEST_LABEL)
           return false;
         any = true;
-        words = found == FLM_WHOLE_NOT_A_NUMBER && (words || !flm_cell_is_missing (values[i]));
+        words = found == FLM_WHOLE_NOT_A_NUMBER;
         fractions |= found == FLM_WHOLE_FRACTION;
       }
   return any && (words || !fractions);

@@ -47,6 +47,7 @@ read_neuron (const Reader *reader, FlmTableRow row, const char *id, uint32_t *nu
 {
   FlmConnectome *connectome = reader->connectome;
   const char *type = cell_for (reader, row, FLM_COLUMN_TYPE);
+  const bool typed = !flm_cell_is_missing (type);
   uint16_t transmitter = FLM_TRANSMITTER_UNNAMED;
   if (!flm_neuron_index_read (&connectome->index, id, number, error)
       || (connectome->import->signs == FLM_SIGNS_TRANSMITTERS
@@ -57,7 +58,7 @@ read_neuron (const Reader *reader, FlmTableRow row, const char *id, uint32_t *nu
   FlmNeuron *neuron = flm_neuron_index_neuron (&connectome->index, *number);
   neuron->in_table = true;
   flm_annotations_add_row (reader->held, *number, row);
-  if (*type && !neuron->type)
+  if (typed && !neuron->type)
     {
       neuron->type = g_string_chunk_insert_const (connectome->types, type);
       neuron->type_table = reader->number;
@@ -67,7 +68,7 @@ read_neuron (const Reader *reader, FlmTableRow row, const char *id, uint32_t *nu
       neuron->transmitter = transmitter;
       neuron->transmitter_table = reader->number;
     }
-  return (!*type || !strcmp (type, neuron->type)
+  return (!typed || !strcmp (type, neuron->type)
           || disagree (reader, row, id, FLM_COLUMN_TYPE, neuron->type_table, error))
          && (transmitter == FLM_TRANSMITTER_UNNAMED || transmitter == neuron->transmitter
              || disagree (reader, row, id, FLM_COLUMN_TRANSMITTER, neuron->transmitter_table,
