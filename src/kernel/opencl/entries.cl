@@ -39,10 +39,21 @@ find_entry (global const uint *first_group, uint entries)
 #define RESOLVE(pointer) (pointer) = (pointer) ? (global void *)(heap + (ulong)(pointer)) : 0
 #define RESOLVE_WEIGHT(weight) RESOLVE ((weight).value), RESOLVE ((weight).gradient)
 
+/** A GPU fetches a sum's terms together only if no exit from the loop lies between them.  A
+    compiler keeps every exit of an index that strides to a bound, so long sums count their terms by
+    ones.  */
+
 INLINE uint
 parts (uint count, uint size)
 {
   return (count + size - 1) / size;
+}
+
+/* How many of FIRST, FIRST + STRIDE and so on are below END.  */
+INLINE uint
+count_below (uint first, uint stride, uint end)
+{
+  return parts (max (first, end) - first, stride);
 }
 
 INLINE float

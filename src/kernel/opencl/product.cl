@@ -15,24 +15,37 @@ enum
   PADDING = 4 /* keeps a column of local memory out of a single bank */
 };
 
-/* Piece I of a work-item's share of a panel, as its line and its term.  Neighbouring work-items
-   fetch neighbouring floats.  */
-INLINE uint2
-panel_place (uint i, bool terms_adjoin)
+/* A work-item's share of a factor's panels is one term of every sixteenth line.  */
+typedef struct
+{
+  global const float *next; /* the first line's term in the next panel */
+  size_t line_step, panel_step;
+  uint line, term; /* within a panel */
+  uint lines;      /* that the factor has for it */
+} Share;
+
+/* The lines of MATRIX are its rows.  Neighbouring work-items fetch neighbouring floats.  */
+INLINE Share
+share_of (FlmMatrix matrix, uint first_line)
 {
   const uint low = (uint)get_local_id (0) % 16, high = (uint)get_local_id (0) / 16;
-  return terms_adjoin ? (uint2)(16 * i + high, low) : (uint2)(16 * i + low, high);
+  const bool terms_adjoin = matrix.column_stride == 1;
+  const uint line = terms_adjoin ? high : low, term = terms_adjoin ? low : high;
+  const Share share
+      = { matrix.data + (first_line + line) * matrix.row_stride + term * matrix.column_stride,
+          16 * matrix.row_stride,
+          DEPTH * matrix.column_stride,
+          line,
+          term,
+          count_below (first_line + line, 16, (uint)matrix.rows) };
+  return share;
 }
 
-/* The lines of MATRIX are its rows.  */
+/* Piece I of the next panel, where the factor has TERMS left.  */
 INLINE float
-fetch (const FlmMatrix *matrix, size_t first_line, size_t first_term, uint i)
+fetch (Share share, uint terms, uint i)
 {
-  const uint2 place = panel_place (i, matrix->column_stride == 1);
-  const size_t line = first_line + place.x, term = first_term + place.y;
-  return line < matrix->rows && term < matrix->columns
-             ? matrix->data[line * matrix->row_stride + term * matrix->column_stride]
-             : 0;
+  return i < (share.term < terms ? share.lines : 0) ? share.next[i * share.line_step] : 0;
 }
 
 KERNEL (product)
@@ -41,50 +54,46 @@ KERNEL (product)
   local float rights[DEPTH][FLM_TILE_COLUMNS + PADDING];
   OPERANDS (FlmProduct);
   RESOLVE (a.left.data), RESOLVE (a.right.data), RESOLVE (a.start), RESOLVE (a.result);
-  const FlmMatrix left = a.left;
-  const FlmMatrix right
+  const FlmMatrix transposed
       = { a.right.data, a.right.columns, a.right.rows, a.right.column_stride, a.right.row_stride };
-  const uint across = parts ((uint)right.rows, FLM_TILE_COLUMNS);
-  const size_t top = (size_t)(group / across) * FLM_TILE_ROWS;
-  const size_t side = (size_t)(group % across) * FLM_TILE_COLUMNS;
+  const uint across = parts ((uint)a.right.columns, FLM_TILE_COLUMNS);
+  const uint top = group / across * FLM_TILE_ROWS, side = group % across * FLM_TILE_COLUMNS;
   const uint y = local_id / 16 * ITEM_ROWS, x = local_id % 16;
+  const uint rows = count_below (top + y, 1, (uint)a.left.rows);
+  const uint columns = count_below (side + x, 16, (uint)a.right.columns);
 
   float sums[ITEM_ROWS][ITEM_COLUMNS], next_left[ITEM_ROWS], next_right[ITEM_COLUMNS];
-  UNROLLED for (uint i = 0; i < ITEM_ROWS; i++)
+  global const float *start = a.start + (top + y) * a.start_stride + side + x;
+  UNROLLED for (uint i = 0; i < ITEM_ROWS; i++, start += a.start_stride)
     UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j++)
-      {
-        const size_t row = top + y + i, column = side + x + 16 * j;
-        const bool inside = row < left.rows && column < right.rows;
-        sums[i][j] = a.start && inside ? a.start[row * a.start_stride + column] : 0;
-      }
+      sums[i][j] = a.start && i < rows && j < columns ? start[16 * j] : 0;
 
-  for (size_t term = 0; term < left.columns + DEPTH; term += DEPTH)
+  Share left = share_of (a.left, top), right = share_of (transposed, side);
+  const uint terms = (uint)a.left.columns;
+  for (uint done = 0; done < terms + DEPTH; done += DEPTH)
     {
       UNROLLED for (uint i = 0; i < ITEM_ROWS; i++)
-        next_left[i] = fetch (&left, top, term, i);
+        next_left[i] = fetch (left, count_below (done, 1, terms), i);
       UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j++)
-        next_right[j] = fetch (&right, side, term, j);
-      if (term > 0 && top + y < left.rows)
+        next_right[j] = fetch (right, count_below (done, 1, terms), j);
+      left.next += left.panel_step;
+      right.next += right.panel_step;
+      if (done > 0 && rows > 0)
         for (uint k = 0; k < DEPTH; k++)
           UNROLLED for (uint i = 0; i < ITEM_ROWS; i++)
             UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j++)
               sums[i][j] = fma (lefts[k][y + i], rights[k][x + 16 * j], sums[i][j]);
       barrier (CLK_LOCAL_MEM_FENCE);
       UNROLLED for (uint i = 0; i < ITEM_ROWS; i++)
-        {
-          const uint2 place = panel_place (i, left.column_stride == 1);
-          lefts[place.y][place.x] = next_left[i];
-        }
+        lefts[left.term][left.line + 16 * i] = next_left[i];
       UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j++)
-        {
-          const uint2 place = panel_place (j, right.column_stride == 1);
-          rights[place.y][place.x] = next_right[j];
-        }
+        rights[right.term][right.line + 16 * j] = next_right[j];
       barrier (CLK_LOCAL_MEM_FENCE);
     }
 
-  UNROLLED for (uint i = 0; i < ITEM_ROWS; i++)
+  global float *result = a.result + (top + y) * a.result_stride + side + x;
+  UNROLLED for (uint i = 0; i < ITEM_ROWS; i++, result += a.result_stride)
     UNROLLED for (uint j = 0; j < ITEM_COLUMNS; j++)
-      if (top + y + i < left.rows && side + x + 16 * j < right.rows)
-        a.result[(top + y + i) * a.result_stride + side + x + 16 * j] = sums[i][j];
+      if (i < rows && j < columns)
+        result[16 * j] = sums[i][j];
 }

@@ -12,14 +12,14 @@ KERNEL (sum_rows)
   if (item >= a.rows.columns)
     return;
   float sum = a.sum[item];
-  const size_t stride = a.rows.row_stride, end = a.rows.rows * stride;
+  size_t at = item;
   if (a.factors)
-#pragma unroll 8
-    for (size_t at = item; at < end; at += stride)
+#pragma unroll 16
+    for (size_t row = 0; row < a.rows.rows; row++, at += a.rows.row_stride)
       sum = fma (a.rows.data[at], a.factors[at], sum);
   else
-#pragma unroll 8
-    for (size_t at = item; at < end; at += stride)
+#pragma unroll 16
+    for (size_t row = 0; row < a.rows.rows; row++, at += a.rows.row_stride)
       sum += a.rows.data[at];
   a.sum[item] = sum;
 }
@@ -44,13 +44,16 @@ KERNEL (dots)
   OPERANDS (FlmDots);
   RESOLVE (a.first), RESOLVE (a.second), RESOLVE (a.results);
   const size_t row = item / FLM_LANES, begin = row * a.length;
-  const size_t length = begin < a.count ? min (a.length, a.count - begin) : 0;
+  const uint length = begin < a.count ? (uint)min (a.length, a.count - begin) : 0;
+  const uint lane = local_id % FLM_LANES, terms = count_below (lane, FLM_LANES, length);
+  global const float *const first = a.first + begin + lane;
+  global const float *const second = a.second + row * a.second_stride + lane;
   float sum = 0;
 #pragma unroll 8
-  for (size_t i = item % FLM_LANES; i < length; i += FLM_LANES)
-    sum = fma (a.first[begin + i], a.second[row * a.second_stride + i], sum);
+  for (size_t i = 0; i < terms; i++)
+    sum = fma (first[i * FLM_LANES], second[i * FLM_LANES], sum);
   sum = fold_items (sum, scratch);
-  if (length > 0 && item % FLM_LANES == 0)
+  if (length > 0 && lane == 0)
     a.results[row] = sum;
 }
 
@@ -168,10 +171,11 @@ KERNEL (gain_back)
 {
   local float scratch[FLM_GROUP];
   EDGE_OPERANDS;
+  const uint terms = local_id < FLM_LANES ? count_below (local_id, FLM_LANES, a.neurons) : 0;
   float sum = 0;
-#pragma unroll 8
-  for (uint i = local_id < FLM_LANES ? local_id : a.neurons; i < a.neurons; i += FLM_LANES)
-    sum += a.d_gain[i];
+#pragma unroll 16
+  for (size_t i = 0; i < terms; i++)
+    sum += a.d_gain[local_id + i * FLM_LANES];
   sum = fold_items (sum, scratch);
   if (local_id == 0)
     flm_gain_back (&a, sum, sigmoid);

@@ -75,7 +75,8 @@ KERNEL (join_slices)
     a.factor[i] *= (float)share;
 }
 
-/* A work-item has one word, and goes down all the rows.  */
+/* A work-item has one word, and goes down all the rows.  Past the end of a block it fetches the
+   last row again, so that no branch lies between sixteen fetches.  */
 KERNEL (logit_gradients)
 {
   SOFTMAX_OPERANDS;
@@ -88,14 +89,19 @@ KERNEL (logit_gradients)
     {
       const uint end = min (block + FLM_HEAD_BLOCK, a.rows);
       float16 sums = 0;
-      for (size_t row = block; row < end; row += FLM_LANES)
+      for (uint row = block; row < end; row += FLM_LANES)
         {
           float scaled[FLM_LANES];
           UNROLLED for (uint i = 0; i < FLM_LANES; i++)
-            scaled[i] = row + i < end ? column[(row + i) * a.vocabulary] * factor[(row + i) * a.slices] : 0;
+            {
+              const size_t fetched = min (row + i, end - 1);
+              scaled[i] = column[fetched * a.vocabulary] * factor[fetched * a.slices];
+            }
           UNROLLED for (uint i = 0; i < FLM_LANES; i++)
             if (row + i < end)
-              column[(row + i) * a.vocabulary] = scaled[i];
+              column[(size_t)(row + i) * a.vocabulary] = scaled[i];
+            else
+              scaled[i] = 0;
           sums += vload16 (0, scaled);
         }
       d_bias += fold (sums);

@@ -66,13 +66,12 @@ start_sum (const FlmRecurLaunch *r, Place at)
     return 0;
   const uint column = r->column ? r->column[at.neuron] : at.neuron;
   global const uint *const rows = r->rows + (size_t)(at.time / r->substeps) * r->lanes;
-  float drive[4];
-  UNROLLED for (uint i = 0; i < 4; i++)
-    {
-      const uint lane = min (at.group * FLM_LANES + at.quad_index + 4 * i, r->lanes - 1);
-      drive[i] = column < r->columns ? r->drives[(size_t)rows[lane] * r->drive_stride + column] : 0;
-    }
-  return vload4 (0, drive) + (r->column ? r->bias.value[at.neuron] : 0);
+  const uint lane = at.group * FLM_LANES + at.quad_index;
+#define DRIVE(i) r->drives[(size_t)rows[min (lane + i, r->lanes - 1)] * r->drive_stride + column]
+  float4 drive = 0;
+  if (column < r->columns)
+    drive = (float4)(DRIVE (0), DRIVE (4), DRIVE (8), DRIVE (12));
+  return drive + (r->column ? r->bias.value[at.neuron] : 0);
 }
 
 #define EACH_LANE(DO) DO (x) DO (y) DO (z) DO (w)
@@ -145,14 +144,27 @@ end_substep (const FlmRecurLaunch *r, Place at, float4 sum)
     end_forward (r, at, substep, sum);
 }
 
-/* The first entry of row ROW of the matrix and the end of its slice; none if AT has no neighbours.  */
-INLINE uint2
+/* The entries of a row of the matrix, which lie FLM_WARP_ROWS apart.  */
+typedef struct
+{
+  global const uint *source;
+  global const float *weight;
+  uint count;
+} Entries;
+
+/* None if there is no such ROW, or if AT has no neighbours.  */
+INLINE Entries
 row_entries (const FlmRecurLaunch *r, Place at, uint row)
 {
-  if (r->matrix.count == 0 || (r->backward && is_final (r, at.time)))
-    return 0;
-  global const uint *const first = r->matrix.first + row / FLM_WARP_ROWS;
-  return (uint2)(first[0] + row % FLM_WARP_ROWS, first[1]);
+  uint first = 0, end = 0;
+  if (r->matrix.count > 0 && row < r->count && !(r->backward && is_final (r, at.time)))
+    {
+      first = r->matrix.first[row / FLM_WARP_ROWS] + row % FLM_WARP_ROWS;
+      end = r->matrix.first[row / FLM_WARP_ROWS + 1];
+    }
+  const Entries entries = { r->matrix.source + first, r->matrix.weight + first,
+                            count_below (first, FLM_WARP_ROWS, end) };
+  return entries;
 }
 
 /** A small graph is @dfn{resident}: one work-group takes one quad of every neuron through all
@@ -176,11 +188,12 @@ KERNEL_OF_ANY_GROUP (recur_resident)
       for (uint row = local_id; row < a.count; row += size)
         {
           at.neuron = a.matrix.row[row];
-          const uint2 range = row_entries (&a, at, row);
+          const Entries terms = row_entries (&a, at, row);
           float4 sum = start_sum (&a, at);
 #pragma unroll 8
-          for (uint i = range.x; i < range.y; i += FLM_WARP_ROWS)
-            sum = fma ((float4)a.matrix.weight[i], values[a.matrix.source[i] / FLM_LANES], sum);
+          for (size_t i = 0; i < terms.count; i++)
+            sum = fma ((float4)terms.weight[i * FLM_WARP_ROWS],
+                       values[terms.source[i * FLM_WARP_ROWS] / FLM_LANES], sum);
           end_substep (&a, at, sum);
         }
       barrier (CLK_LOCAL_MEM_FENCE);
@@ -205,18 +218,17 @@ KERNEL (recur_global)
   if (a.matrix.count > 0 && row < a.count)
     at.neuron = a.matrix.row[row];
 
-  const uint2 range = row < a.count ? row_entries (&a, at, row) : 0;
+  const Entries terms = row_entries (&a, at, row);
   global const float4 *const state = neighbours (&a, at) + at.quad_index;
-  const uint hub_terms = is_hub && range.x < range.y ? parts (range.y - range.x, FLM_WARP_ROWS) : 0;
+  const uint hub_terms = is_hub ? terms.count : 0, own_terms = terms.count - hub_terms;
   float4 sum = adds ? start_sum (&a, at) : 0;
   for (uint done = 0; done < hub_terms; done += FLM_GROUP)
     {
       const uint count = min ((uint)FLM_GROUP, hub_terms - done);
-      const uint first = range.x + done * FLM_WARP_ROWS;
       for (uint i = local_id; i < count * FLM_QUADS; i += FLM_GROUP)
-        values[i] = state[a.matrix.source[first + i / FLM_QUADS * FLM_WARP_ROWS] / 4];
+        values[i] = state[terms.source[(done + i / FLM_QUADS) * FLM_WARP_ROWS] / 4];
       if (local_id < count)
-        weights[local_id] = a.matrix.weight[first + local_id * FLM_WARP_ROWS];
+        weights[local_id] = terms.weight[(done + local_id) * FLM_WARP_ROWS];
       barrier (CLK_LOCAL_MEM_FENCE);
 #pragma unroll 8
       for (uint i = adds ? 0 : count; i < count; i++)
@@ -224,8 +236,9 @@ KERNEL (recur_global)
       barrier (CLK_LOCAL_MEM_FENCE);
     }
 #pragma unroll 8
-  for (uint i = is_hub ? range.y : range.x; i < range.y; i += FLM_WARP_ROWS)
-    sum = fma ((float4)a.matrix.weight[i], state[a.matrix.source[i] / 4], sum);
+  for (size_t i = 0; i < own_terms; i++)
+    sum = fma ((float4)terms.weight[i * FLM_WARP_ROWS],
+               state[terms.source[i * FLM_WARP_ROWS] / 4], sum);
 
   for (uint round = 0; adds && round < a.times; round++)
     {
