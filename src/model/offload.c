@@ -109,23 +109,48 @@ most_at_once (const FlmOffload *offload, const FlmPoolOptions *pool)
   return CLAMP (MIN (by_memory, offload->runs), 1, MIN (pool->jobs ?: MOST_IN_ALL, MOST_IN_ALL));
 }
 
+static FlmCost
+largest_cost (const FlmOffload *offload)
+{
+  return flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training);
+}
+
+/** One command may choose its devices thrice: for the estimate, for training and for scoring.  A
+    rate is measured once for each place, number of runs and amount of arithmetic.  */
+
+static double
+time_once (const FlmOffload *offload, const char *place, void *const *queues, uint32_t runs,
+           uint32_t threads)
+{
+  static GMutex mutex;
+  static GHashTable *rates;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  rates = rates ?: g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree char *key
+      = g_strdup_printf ("%s %u %u %a", place, runs, threads, largest_cost (offload).update_flops);
+  const double *known = g_hash_table_lookup (rates, key);
+  if (known)
+    return *known;
+  const double rate = flm_time_updates (&offload->spec, offload->graph, queues, runs, threads);
+  if (rate > 0)
+    g_hash_table_insert (rates, g_steal_pointer (&key), g_memdup2 (&rate, sizeof rate));
+  return rate;
+}
+
 static double
 time_cpu (const FlmOffload *offload, const FlmPoolOptions *pool)
 {
   const uint32_t cores = pool->cores ?: flm_machine_cores ();
-  const uint64_t memory
-      = flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training).memory;
+  const uint64_t memory = largest_cost (offload).memory;
   const uint32_t runs = (uint32_t)MIN (MIN (offload->runs, pool->jobs ?: cores),
                                        MIN (cores, flm_machine_memory () / memory));
-  return runs ? runs * flm_time_updates (&offload->spec, offload->graph, NULL, 1, cores / runs) : 0;
+  return runs ? runs * time_once (offload, "cpu", NULL, 1, cores / runs) : 0;
 }
 
 static double
 seconds_needed (const FlmOffload *offload, double updates_per_second)
 {
-  const FlmCost cost
-      = flm_model_cost (&offload->spec.model, offload->graph, &offload->spec.training);
-  return offload->flops / cost.update_flops / updates_per_second;
+  return offload->flops / largest_cost (offload).update_flops / updates_per_second;
 }
 
 /* Takes the device for up to WANTED runs.  If CPU_RATE is 0, it need not be faster.  */
@@ -140,9 +165,9 @@ take_device (FlmOffload *offload, const FlmDeviceInfo *info, size_t wanted, doub
   if (!queues)
     return false;
   const bool timed = cpu_rate > 0 || offload->estimates;
-  const double rate = timed ? flm_time_updates (&offload->spec, offload->graph, queues->pdata,
-                                                MIN (queues->len, MOST_TIMED), 1)
-                            : 0;
+  const double rate
+      = timed ? time_once (offload, info->name, queues->pdata, MIN (queues->len, MOST_TIMED), 1)
+              : 0;
   if (timed && rate <= cpu_rate)
     return flm_fail (error, FLM_ERROR_MACHINE,
                      "%s: it takes %.3g updates a second, and the CPU %.3g", info->name, rate,

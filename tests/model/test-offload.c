@@ -225,6 +225,23 @@ test_speed (void)
                "using opencl:0 (*), 1 run at a time: about * where the CPU would take *\n");
 }
 
+/* The launches that it takes to choose.  Even the untimed choice has the known digest's.  */
+static uint32_t
+launches_to_choose (const char *device, uint32_t vocabulary)
+{
+  g_auto (Attempt) made = attempt (device, 1, vocabulary, 1e15, (Pretence){ .devices = 1 });
+  return pretence.launches;
+}
+
+static void
+test_timed_once (void)
+{
+  const uint32_t untimed = launches_to_choose ("opencl", 41);
+  g_assert_cmpuint (launches_to_choose ("auto", 41), >, untimed);
+  g_assert_cmpuint (launches_to_choose ("auto", 41), ==, untimed);
+  g_assert_cmpuint (launches_to_choose ("auto", 42), >, untimed);
+}
+
 static void
 test_memory (void)
 {
@@ -309,6 +326,7 @@ add_tests (void)
   g_test_add_func ("/offload/wrong-bits", test_wrong_bits);
   g_test_add_func ("/offload/absent", test_absent);
   g_test_add_func ("/offload/speed", test_speed);
+  g_test_add_func ("/offload/timed-once", test_timed_once);
   g_test_add_func ("/offload/memory", test_memory);
   g_test_add_func ("/offload/lost", test_lost);
   g_test_add_func ("/offload/lost-in-a-study", test_lost_in_a_study);
