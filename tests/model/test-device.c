@@ -35,11 +35,18 @@ static const Run runs[] = {
   { "steps+readout+lesion", 37, 211, 5, 3, 5, 2, 50, 7, NULL },
 };
 
+/* For a simulator, which is a thousand times slower.  They reach every kernel, and a hub.  */
+static const Run brief_runs[] = {
+  { "full", 7, 20, 2, 17, 2, 1, 20, 5, NULL },
+  { "steps+input+readout", 2003, 700, 2, 1, 1, 0, 20, 5, NULL },
+};
+
 enum
 {
   RUNS = G_N_ELEMENTS (runs),
   DOCUMENTS = 18,
-  TOKENS = 500
+  TOKENS = 500,
+  SIMULATED_BYTES = 3 << 20
 };
 
 typedef struct
@@ -63,7 +70,7 @@ set_up (const Run *run, Setting *setting)
   setting->spec.vocabulary = run->vocabulary;
   setting->spec.embedding = run->embedding;
   setting->spec.frozen = run->frozen ? setting->frozen : setting->spec.frozen;
-  for (size_t edge = 0; run->edges > 10000 && edge < 600; edge++)
+  for (size_t edge = 0; run->neurons == 2003 && edge < 600; edge++)
     (edge % 2 ? setting->graph->row : setting->graph->col)[edge] = 7;
 }
 
@@ -97,7 +104,19 @@ predict (const FlmModel *model, const Run *run, const uint32_t *tokens)
 
 /* In the small models one document is longer than a batch, and some begin in a used lane.  */
 static void
-work (const Run *run, FlmQueue *queue, Outcome *outcome)
+score (const FlmModel *model, const Run *run, const uint32_t *tokens, Outcome *outcome)
+{
+  const bool small = run->neurons == 37;
+  FlmSequence documents[DOCUMENTS];
+  for (size_t i = 0; i < DOCUMENTS; i++)
+    documents[i] = (FlmSequence){ tokens + i, i == 5 && small ? 53 : 2 + i % 3 };
+  flm_model_score (model, documents, small ? DOCUMENTS : 2, 1, outcome->nll, NULL);
+  outcome->predicted = predict (model, run, tokens);
+}
+
+/* BRIEF work is one update.  */
+static void
+work (const Run *run, bool brief, FlmQueue *queue, Outcome *outcome)
 {
   Setting setting;
   set_up (run, &setting);
@@ -105,18 +124,13 @@ work (const Run *run, FlmQueue *queue, Outcome *outcome)
   flm_model_attach (model, queue);
   FlmTrainer *trainer = flm_trainer_new (model, &setting.training, 1);
   g_autofree uint32_t *tokens = flm_test_tokens (TOKENS, run->vocabulary, run->neurons);
-  for (size_t i = 0; i < G_N_ELEMENTS (outcome->updates); i++)
+  for (size_t i = 0; i < (brief ? 1 : G_N_ELEMENTS (outcome->updates)); i++)
     g_assert_true (flm_trainer_update (trainer, tokens + 200 * i, &outcome->updates[i], NULL));
   g_assert_true (flm_trainer_fetch (trainer, NULL));
   outcome->parameters = flm_tensors_digest (flm_model_parameters (model));
   outcome->moments = flm_tensors_digest (flm_trainer_moments (trainer));
-
-  const bool small = run->neurons == 37;
-  FlmSequence documents[DOCUMENTS];
-  for (size_t i = 0; i < DOCUMENTS; i++)
-    documents[i] = (FlmSequence){ tokens + i, i == 5 && small ? 53 : 2 + i % 3 };
-  flm_model_score (model, documents, small ? DOCUMENTS : 2, 1, outcome->nll, NULL);
-  outcome->predicted = predict (model, run, tokens);
+  if (!brief)
+    score (model, run, tokens, outcome);
   g_assert_true (flm_model_finish (model, NULL));
   flm_trainer_free (trainer);
   flm_model_free (model);
@@ -127,7 +141,7 @@ static bool
 work_on_device (FlmWorker *worker, size_t index, void *outcomes, G_GNUC_UNUSED GError **error)
 {
   g_assert_nonnull (flm_worker_queue (worker));
-  work (&runs[index], flm_worker_queue (worker), (Outcome *)outcomes + index);
+  work (&runs[index], false, flm_worker_queue (worker), (Outcome *)outcomes + index);
   return true;
 }
 
@@ -147,6 +161,24 @@ open_device (void)
       }
   g_test_skip ("there is no OpenCL device");
   return NULL;
+}
+
+static void
+assert_as_on_cpu (const Run *run, bool brief, const Outcome *found)
+{
+  Outcome wanted = { 0 };
+  work (run, brief, NULL, &wanted);
+  g_test_message ("%s with %u neurons", run->design, run->neurons);
+  for (size_t k = 0; k < G_N_ELEMENTS (wanted.updates); k++)
+    {
+      g_assert_cmpfloat (found->updates[k].loss, ==, wanted.updates[k].loss);
+      g_assert_cmpfloat (found->updates[k].gradient_norm, ==, wanted.updates[k].gradient_norm);
+    }
+  g_assert_cmpstr (found->moments.hex, ==, wanted.moments.hex);
+  g_assert_cmpstr (found->parameters.hex, ==, wanted.parameters.hex);
+  for (size_t k = 0; k < DOCUMENTS; k++)
+    g_assert_cmpfloat (found->nll[k], ==, wanted.nll[k]);
+  g_assert_cmpstr (found->predicted.hex, ==, wanted.predicted.hex);
 }
 
 /* Holds kernel/kernels.h 1, 2, 3, 4.  */
@@ -174,22 +206,29 @@ test_side_by_side (void)
   Outcome found[RUNS] = { 0 };
   g_assert_true (flm_pool_run (jobs, &pool, work_on_device, found, NULL));
   for (size_t i = 0; i < RUNS; i++)
+    assert_as_on_cpu (&runs[i], false, &found[i]);
+}
+
+/* Oclgrind divides exactly without saying so, and would take minutes over the known digest.  */
+static void
+test_simulated (const void *run)
+{
+  g_autoptr (GArray) devices = flm_driver_devices ();
+  if (devices->len == 0)
     {
-      Outcome wanted = { 0 };
-      work (&runs[i], NULL, &wanted);
-      g_test_message ("%s with %u neurons", runs[i].design, runs[i].neurons);
-      for (size_t k = 0; k < G_N_ELEMENTS (wanted.updates); k++)
-        {
-          g_assert_cmpfloat (found[i].updates[k].loss, ==, wanted.updates[k].loss);
-          g_assert_cmpfloat (found[i].updates[k].gradient_norm, ==,
-                             wanted.updates[k].gradient_norm);
-        }
-      g_assert_cmpstr (found[i].moments.hex, ==, wanted.moments.hex);
-      g_assert_cmpstr (found[i].parameters.hex, ==, wanted.parameters.hex);
-      for (size_t k = 0; k < DOCUMENTS; k++)
-        g_assert_cmpfloat (found[i].nll[k], ==, wanted.nll[k]);
-      g_assert_cmpstr (found[i].predicted.hex, ==, wanted.predicted.hex);
+      g_test_skip ("there is no OpenCL device");
+      return;
     }
+  FlmDeviceInfo info = g_array_index (devices, FlmDeviceInfo, 0);
+  info.defect = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FlmDevice) device = flm_device_open (&info, &error);
+  g_assert_no_error (error);
+  const GPtrArray *queues = flm_device_reserve (device, 1, SIMULATED_BYTES, &error);
+  g_assert_no_error (error);
+  Outcome found = { 0 };
+  work (run, true, queues->pdata[0], &found);
+  assert_as_on_cpu (run, true, &found);
 }
 
 int
@@ -197,5 +236,10 @@ main (int count, char **arguments)
 {
   flm_test_start (&count, &arguments);
   g_test_add_func ("/device/side-by-side", test_side_by_side);
+  for (size_t i = 0; g_test_thorough () && i < G_N_ELEMENTS (brief_runs); i++)
+    {
+      g_autofree char *name = g_strdup_printf ("/device/simulated/%u", brief_runs[i].neurons);
+      g_test_add_data_func (name, &brief_runs[i], test_simulated);
+    }
   return g_test_run ();
 }
