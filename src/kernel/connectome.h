@@ -89,17 +89,41 @@ flm_clamped_log_gain (const FlmEdges *edges, size_t i)
                                    : x;
 }
 
-/* On entry, NORMALISED holds the exponential of each clamped x.  */
-static inline void
-flm_neuron_weights (const FlmEdges *edges, size_t neuron, float gain)
+/* v, from the POWER of e that the clamped x gives.  */
+static inline float
+flm_edge_value (const FlmEdges *edges, size_t i, float power)
 {
-  const size_t begin = edges->start[neuron], end = edges->start[neuron + 1];
+  return power * edges->base[edges->edge[i]];
+}
+
+/** A hub has thousands of edges, and a GPU is slow to take them one after another.  So several
+    work-items may share a neuron: each makes the whole sum, and sets the edges of its share.  */
+
+typedef struct
+{
+  size_t neuron;
+  uint32_t share, shares; /* every SHARES-th edge, from number SHARE on */
+} FlmEdgeShare;
+
+/* NORMALISED holds each v.  */
+static inline double
+flm_neuron_norm (const FlmEdges *edges, size_t neuron)
+{
   double sum = 0;
-  for (size_t i = begin; i < end; i++)
-    sum += fabsf (edges->normalised[i] *= edges->base[edges->edge[i]]);
-  edges->norm[neuron] = (float)sum;
-  const double scale = 1 / (sum > FLM_LEAST_NORM ? sum : FLM_LEAST_NORM);
-  for (size_t i = begin; i < end; i++)
+  for (size_t i = edges->start[neuron], end = edges->start[neuron + 1]; i < end; i++)
+    sum += fabsf (edges->normalised[i]);
+  return sum;
+}
+
+/* Turns v into W there.  */
+static inline void
+flm_neuron_weights (const FlmEdges *edges, FlmEdgeShare own, double norm, float gain)
+{
+  const size_t begin = edges->start[own.neuron], end = edges->start[own.neuron + 1];
+  if (own.share == 0)
+    edges->norm[own.neuron] = (float)norm;
+  const double scale = 1 / (norm > FLM_LEAST_NORM ? norm : FLM_LEAST_NORM);
+  for (size_t i = begin + own.share; i < end; i += own.shares)
     {
       const float weight = gain * (edges->normalised[i] = (float)(edges->normalised[i] * scale));
       edges->forward_weight[edges->forward_entry[i]] = weight;
@@ -119,15 +143,16 @@ flm_edge_term (const FlmEdges *edges, size_t i)
 }
 
 static inline void
-flm_neuron_weights_back (const FlmEdges *edges, size_t neuron, float gain)
+flm_neuron_weights_back (const FlmEdges *edges, FlmEdgeShare own, float gain)
 {
-  const size_t begin = edges->start[neuron], end = edges->start[neuron + 1];
+  const size_t begin = edges->start[own.neuron], end = edges->start[own.neuron + 1];
   double sum = 0;
   for (size_t i = begin; i < end; i++)
     sum += flm_edge_term (edges, i);
-  edges->d_gain[neuron] = (float)sum;
-  const float d_norm = edges->norm[neuron] >= FLM_LEAST_NORM ? (float)sum : 0;
-  for (size_t i = begin; edges->log_gain.gradient && i < end; i++)
+  if (own.share == 0)
+    edges->d_gain[own.neuron] = (float)sum;
+  const float d_norm = edges->norm[own.neuron] >= FLM_LEAST_NORM ? (float)sum : 0;
+  for (size_t i = begin + own.share; edges->log_gain.gradient && i < end; i += own.shares)
     if (fabsf (edges->log_gain.value[edges->edge[i]]) <= FLM_LOG_GAIN_LIMIT)
       edges->log_gain.gradient[edges->edge[i]]
           += gain * (flm_edge_term (edges, i) - fabsf (edges->normalised[i]) * d_norm);

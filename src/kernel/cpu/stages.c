@@ -226,7 +226,10 @@ weights_part (const FlmEngine *engine, const void *operands, size_t first, size_
       for (size_t i = begin; i < begin + count; i++)
         edges->normalised[i] = flm_clamped_log_gain (edges, i);
       engine->kernels->exp (edges->normalised + begin, count, edges->normalised + begin);
-      flm_neuron_weights (edges, neuron, gain);
+      for (size_t i = begin; i < begin + count; i++)
+        edges->normalised[i] = flm_edge_value (edges, i, edges->normalised[i]);
+      flm_neuron_weights (edges, (FlmEdgeShare){ neuron, 0, 1 }, flm_neuron_norm (edges, neuron),
+                          gain);
     }
 }
 
@@ -242,7 +245,7 @@ weights_back_part (const FlmEngine *engine, const void *operands, size_t first, 
   const FlmEdges *edges = operands;
   const float gain = flm_gain (edges, gain_sigmoid (engine, edges));
   for (size_t neuron = first; neuron < end; neuron++)
-    flm_neuron_weights_back (edges, neuron, gain);
+    flm_neuron_weights_back (edges, (FlmEdgeShare){ neuron, 0, 1 }, gain);
 }
 
 static void

@@ -148,23 +148,28 @@ KERNEL (rates_back)
   RESOLVE (a.d_weight), RESOLVE (a.norm), RESOLVE (a.d_gain);                                      \
   const float sigmoid = logistic (*a.gain_logit.value)
 
-/* The work-group first takes the exponentials for all its neurons' edges together.  */
+/* Sixteen work-items share a neuron.  Their group first takes all its edges' values together.  */
 KERNEL (weights)
 {
   EDGE_OPERANDS;
-  const uint first = group * FLM_GROUP, end = a.start[min (first + FLM_GROUP, a.neurons)];
+  const FlmEdgeShare own = { item / FLM_LANES, local_id % FLM_LANES, FLM_LANES };
+  const uint neurons = FLM_GROUP / FLM_LANES, first = group * neurons;
+  const uint end = a.start[min (first + neurons, a.neurons)];
   for (uint i = a.start[first] + local_id; i < end; i += FLM_GROUP)
-    a.normalised[i] = exponential (flm_clamped_log_gain (&a, i));
+    a.normalised[i] = flm_edge_value (&a, i, exponential (flm_clamped_log_gain (&a, i)));
   barrier (CLK_GLOBAL_MEM_FENCE);
-  if (item < a.neurons)
-    flm_neuron_weights (&a, item, flm_gain (&a, sigmoid));
+  const double norm = own.neuron < a.neurons ? flm_neuron_norm (&a, own.neuron) : 0;
+  barrier (CLK_GLOBAL_MEM_FENCE);
+  if (own.neuron < a.neurons)
+    flm_neuron_weights (&a, own, norm, flm_gain (&a, sigmoid));
 }
 
 KERNEL (weights_back)
 {
   EDGE_OPERANDS;
-  if (item < a.neurons)
-    flm_neuron_weights_back (&a, item, flm_gain (&a, sigmoid));
+  const FlmEdgeShare own = { item / FLM_LANES, local_id % FLM_LANES, FLM_LANES };
+  if (own.neuron < a.neurons)
+    flm_neuron_weights_back (&a, own, flm_gain (&a, sigmoid));
 }
 
 KERNEL (gain_back)

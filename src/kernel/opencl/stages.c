@@ -118,13 +118,13 @@ rates_back (const FlmEngine *engine, const FlmRates *all)
 static void
 weights (const FlmEngine *engine, const FlmEdges *edges)
 {
-  flm_launch_items (engine, FLM_LAUNCH_weights, edges, edges->neurons);
+  flm_launch_items (engine, FLM_LAUNCH_weights, edges, (size_t)edges->neurons * FLM_LANES);
 }
 
 static void
 weights_back (const FlmEngine *engine, const FlmEdges *edges)
 {
-  flm_launch_items (engine, FLM_LAUNCH_weights_back, edges, edges->neurons);
+  flm_launch_items (engine, FLM_LAUNCH_weights_back, edges, (size_t)edges->neurons * FLM_LANES);
   if (edges->gain_logit.gradient)
     flm_launch_items (engine, FLM_LAUNCH_gain_back, edges, FLM_LANES);
 }
