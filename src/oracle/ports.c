@@ -124,9 +124,11 @@ set_means (const FlmOraclePorts *ports, const double *state, gsl_matrix *means, 
         const double share = 1 / pool_size (ports, pool);
         double sums[FLM_ORACLE_SCORING_LANES] = { 0 };
         for (size_t i = members.start[pool]; i < members.start[pool + 1]; i++)
+          {
 #pragma omp simd
-          for (size_t lane = 0; lane < count; lane++)
-            sums[lane] += state[members.item[i] * lanes + first + lane];
+            for (size_t lane = 0; lane < count; lane++)
+              sums[lane] += state[members.item[i] * lanes + first + lane];
+          }
 #pragma GCC unroll 8
         for (size_t lane = 0; lane < count; lane++)
           if (first + lane < means->size1)

@@ -255,8 +255,9 @@ add_subject (Preflight *preflight, const FlmConditionClass *class, bool whole, G
     FLM_APPEND (preparation->arena, identity->trials)->conditions = class->names;
   const FlmGraph *graph = flm_prepared_graph (preparation, &subject.spec);
   const FlmRunSpec tried = flm_trial_affordable (&subject.spec, graph);
-  for (uint32_t role = subject.pending; role-- > 0;)
+  for (uint32_t turn = 0; turn < subject.pending; turn++)
     {
+      const Role role = whole ? (ORACLE + turn) % ROLES : FIRST;
       const FlmJob job
           = { class->first->name, preflight->subjects.count * ROLES + role, 1,
               .memory = role == ORACLE
