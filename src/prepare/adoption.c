@@ -207,6 +207,13 @@ copy_score (const Adoption *adoption, const char *to, GError **error)
   return !bound.hex[0] || copy_file (adoption, from, to, &bound, error);
 }
 
+bool
+flm_prepare_origin_is_scored (const FlmStudy *origin)
+{
+  return origin->identity.extends.scored
+         || flm_folder_may_hold_record (origin->folder, FLM_SCORES_FOLDER);
+}
+
 /** The two studies have the same test text, so a score there is access to it here.  So is one
     that the other study had from an earlier one.  */
 
@@ -216,8 +223,7 @@ check_access (const Adoption *adoption, GError **error)
   const FlmStudy *theirs = adoption->theirs;
   if (!adoption->ours->declaration->test_unseen)
     return true;
-  bool scored = theirs->identity.extends.scored
-                || flm_folder_may_hold_record (theirs->folder, FLM_SCORES_FOLDER);
+  bool scored = flm_prepare_origin_is_scored (theirs);
   FLM_EACH (reference, theirs->identity.references)
     scored |= reference->score_sha256.hex[0] != '\0';
   return !scored

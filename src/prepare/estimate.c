@@ -4,7 +4,8 @@
 
     Memory is reckoned from sizes, before any model exists.  Time is reckoned
     from preflight's quickest update, scaled by each condition's arithmetic, so
-    it is rough, and is printed but never recorded.  A device is timed as @command{train} would time it.  */
+    it is rough, and is printed but never recorded.  A device is timed as @command{train} would
+    time it.  */
 
 #include "prepare/preparation.h"
 

@@ -37,11 +37,10 @@ inherit (FlmPreparation *preparation, const FlmStudy *theirs, GError **error)
   FlmDeclaration *ours = preparation->study->declaration;
   if (!flm_prepare_check_origin (ours->extension, theirs, error))
     return false;
-  preparation->identity->extends = (FlmExtensionRecord){
-    flm_arena_format (preparation->arena, "%s", theirs->declaration->name), theirs->stored.digest,
-    theirs->identity.extends.scored
-        || flm_folder_may_hold_record (theirs->folder, FLM_SCORES_FOLDER)
-  };
+  preparation->identity->extends
+      = (FlmExtensionRecord){ flm_arena_format (preparation->arena, "%s",
+                                                theirs->declaration->name),
+                              theirs->stored.digest, flm_prepare_origin_is_scored (theirs) };
   g_autofree char *path = flm_study_path (theirs, FLM_IDENTITY_FILE);
   g_autoptr (GBytes) identity = flm_file_read (path, SIZE_MAX, error);
   return identity && mark_runs (ours, theirs->declaration, error)

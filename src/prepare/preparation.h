@@ -49,6 +49,9 @@ bool flm_prepare_preflight (FlmPreparation *preparation, GError **error);
 /* What training will take, as a sentence.  */
 char *flm_prepare_estimate (const FlmPreparation *preparation);
 
+/* Whether ORIGIN, or a study that it extends, has scored the test set.  */
+bool flm_prepare_origin_is_scored (const FlmStudy *origin);
+
 /* Fails if DECLARED pins another identity than that of ORIGIN.  */
 bool flm_prepare_check_origin (const FlmAdoption *declared, const FlmStudy *origin, GError **error);
 
